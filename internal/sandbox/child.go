@@ -1,0 +1,183 @@
+package sandbox
+
+import (
+	"bufio"
+	_ "embed" // the JavaScript side of the engine
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+
+	"modernc.org/quickjs"
+	"modernc.org/quickjs/intl"
+)
+
+// childEnv marks a process as a child.
+const childEnv = "BOWMARK_SANDBOX_CHILD"
+
+var (
+	//go:embed prelude.js
+	preludeJS string
+	//go:embed url.js
+	urlJS string
+)
+
+// hooked records that Main was called. Starting a child without it would run
+// the whole program a second time.
+var hooked atomic.Bool
+
+// Main must be the first thing that main, or TestMain, calls. In a child it
+// runs one script and exits; in any other process it returns at once.
+func Main() {
+	if os.Getenv(childEnv) == "" {
+		hooked.Store(true)
+		return
+	}
+	// A terminal or a service manager signals the whole group, but the parent
+	// decides whether a run may finish.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	if err := serveChild(bufio.NewReader(os.Stdin), os.Stdout); err != nil {
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// engine is the child's side of one script. One goroutine owns it, and only
+// strings and numbers cross into the VM, so there are no values to free.
+type engine struct {
+	vm      *quickjs.VM
+	out     io.Writer
+	bridge  quickjs.Value // what prelude.js returns, out of the script's reach
+	waiting int           // calls without an answer
+	ended   bool
+}
+
+type reply struct {
+	header
+	payload []byte
+}
+
+func serveChild(in io.Reader, out io.Writer) error {
+	e, err := newEngine(out)
+	if err != nil {
+		return err
+	}
+	if err := writeFrame(out, kindReady, 0, nil); err != nil {
+		return err
+	}
+	first, err := readReply(in)
+	if err != nil {
+		return err
+	}
+	var s start
+	if err := json.Unmarshal(first.payload, &s); err != nil {
+		return err
+	}
+	// With room for every answer the reader never blocks, so it sees the pipe
+	// close when the parent dies, whatever the script is doing.
+	replies := make(chan reply, s.Limits.Calls)
+	go func() {
+		for {
+			r, err := readReply(in)
+			if err != nil {
+				os.Exit(1)
+			}
+			replies <- r
+		}
+	}()
+	return e.run(s, replies)
+}
+
+func readReply(in io.Reader) (reply, error) {
+	h, err := readHeader(in)
+	if err != nil {
+		return reply{}, err
+	}
+	payload, err := h.payload(in)
+	return reply{h, payload}, err
+}
+
+func newEngine(out io.Writer) (*engine, error) {
+	vm, err := quickjs.NewVM()
+	if err != nil {
+		return nil, err
+	}
+	e := &engine{vm: vm, out: io.Discard}
+	err = errors.Join(
+		intl.Register(vm),
+		vm.RegisterHostFunc("__send", e.send),
+		vm.RegisterFunc("__parseURL", parseURL, false),
+		vm.RegisterFunc("__setURL", setURL, false),
+		vm.RegisterFunc("__formDecode", formDecode, false),
+	)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := vm.Eval(urlJS, quickjs.EvalGlobal); err != nil {
+		return nil, err
+	}
+	if e.bridge, err = vm.EvalValue(preludeJS, quickjs.EvalGlobal); err != nil {
+		return nil, err
+	}
+	// A rehearsal pages in the code of a run while nobody is waiting for it.
+	if err := e.run(start{Script: "return 1", Limits: Limits{}.WithDefaults()}, nil); err != nil {
+		return nil, err
+	}
+	e.out, e.ended = out, false
+	return e, nil
+}
+
+// send is the script's only way out: send(kind, id, text).
+func (e *engine) send(args []any) (any, error) {
+	letter, _ := args[0].(string)
+	id, _ := args[1].(int)
+	text, ok := args[2].(string)
+	if len(letter) != 1 || !ok {
+		return nil, fmt.Errorf("cannot send a %T", args[2])
+	}
+	if e.ended {
+		return nil, nil
+	}
+	k := kind(letter[0])
+	if k == kindCall {
+		e.waiting++
+	}
+	e.ended = k != kindCall && k != kindLog
+	return nil, writeFrame(e.out, k, id, []byte(text))
+}
+
+// run is the event loop: it drains the jobs, then waits for a call's answer.
+func (e *engine) run(s start, replies <-chan reply) error {
+	e.vm.SetMemoryLimit(uintptr(s.Limits.Memory))
+	err := e.tell(kindStart, max(s.Limits.Result, s.Limits.Logs), s.Script)
+	for err == nil && !e.ended {
+		var jobs int
+		if jobs, err = e.vm.ExecutePendingJobs(); jobs > 0 || err != nil || e.ended {
+			continue
+		}
+		if e.waiting == 0 {
+			// A full heap can lose the very job that would have reported it.
+			if _, err = e.vm.Eval("void new ArrayBuffer(1 << 18)", quickjs.EvalGlobal); err == nil {
+				return writeFrame(e.out, kindStuck, 0, nil)
+			}
+			break
+		}
+		r := <-replies
+		e.waiting--
+		err = e.tell(r.kind, r.id, string(r.payload))
+	}
+	if e.ended {
+		return nil
+	}
+	// The prelude catches whatever a script throws, unless it has no memory to.
+	return writeFrame(e.out, kindMemory, 0, nil)
+}
+
+func (e *engine) tell(k kind, n int, text string) error {
+	_, err := e.bridge.Call(quickjs.UndefinedValue, string(rune(k)), n, text)
+	return err
+}
