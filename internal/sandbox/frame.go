@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"io"
-
-	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // Parent and child talk in frames: a kind, a call's id, a length and a payload.
@@ -16,7 +14,7 @@ type kind byte
 const (
 	kindStart   kind = 'S' // a start, as JSON
 	kindResolve kind = 'Y' // a call's result
-	kindReject  kind = 'N' // a call's callError
+	kindReject  kind = 'N' // a call's hosted.ErrorDetail: the properties of the Error that it throws
 )
 
 // Child to parent. prelude.js spells some of these too.
@@ -38,17 +36,6 @@ type start struct {
 type call struct {
 	Path []string          `json:"path"`
 	Args []json.RawMessage `json:"args"`
-}
-
-// callError becomes the properties of the Error that a failed call throws.
-type callError struct {
-	Message      string     `json:"message"`
-	Code         fault.Code `json:"code"`
-	Site         string     `json:"site,omitempty"`
-	Field        string     `json:"field,omitempty"`
-	Fixable      bool       `json:"fixable"`
-	Retryable    bool       `json:"retryable"`
-	RetryAfterMs int64      `json:"retryAfterMs,omitempty"`
 }
 
 type thrown struct {

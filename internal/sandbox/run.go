@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/hosted"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -105,7 +106,7 @@ func (r *run) serve(ctx context.Context) (Outcome, error) {
 			r.pending.Go(func() { r.answer(ctx, h.id, payload) })
 		case kindReturn:
 			if !json.Valid(payload) {
-				return Outcome{Err: fault.New(ScriptError, "the result is nested too deeply; return something flatter")}, nil
+				return Outcome{Err: fault.New(hosted.ScriptError, "the result is nested too deeply; return something flatter")}, nil
 			}
 			return Outcome{Value: payload}, nil
 		case kindThrow:
@@ -113,7 +114,7 @@ func (r *run) serve(ctx context.Context) (Outcome, error) {
 		case kindMemory:
 			return r.over(LimitMemory), nil
 		case kindStuck:
-			return Outcome{Err: fault.New(ScriptError,
+			return Outcome{Err: fault.New(hosted.ScriptError,
 				"the script awaits a promise that nothing can settle; there are no timers, so await only bowmark calls")}, nil
 		default:
 			return Outcome{}, fmt.Errorf("unknown frame %q", h.kind)
@@ -173,10 +174,9 @@ func (r *run) answer(ctx context.Context, id int, payload []byte) {
 	}
 	k, e := kindResolve, fault.From(err)
 	if e != nil {
-		k, value = kindReject, mustJSON(callError{
-			Message: e.Error(), Code: e.Code, Site: e.Site, Field: e.Field,
-			Fixable: e.Fixable, Retryable: e.Retryable, RetryAfterMs: e.RetryAfter.Milliseconds(),
-		})
+		detail := hosted.DetailOf(e)
+		detail.Message = e.Error()
+		k, value = kindReject, mustJSON(detail)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -205,7 +205,7 @@ func (r *run) threw(id int, payload []byte) (Outcome, error) {
 	if err := json.Unmarshal(payload, &t); err != nil {
 		return Outcome{}, err
 	}
-	e := &fault.Error{Code: ScriptError}
+	e := &fault.Error{Code: hosted.ScriptError}
 	r.mu.Lock()
 	if cause := r.failed[id]; cause != nil {
 		*e = *cause

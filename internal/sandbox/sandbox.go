@@ -54,10 +54,6 @@ const (
 	LimitResult Limit = "result"
 )
 
-// ScriptError is the code of a script that does not compile, throws an error
-// of its own or can never finish.
-const ScriptError fault.Code = "script_error"
-
 // Host answers a script's bowmark.a.b(x, y): path is ["a", "b"], and args has
 // one JSON value a position. Calls run concurrently, and ctx ends with the run.
 type Host func(ctx context.Context, path []string, args []json.RawMessage) (json.RawMessage, error)

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bowmark/bowmark/internal/hosted"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -85,17 +86,17 @@ func TestErrors(t *testing.T) {
 		code                  fault.Code
 		line                  int
 	}{
-		{"throw", "1;\nthrow new Error('no')", "Error: no (line 2)", ScriptError, 2},
-		{"throw a string", "throw 'no'", "Error: no", ScriptError, 0},
-		{"syntax", "1;\n\nconst = 2", "SyntaxError", ScriptError, 3},
-		{"unclosed", "if (1) {\n  log(1)\n", "SyntaxError", ScriptError, 2},
-		{"inside a function", "function f(x) {\n  return x.y.z\n}\nf({})", "TypeError", ScriptError, 2},
-		{"after an import", "import {\r\n bowmark } from 'bowmark'\r\nawait 1\r\nnew URL('x')", "Invalid URL: x", ScriptError, 4},
-		{"bad JSON", "1;\nJSON.parse('\\n\\n\\n\\n{')\n2;\n3;\n4", "SyntaxError", ScriptError, 2},
+		{"throw", "1;\nthrow new Error('no')", "Error: no (line 2)", hosted.ScriptError, 2},
+		{"throw a string", "throw 'no'", "Error: no", hosted.ScriptError, 0},
+		{"syntax", "1;\n\nconst = 2", "SyntaxError", hosted.ScriptError, 3},
+		{"unclosed", "if (1) {\n  log(1)\n", "SyntaxError", hosted.ScriptError, 2},
+		{"inside a function", "function f(x) {\n  return x.y.z\n}\nf({})", "TypeError", hosted.ScriptError, 2},
+		{"after an import", "import {\r\n bowmark } from 'bowmark'\r\nawait 1\r\nnew URL('x')", "Invalid URL: x", hosted.ScriptError, 4},
+		{"bad JSON", "1;\nJSON.parse('\\n\\n\\n\\n{')\n2;\n3;\n4", "SyntaxError", hosted.ScriptError, 2},
 		{"a call's error", "await bowmark.a.b()\nawait bowmark.site.fail()", "Error: bad_argument: from: give an airport code (line 2)", fault.BadArgument, 2},
-		{"absent global", "console.log(1)", "use log(...)", ScriptError, 1},
-		{"circular result", "const a = {}; a.a = a; return a", "circular", ScriptError, 0},
-		{"never settles", "await new Promise(() => {})", "nothing can settle", ScriptError, 0},
+		{"absent global", "console.log(1)", "use log(...)", hosted.ScriptError, 1},
+		{"circular result", "const a = {}; a.a = a; return a", "circular", hosted.ScriptError, 0},
+		{"never settles", "await new Promise(() => {})", "nothing can settle", hosted.ScriptError, 0},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			out := p.Run(t.Context(), tt.script, echo)
