@@ -1,0 +1,155 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// load is the outcome of one navigation.
+type load struct {
+	id     string // of its request, and of the loader
+	url    string
+	status int
+	header http.Header
+	body   []byte
+	err    error
+	parsed bool // DOMContentLoaded has fired
+	bare   bool // the DOM is not the answer's: it was a download, or had no content
+}
+
+func checkURL(raw string) error {
+	u, err := url.Parse(raw)
+	switch {
+	case err != nil || u.Scheme == "":
+		return fault.Argument("url", "not a URL; give one such as https://example.com/")
+	case u.Scheme != "http" && u.Scheme != "https":
+		return fault.New(fault.ForbiddenAddress, "%s: URLs are refused; give an http or https one", u.Scheme)
+	case u.Host == "":
+		return fault.Argument("url", "it has no host; give one such as https://example.com/")
+	}
+	return nil
+}
+
+// hostOf is what errors say of a URL, whose other parts may hold secrets.
+func hostOf(raw string) string {
+	if u, err := url.Parse(raw); err == nil && u.Host != "" {
+		return u.Host
+	}
+	return "the site"
+}
+
+func unreachable(url, reason string) error {
+	return fault.New(fault.Unreachable, "the browser could not load from %s (%s); check the address or try again", hostOf(url), reason)
+}
+
+// Navigate loads url and returns once its DOM is parsed, or its file has arrived.
+// A status of 4xx or 5xx is no error. If the tab's transport, Forward or Tunnel
+// failed the document, that very error is returned.
+func (t *Tab) Navigate(ctx context.Context, url string) error {
+	if err := checkURL(url); err != nil {
+		return err
+	}
+	return t.page().navigate(ctx, url)
+}
+
+func (tg *target) navigate(ctx context.Context, url string) error {
+	t, s := tg.tab, tg.with(ctx)
+	t.mu.Lock()
+	before := tg.shown
+	t.mu.Unlock()
+	res, err := proto.PageNavigate{URL: url}.Call(s)
+	if err != nil || (res.LoaderID == "" && res.ErrorText == "") { // no loader: a move within the page
+		return err
+	}
+	if res.ErrorText != "" {
+		return tg.notShown(string(res.LoaderID), url, res.ErrorText)
+	}
+	return s.poll(func() (bool, error) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if tg.shown == before || !tg.shown.parsed {
+			return false, nil
+		}
+		return true, tg.shown.err
+	})
+}
+
+// notShown settles a navigation that displayed nothing of the site. That is no
+// failure for a download or an empty answer.
+func (tg *target) notShown(id, url, reason string) error {
+	tg.tab.mu.Lock()
+	defer tg.tab.mu.Unlock()
+	l := tg.arriving
+	if l == nil || l.id != id {
+		return unreachable(url, reason)
+	}
+	answered := l.status >= 400 || (reason == "net::ERR_ABORTED" && l.status/100 == 2)
+	switch {
+	case l.err == nil && answered:
+		l.parsed, l.bare = true, true
+		tg.shown = l
+	case l.err == nil && l.status/100 == 3:
+		l.err = redirectError(l, reason)
+	case l.err == nil:
+		l.err = unreachable(l.url, reason)
+	}
+	return l.err
+}
+
+func redirectError(l *load, reason string) error {
+	if reason == "net::ERR_TOO_MANY_REDIRECTS" {
+		return fault.New(fault.TooLarge, "%s redirects more often than the browser allows; check the address", hostOf(l.url))
+	}
+	if err := checkURL(l.header.Get("Location")); fault.CodeOf(err) == fault.ForbiddenAddress {
+		return err
+	}
+	return unreachable(l.url, reason)
+}
+
+// Document returns what the tab shows now. While one document replaces another
+// it waits for the new one; if the page sent itself to an address that failed, it
+// returns that failure.
+func (t *Tab) Document(ctx context.Context) (*Document, error) {
+	var doc *Document
+	err := t.root.with(ctx).poll(func() (bool, error) {
+		page := t.page()
+		t.mu.Lock()
+		shown, l := page.shown, *page.shown
+		t.mu.Unlock()
+		if err := cmp.Or(page.err(), l.err); err != nil {
+			return false, err
+		}
+		doc = &Document{URL: l.url, Status: l.status, Header: l.header.Clone(), Body: slices.Clone(l.body)}
+		if l.bare || !l.parsed {
+			return l.bare, nil
+		}
+		var live struct{ URL, HTML string }
+		if err := page.mainFrame(ctx).call(&live, "document"); err != nil {
+			return false, lasting(err)
+		}
+		doc.URL, doc.HTML = live.URL, live.HTML
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		return page.shown == shown, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return doc, nil
+}
+
+// lasting returns err unless it comes of a page that was changing, in which case
+// another try will do.
+func lasting(err error) error {
+	if refused(err) {
+		return nil
+	}
+	return err
+}

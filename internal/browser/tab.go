@@ -1,0 +1,169 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Tab is a page in a browser context of its own. When a click or a key opens
+// another page, the tab follows it, and returns when that one closes. Its methods
+// may be called concurrently.
+type Tab struct {
+	browser   *instance
+	opts      Options
+	log       *slog.Logger
+	life      context.Context
+	end       context.CancelCauseFunc
+	root      session
+	contextID proto.BrowserBrowserContextID
+	transport http.RoundTripper // set if requests are intercepted
+	proxy     *proxy            // set otherwise
+	close     func()
+
+	reporting sync.Mutex // held while a callback runs
+
+	mu      sync.Mutex
+	targets []*target
+	pages   []*target // the first page and the popups followed; the last is current
+	acted   bool      // whether a popup may be the result of our input
+	origins map[string]bool
+	traffic traffic
+	flights map[proto.NetworkRequestID]*flight
+}
+
+func newTab(b *instance, opts Options, log *slog.Logger) *Tab {
+	// A body goes back to the browser as base64, in a message of at most 100 MiB.
+	opts.MaxBody = min(cmp.Or(max(opts.MaxBody, 0), 32<<20), 64<<20)
+	t := &Tab{
+		browser: b, opts: opts, log: log, transport: opts.Transport, acted: opts.Headful,
+		origins: map[string]bool{}, flights: map[proto.NetworkRequestID]*flight{},
+	}
+	if t.transport == nil && b.remote {
+		t.transport = opts.Forward
+	}
+	t.life, t.end = context.WithCancelCause(b.conn.life)
+	t.root = session{conn: b.conn, life: t.life, ctx: t.life}
+	return t
+}
+
+func (t *Tab) start(ctx context.Context) (err error) {
+	server := nowhere
+	if t.transport == nil {
+		if t.proxy, err = startProxy(t.life, t.opts.Forward, t.opts.Tunnel); err != nil {
+			return fault.New(fault.NoBrowser, "the browser's proxy cannot listen on loopback (%w); allow that, or set a remote browser's URL", err)
+		}
+		server = t.proxy.url
+	}
+	// Not under ctx: a context whose id was never heard could not be disposed of.
+	creating, cancel := context.WithTimeout(t.life, 15*time.Second)
+	defer cancel()
+	created, err := proto.TargetCreateBrowserContext{DisposeOnDetach: true, ProxyServer: server, ProxyBypassList: "<-loopback>"}.Call(t.root.with(creating))
+	if err != nil {
+		return err
+	}
+	t.contextID = created.BrowserContextID
+	t.browser.tabs.Store(t.contextID, t)
+
+	err = proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: t.contextID}.Call(t.root.with(ctx))
+	if err != nil {
+		return err
+	}
+	page, err := t.newPage(ctx, false)
+	if err != nil {
+		return err
+	}
+	t.mu.Lock()
+	t.pages = []*target{page}
+	t.mu.Unlock()
+	if err := t.SetCookies(ctx, t.opts.Cookies); err != nil {
+		return err
+	}
+	return t.seedStorage(ctx)
+}
+
+// newPage opens a blank page and waits until it is set up.
+func (t *Tab) newPage(ctx context.Context, background bool) (*target, error) {
+	root := t.root.with(ctx)
+	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: t.contextID, Background: background}.Call(root)
+	if err != nil {
+		return nil, err
+	}
+	var page *target
+	err = root.poll(func() (bool, error) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		i := slices.IndexFunc(t.targets, func(tg *target) bool { return tg.targetID == created.TargetID && tg.ready })
+		if i >= 0 {
+			page = t.targets[i]
+		}
+		return i >= 0, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return page, page.err()
+}
+
+// page returns the page that calls act on.
+func (t *Tab) page() *target {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.pages[len(t.pages)-1]
+}
+
+// UserAgent returns the User-Agent that the tab sends.
+func (t *Tab) UserAgent() string { return t.browser.identity.UserAgent }
+
+// Close discards the context and frees the slot. No callback runs after it.
+func (t *Tab) Close() error {
+	t.close()
+	return nil
+}
+
+func (t *Tab) dispose() error {
+	t.end(fault.New(fault.Closed, "the browser tab is closed"))
+	t.report(func() {}) // waits for a callback that is running
+	if t.proxy != nil {
+		t.proxy.close()
+	}
+	if t.contextID == "" {
+		return errGone
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	err := proto.TargetDisposeBrowserContext{BrowserContextID: t.contextID}.Call(t.browser.root.with(ctx))
+	t.browser.tabs.Delete(t.contextID)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, tg := range t.targets {
+		t.browser.targets.Delete(tg.id)
+	}
+	return err
+}
+
+// report runs one of the caller's callbacks, unless the tab is closed.
+func (t *Tab) report(callback func()) {
+	t.reporting.Lock()
+	defer t.reporting.Unlock()
+	defer t.survive()
+	if t.life.Err() == nil {
+		callback()
+	}
+}
+
+// survive, deferred, turns a panic in the caller's code on one of our goroutines
+// into the failure of this tab rather than of the program.
+func (t *Tab) survive() {
+	if v := recover(); v != nil {
+		t.end(fault.New(fault.Internal, "panic while serving the browser: %v", v))
+	}
+}

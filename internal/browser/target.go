@@ -1,0 +1,161 @@
+package browser
+
+import (
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+var (
+	errTargetClosed = fault.New(fault.Closed, "the page was closed; open a new one")
+	errPageCrashed  = fault.New(fault.Unreachable, "the page crashed, perhaps for lack of memory; try again")
+)
+
+// withoutUDP stands in for flags that a remote browser may not have been given.
+const withoutUDP = `for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete globalThis[name]`
+
+// target is a page, a frame in another process, or a worker.
+type target struct {
+	session
+	end      context.CancelCauseFunc
+	tab      *Tab
+	targetID proto.TargetTargetID
+	kind     string
+	top      *target // the page that it is part of, or itself
+
+	// Guarded by the tab's lock.
+	ready      bool
+	scratch    bool                   // its requests are answered with a blank page
+	shown      *load                  // the document that is displayed
+	arriving   *load                  // the newest answer to a navigation
+	navigation proto.NetworkRequestID // the newest request for a document
+}
+
+// add takes in a target that the browser holds before its first step.
+func (t *Tab) add(e *proto.TargetAttachedToTarget, parent *target) {
+	tg := &target{tab: t, targetID: e.TargetInfo.TargetID, kind: string(e.TargetInfo.Type), shown: &load{parsed: true}}
+	tg.top = tg
+	life := t.life
+	if parent != nil {
+		tg.top, life = parent.top, parent.life
+	}
+	life, tg.end = context.WithCancelCause(life)
+	tg.session = session{conn: t.browser.conn, id: e.SessionID, life: life, ctx: life}
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.life.Err() != nil {
+		return
+	}
+	t.browser.targets.Store(tg.id, tg)
+	t.targets = append(t.targets, tg)
+	if tg.kind == "page" && e.TargetInfo.OpenerID != "" && t.acted {
+		t.pages = append(t.pages, tg)
+		t.traffic.touch()
+	}
+	go tg.setUp()
+}
+
+func (t *Tab) remove(tg *target) {
+	t.browser.targets.Delete(tg.id)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	is := func(other *target) bool { return other == tg }
+	t.targets = slices.DeleteFunc(t.targets, is)
+	if len(t.pages) > 1 {
+		t.pages = slices.DeleteFunc(t.pages, is)
+	}
+}
+
+func (tg *target) hasDOM() bool { return tg.kind == "page" || tg.kind == "iframe" }
+
+// setUp sends everything at once, because a held target answers only once it is let go.
+func (tg *target) setUp() {
+	t := tg.tab
+	commands := []proto.Request{
+		proto.FetchEnable{Patterns: t.patterns()}, // a dedicated worker refuses this: its page's covers it
+		proto.NetworkEnable{MaxTotalBufferSize: new(0), MaxResourceBufferSize: new(0), MaxPostDataSize: new(1)},
+		t.browser.identity,
+		autoAttach("iframe", "worker"),
+	}
+	if t.opts.OnExchange != nil { // a cached answer would be missing from the record
+		commands = append(commands, proto.NetworkSetCacheDisabled{CacheDisabled: true})
+	}
+	if tg.hasDOM() {
+		commands = append(commands, proto.PageEnable{}, proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+		if t.browser.remote {
+			commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: withoutUDP})
+		}
+	}
+	errs := tg.all(append(commands, proto.RuntimeRunIfWaitingForDebugger{})...)
+	if errs[0] != nil && tg.kind == "page" {
+		tg.end(errs[0])
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	tg.ready = true
+}
+
+// handle runs on the connection's reader: whatever needs the browser is done
+// in a goroutine.
+func (tg *target) handle(m *message) {
+	t := tg.tab
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	on(m, tg.paused)
+	on(m, tg.navigated)
+	on(m, tg.dialog)
+	on(m, func(*proto.InspectorTargetCrashed) {
+		if tg.hasDOM() {
+			tg.end(errPageCrashed)
+		}
+	})
+	on(m, func(*proto.PageDomContentEventFired) { tg.shown.parsed = true })
+	on(m, func(e *proto.PageFrameStoppedLoading) {
+		if tg.isMain(e.FrameID) {
+			tg.shown.parsed = true
+		}
+	})
+	on(m, t.traffic.began)
+	on(m, func(e *proto.NetworkLoadingFinished) { t.finished(e.RequestID, "") })
+	on(m, func(e *proto.NetworkLoadingFailed) { t.finished(e.RequestID, e.ErrorText) })
+	on(m, t.sentHeaders)
+	on(m, t.receivedHeaders)
+}
+
+func (tg *target) isMain(frame proto.PageFrameID) bool {
+	return tg.kind == "page" && string(frame) == string(tg.targetID)
+}
+
+func (tg *target) navigated(e *proto.PageFrameNavigated) {
+	if e.Frame == nil || !tg.isMain(e.Frame.ID) {
+		return
+	}
+	next := tg.arriving
+	if next == nil || next.id != string(e.Frame.LoaderID) {
+		next = &load{id: string(e.Frame.LoaderID), url: e.Frame.URL}
+	}
+	if e.Frame.UnreachableURL != "" && next.err == nil && next.status < 400 {
+		next.err = unreachable(e.Frame.UnreachableURL, "it showed its error page")
+	}
+	next.bare = e.Frame.UnreachableURL != ""
+	tg.shown = next
+	if u, err := url.Parse(e.Frame.URL); err == nil && checkURL(e.Frame.URL) == nil && !tg.scratch {
+		tg.tab.origins[u.Scheme+"://"+u.Host] = true
+	}
+	if !tg.scratch {
+		tg.tab.traffic.restart()
+	}
+}
+
+// dialog answers as a person who meant the last action would: yes, if we acted.
+func (tg *target) dialog(e *proto.PageJavascriptDialogOpening) {
+	accept := tg.tab.acted || e.Type == proto.PageDialogTypeBeforeunload
+	go func() {
+		_ = proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: e.DefaultPrompt}.Call(tg.session) // fails if it has closed
+	}()
+}
