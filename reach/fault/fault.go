@@ -100,6 +100,14 @@ func Argument(field, format string, args ...any) *Error {
 	return e
 }
 
+// Changed returns a [SiteChanged] error. The message says what was expected in
+// an answer and not found there.
+func Changed(format string, args ...any) *Error {
+	e := New(SiteChanged, format, args...)
+	e.Message = "the answer is not in the known form (" + e.Message + "); the site may have changed, so update or report it"
+	return e
+}
+
 // From returns err as an [Error] that the caller may change: a copy of the one
 // in its chain, or else a new one with err as its cause. It returns nil for nil.
 func From(err error) *Error {

@@ -1,0 +1,269 @@
+package reach
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/bowmark/bowmark/internal/browser"
+	"github.com/bowmark/bowmark/internal/callctx"
+	"github.com/bowmark/bowmark/internal/tabs"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Page describes a page to render. With neither OnAnswer nor Ready, it is done
+// when it has settled; otherwise when either of them says so.
+type Page struct {
+	URL string
+	// Capture picks, by URL, the page's own requests whose answers OnAnswer gets.
+	Capture func(url string) bool
+	// OnAnswer is called for each captured answer in turn, whatever its status,
+	// on the goroutine that called Render. It may return a [*Wall].
+	OnAnswer func(*Response) (done bool, err error)
+	// Ready is shown the DOM from time to time.
+	Ready func(*Response) bool
+	// Click is the CSS selector of an element to click once the page is there.
+	Click string
+	// Media loads images, fonts and media, which are otherwise left out.
+	Media bool
+
+	// Judge, Pace and Robots are as in [Request].
+	Judge  func(*Response) error
+	Pace   Pace
+	Robots bool
+}
+
+// Render loads page in a fresh browser context that has the visit's cookies,
+// waits out a challenge, and returns the DOM. The visit keeps the cookies that
+// the page gets. If the page is not done shortly before the deadline, the DOM
+// so far comes with a timeout error.
+func (v *Visit) Render(ctx context.Context, page Page) (*Response, error) {
+	res, _, err := v.render(ctx, page)
+	return res, err
+}
+
+func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent string, err error) {
+	c := v.client
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	u, err := v.admit(ctx, page.URL)
+	if err != nil {
+		return nil, "", err
+	}
+	if err := c.BrowserAvailable(); err != nil {
+		return nil, "", err
+	}
+	if err := c.obeyRobots(ctx, u, page.Robots); err != nil {
+		return nil, "", err
+	}
+	res, userAgent, err = v.load(ctx, page, u, false)
+	if challengeIn(err) != nil && c.pool.CanHeadful() && ctx.Err() == nil {
+		return v.load(ctx, page, u, true)
+	}
+	return res, userAgent, err
+}
+
+// load renders page once.
+func (v *Visit) load(ctx context.Context, page Page, u *url.URL, headful bool) (*Response, string, error) {
+	w := &watcher{page: page, challengeWait: v.client.cfg.Browser.ChallengeWait, arrived: make(chan struct{}, 1)}
+	opts := browser.Options{Media: page.Media, Headful: headful}
+	if page.Capture != nil && page.OnAnswer != nil {
+		opts.WantBody = func(url, _ string) bool { return page.Capture(url) }
+		opts.OnExchange = w.collect
+	}
+	tab, err := v.openTab(ctx, opts)
+	if err != nil {
+		return nil, "", fault.From(err)
+	}
+	defer tab.Close()
+	w.tab = tab.Tab
+
+	release, err := v.client.turn(ctx, u, page.Pace)
+	if err != nil {
+		return nil, "", err
+	}
+	callctx.MeterOf(ctx).Used(int(RungBrowser))
+	err = tab.Navigate(ctx, u.String())
+	release()
+	if err != nil {
+		return nil, "", networkError(ctx, Request{}, u, err)
+	}
+
+	early, cancel := callctx.Early(ctx, pollMargin)
+	defer cancel()
+	res, err := w.watch(early)
+	if res != nil {
+		// Failing to lend costs the next request a challenge; this answer stands.
+		_ = tab.Lend(ctx)
+	}
+	return res, tab.UserAgent(), err
+}
+
+// openTab opens a page on the client's network, with the visit's state.
+func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*tabs.Tab, error) {
+	c := v.client
+	if err := cmp.Or(c.checkOpen(), c.BrowserAvailable()); err != nil {
+		return nil, err
+	}
+	if c.cfg.Transport != nil {
+		opts.Transport = c.pooled
+	} else {
+		opts.Forward, opts.Tunnel = c.pooled, c.egress.Tunnel
+	}
+	state := v.State()
+	opts.Cookies, opts.Storage = append(c.clearance.All(), state.Cookies...), state.Storage
+	opts.MaxBody = c.cfg.MaxBodyBytes
+
+	done := callctx.MeterOf(ctx).Queue()
+	tab, err := c.pool.Open(ctx, opts)
+	done()
+	if err != nil {
+		return nil, err
+	}
+	lend := func(ctx context.Context) error {
+		cookies, err := tab.Cookies(ctx)
+		if err != nil {
+			return err
+		}
+		c.clearance.Load(clearanceAmong(cookies))
+		storage, err := tab.Storage(ctx)
+		v.Restore(State{Cookies: cookies, Storage: storage})
+		return err
+	}
+	return &tabs.Tab{Tab: tab, Lend: lend}, nil
+}
+
+// watcher follows a loading page until it is done.
+type watcher struct {
+	page          Page
+	tab           *browser.Tab
+	challengeWait time.Duration
+
+	mu      sync.Mutex
+	answers []*Response
+	arrived chan struct{}
+}
+
+func (w *watcher) collect(x browser.Exchange) {
+	u, err := url.Parse(x.URL)
+	if err != nil || x.Err != nil || x.Method == http.MethodOptions || redirects(x.Status, x.Header) || !w.page.Capture(x.URL) {
+		return
+	}
+	w.mu.Lock()
+	w.answers = append(w.answers, &Response{URL: u, Status: x.Status, Header: x.Header, Body: x.Body, Rung: RungBrowser})
+	w.mu.Unlock()
+	select {
+	case w.arrived <- struct{}{}:
+	default:
+	}
+}
+
+// deliver hands the answers that have arrived to the provider.
+func (w *watcher) deliver() (done bool, err error) {
+	w.mu.Lock()
+	answers := w.answers
+	w.answers = nil
+	w.mu.Unlock()
+	for _, a := range answers {
+		done, err := w.page.OnAnswer(a)
+		if err != nil {
+			return true, ownVerdict(a, err)
+		}
+		if done {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (w *watcher) watch(ctx context.Context) (*Response, error) {
+	var (
+		res      *Response
+		judged   error // what res amounts to
+		met      *Wall
+		settled  bool
+		toClick  = w.page.Click
+		waitsFor = w.page.OnAnswer != nil || w.page.Ready != nil
+		giveUp   = time.Now().Add(w.challengeWait)
+	)
+	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 500*time.Millisecond) {
+		now, err := w.document(ctx)
+		if err != nil {
+			return res, unfinished(ctx, judged, err)
+		}
+		res, judged = now, verdict(now, w.page.Judge)
+		if res.Wall == nil {
+			res.Wall = cleared(met)
+		}
+
+		switch challenge := challengeIn(judged); {
+		case challenge != nil && time.Now().Before(giveUp):
+			met, settled = challenge, false
+		case judged != nil:
+			return res, judged
+		case !waitsFor && settled:
+			return res, nil
+		case !waitsFor:
+			if settled = true; w.tab.Settle(ctx) != nil {
+				return res, unfinished(ctx, nil, ctx.Err())
+			}
+			continue
+		case toClick != "":
+			if err := w.tab.Click(ctx, toClick); err != nil {
+				return res, fault.From(err)
+			}
+			toClick = ""
+		default:
+			if done, err := w.deliver(); done {
+				return res, err
+			}
+			if w.page.Ready != nil && w.page.Ready(res) {
+				return res, nil
+			}
+		}
+
+		select {
+		case <-w.arrived:
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return res, unfinished(ctx, judged, ctx.Err())
+		}
+	}
+}
+
+// unfinished explains a page that was left before it was done. A wall that
+// still stood when time ran out says more than the timeout.
+func unfinished(ctx context.Context, judged, err error) error {
+	if judged != nil && fault.CodeOf(ctx.Err()) == fault.Timeout {
+		return judged
+	}
+	if err = cmp.Or(ctx.Err(), err); err == nil {
+		return fault.New(fault.Unreachable, "the browser lost the page; try again")
+	}
+	return fault.From(err)
+}
+
+func (w *watcher) document(ctx context.Context) (*Response, error) {
+	doc, err := w.tab.Document(ctx)
+	if err != nil {
+		return nil, err
+	}
+	u, err := url.Parse(doc.URL)
+	if err != nil {
+		return nil, fault.New(fault.Unreachable, "the browser is on no page: %w", err)
+	}
+	res := &Response{URL: u, Status: doc.Status, Header: doc.Header.Clone(), Body: doc.Body, Rung: RungBrowser}
+	if res.Header == nil {
+		res.Header = http.Header{}
+	}
+	res.Header.Del("Content-Encoding")
+	if kind := res.Header.Get("Content-Type"); len(doc.Body) == 0 || kind == "" || strings.Contains(kind, "html") {
+		res.Body, res.Rendered = []byte(doc.HTML), true
+		res.Header.Set("Content-Type", "text/html; charset=utf-8")
+	}
+	return res, nil
+}

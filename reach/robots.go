@@ -1,0 +1,57 @@
+package reach
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/bowmark/bowmark/internal/robots"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+const robotsLifetime = time.Hour
+
+type robotsEntry struct {
+	rules   *robots.Rules
+	expires time.Time
+}
+
+type robotsCache = lru.Cache[string, robotsEntry]
+
+func newRobotsCache() *robotsCache {
+	cache, _ := lru.New[string, robotsEntry](512) // fails only for a size below 1
+	return cache
+}
+
+type fetchingRobotsKey struct{}
+
+// obeyRobots refuses u if robots.txt applies and forbids it.
+func (c *Client) obeyRobots(ctx context.Context, u *url.URL, asked bool) error {
+	if (!asked && !c.cfg.Robots) || u.Path == "/robots.txt" || ctx.Value(fetchingRobotsKey{}) != nil {
+		return nil
+	}
+	site := origin(u)
+	entry, ok := c.robots.Get(site)
+	if !ok || time.Now().After(entry.expires) {
+		ctx := context.WithValue(ctx, fetchingRobotsKey{}, true)
+		res, err := c.NewVisit().Do(ctx, Request{URL: site + "/robots.txt", MaxRung: RungTLS})
+		entry = robotsEntry{expires: time.Now().Add(robotsLifetime)}
+		switch {
+		case err == nil:
+			entry.rules = robots.Parse(res.Body)
+		case res == nil || fault.From(err).Retryable:
+			// RFC 9309: rules that cannot be reached forbid everything, whereas
+			// a file that is not there allows it.
+			e := fault.From(err)
+			e.Message = "robots.txt must be read first: " + e.Message
+			return e
+		}
+		c.robots.Add(site, entry)
+	}
+	if !entry.rules.Allowed("bowmark", u) {
+		return fault.New(fault.Blocked, "the robots.txt of %s disallows %s", u.Host, u.EscapedPath())
+	}
+	return nil
+}

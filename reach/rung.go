@@ -1,0 +1,57 @@
+package reach
+
+import (
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+// Rung is a way to reach a site. Higher rungs cost more.
+type Rung int
+
+// The rungs, cheapest first.
+const (
+	RungHTTP    Rung = iota + 1 // net/http, with an honest User-Agent
+	RungTLS                     // a Chrome-like TLS handshake
+	RungCookies                 // HTTP, with cookies lent by a browser
+	RungBrowser                 // a browser renders the page
+)
+
+// String returns "http", "tls", "cookies" or "browser", or "" for no rung.
+func (r Rung) String() string {
+	if r < RungHTTP || r > RungBrowser {
+		return ""
+	}
+	return [...]string{"http", "tls", "cookies", "browser"}[r-1]
+}
+
+// rungLifetime is how long a host's rung is remembered. Use does not extend
+// it, so that a host which has dropped its wall gets cheap again.
+const rungLifetime = 30 * time.Minute
+
+// foothold is a way that worked for a host.
+type foothold struct {
+	rung Rung
+	// userAgent is the browser's, on rungs 3 and 4: clearance is tied to it.
+	userAgent string
+	expires   time.Time
+}
+
+type rungMemory struct{ hosts *lru.Cache[string, foothold] }
+
+func newRungMemory() *rungMemory {
+	hosts, _ := lru.New[string, foothold](4096) // fails only for a size below 1
+	return &rungMemory{hosts}
+}
+
+func (m *rungMemory) recall(host string) foothold {
+	if f, ok := m.hosts.Get(host); ok && time.Now().Before(f.expires) {
+		return f
+	}
+	return foothold{rung: RungHTTP}
+}
+
+func (m *rungMemory) remember(host string, f foothold) {
+	f.expires = time.Now().Add(rungLifetime)
+	m.hosts.Add(host, f)
+}
