@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -94,4 +95,13 @@ func Transport(h http.Handler) http.RoundTripper {
 		res.Request = r
 		return res, nil
 	})
+}
+
+// On returns a clock that stands at noon UTC on a date such as "2026-09-01".
+func On(date string) func() time.Time {
+	t, err := time.Parse(time.DateOnly, date)
+	if err != nil {
+		panic(err)
+	}
+	return func() time.Time { return t.Add(12 * time.Hour) }
 }

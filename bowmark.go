@@ -1,0 +1,160 @@
+// Package bowmark makes the web callable: typed functions that ask real sites,
+// from your own process, and never pass off a failure as an answer.
+//
+// The functions live in other packages: one for each task under capabilities,
+// one for each site under providers, and read for any page. They need no set-up:
+//
+//	res, err := flights.Search(ctx, flights.Request{From: "SFO", To: "JFK", Depart: "2027-03-10"})
+//
+// This package is what they share. A [Client] configures where calls go, and
+// [Client.Bind] puts it in a context. A [Session] makes calls share cookies.
+// Failures are an [*Error], and what is missing from an answer is a [Warning].
+// [Define] makes a function of your own, and a [Library] calls functions by name.
+package bowmark
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/bowmark/bowmark/internal/health"
+	"github.com/bowmark/bowmark/internal/share"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Config configures a [Client]. The zero Config works.
+type Config struct {
+	// Reach says how sites are reached: proxy, browser, pacing, limits.
+	Reach reach.Config
+	// Now is the clock that judges calendar dates, never timeouts or pacing.
+	// The default is [time.Now].
+	Now func() time.Time
+	// CacheTTL is how long the whole, anonymous answer of a provider is reused.
+	// Zero, the default, switches the cache off.
+	CacheTTL time.Duration
+	// Logger gets one record for each call: at Debug, or at Warn if it failed.
+	// Arguments and results are never logged. The default logs nothing.
+	Logger *slog.Logger
+	// Interceptor, if set, wraps every call.
+	Interceptor Interceptor
+}
+
+// Client is one trust domain: its calls may share fetches, cached results and
+// a wall's clearance, and nothing of that reaches another client. It is safe
+// for concurrent use, and is meant to live as long as the program.
+type Client struct {
+	cfg    Config
+	parent *Client
+	closed atomic.Bool
+	reach  *reach.Client
+	reads  *share.Group
+	health health.Tracker
+}
+
+// New returns a Client. It starts nothing until it is used.
+func New(cfg Config) (*Client, error) { return newClient(cfg, nil) }
+
+// Tenant is what a derived client has of its own.
+type Tenant struct {
+	// Proxy is as in [reach.Config]. If it is empty, the parent's applies.
+	Proxy string
+}
+
+// Derive cheaply returns a client for one tenant of a backend. It has c's
+// configuration and shares c's pacing and browser; its cookies, connections,
+// cache and health are its own. Closing c closes it too.
+func (c *Client) Derive(t Tenant) (*Client, error) {
+	cfg := c.cfg
+	cfg.Reach.Proxy = cmp.Or(t.Proxy, cfg.Reach.Proxy)
+	return newClient(cfg, c)
+}
+
+func newClient(cfg Config, parent *Client) (*Client, error) {
+	if cfg.CacheTTL < 0 {
+		return nil, fault.Argument("CacheTTL", "cannot be negative; zero switches the cache off")
+	}
+	if cfg.Now == nil {
+		cfg.Now = time.Now
+	}
+	cfg.Reach.Revalidate = cfg.Reach.Revalidate || cfg.CacheTTL > 0
+	newReach := reach.New
+	if parent != nil {
+		newReach = parent.reach.Derive
+	}
+	r, err := newReach(cfg.Reach)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{cfg: cfg, parent: parent, reach: r, reads: share.NewGroup(cfg.CacheTTL)}, nil
+}
+
+// Close ends the browser and drops idle connections. Later calls fail as
+// closed. Closing twice is harmless.
+func (c *Client) Close() error {
+	c.closed.Store(true)
+	return c.reach.Close()
+}
+
+// Reach returns the layer beneath the functions, for requests of your own under
+// the client's pacing, proxy and address guard.
+func (c *Client) Reach() *reach.Client { return c.reach }
+
+// Now returns the time by [Config.Now].
+func (c *Client) Now() time.Time { return c.cfg.Now() }
+
+// binding is where the calls under a context go.
+type binding struct {
+	client  *Client
+	session *Session // or nil
+}
+
+type bindingKey struct{}
+
+// Bind returns a context whose calls go through c, outside any session.
+func (c *Client) Bind(ctx context.Context) context.Context {
+	return context.WithValue(ctx, bindingKey{}, binding{client: c})
+}
+
+var (
+	chosenDefault  atomic.Pointer[binding] // nil until SetDefault is called
+	builtinDefault = sync.OnceValues(func() (*Client, error) { return New(Config{}) })
+)
+
+// SetDefault replaces the client that serves contexts with none bound. With
+// nil, such calls fail, so that a forgotten Bind cannot go live in a test.
+func SetDefault(c *Client) { chosenDefault.Store(&binding{client: c}) }
+
+// ClientFrom returns the client that calls under ctx go to: the bound one, or
+// else the default. It fails if there is none, or if that one is closed.
+func ClientFrom(ctx context.Context) (*Client, error) {
+	b, err := bindingOf(ctx)
+	return b.client, err
+}
+
+func bindingOf(ctx context.Context) (b binding, err error) {
+	b, bound := ctx.Value(bindingKey{}).(binding)
+	if chosen := chosenDefault.Load(); !bound && chosen != nil {
+		b = *chosen
+	} else if !bound {
+		b.client, err = builtinDefault()
+	}
+	if err != nil {
+		return binding{}, err
+	}
+	if b.client == nil {
+		return binding{}, fault.New(fault.NoClient, "no client is bound to the context and there is no default; pass client.Bind(ctx)")
+	}
+	for c := b.client; c != nil; c = c.parent {
+		if c.closed.Load() {
+			return binding{}, fault.New(fault.Closed, "the client is closed; make another with bowmark.New")
+		}
+	}
+	if b.session != nil && b.session.closed.Load() {
+		return binding{}, fault.New(fault.Closed, "the session is closed; make another with NewSession")
+	}
+	return b, nil
+}

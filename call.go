@@ -1,0 +1,195 @@
+package bowmark
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/bowmark/bowmark/internal/callctx"
+	"github.com/bowmark/bowmark/internal/deep"
+	"github.com/bowmark/bowmark/internal/share"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Call calls f through the client bound to ctx, or else the default one. The
+// result is the caller's own, and any error is an [*Error].
+func (f *Func[Req, Res]) Call(ctx context.Context, req Req) (*Res, error) {
+	return f.call(ctx, req, nil, nil)
+}
+
+// call is the one path of every call. A call whose arguments could not be read
+// takes it too, with that as undecoded, so that it is traced like any other.
+func (f *Func[Req, Res]) call(ctx context.Context, req Req, notes []string, undecoded error) (*Res, error) {
+	b, err := bindingOf(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var res *Res
+	step := &Step{Path: f.def.Path, Capability: f.capability, Provider: f.site, Notes: notes}
+	err = b.client.observe(ctx, step, func(ctx context.Context) error {
+		if undecoded != nil {
+			return undecoded
+		}
+		var err error
+		if res, err = f.dispatch(ctx, b, req, step); res != nil {
+			step.Warnings, step.Rows = slices.Clone(*f.warningsOf(res, &step.Warnings)), f.rowsOf(res)
+		}
+		return err
+	})
+	if err == nil && res == nil {
+		err = fault.New(fault.Internal, "the interceptor returned no error for %s, which has no result", f.def.Path)
+	}
+	return res, err
+}
+
+// answer is what one run of a function gave.
+type answer[Res any] struct {
+	res      *Res
+	warnings []Warning
+}
+
+// dispatch checks the request and has it answered.
+func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step *Step) (*Res, error) {
+	c := b.client
+	if f.def.Check != nil {
+		if err := f.def.Check(&req, c.Now()); err != nil {
+			return nil, err
+		}
+	}
+	if f.def.Stateful && b.session == nil {
+		return nil, fault.New(fault.NoSession, "%s keeps state between calls; call it in a session (Client.NewSession)", f.def.Path)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if inFanOut, _ := callctx.Budget(ctx); inFanOut {
+		if err := c.health.Admit(f.def.Path); err != nil {
+			return nil, err
+		}
+	}
+
+	start := time.Now()
+	var out share.Outcome[answer[Res]]
+	if f.site != "" && !f.def.Writes {
+		out = share.Do(ctx, c.reads, f.shareKey(b, &req), func(ctx context.Context) (answer[Res], bool, error) {
+			a, err := f.run(ctx, b, req)
+			return a, !slices.ContainsFunc(a.warnings, func(w Warning) bool { return w.Code == CodeIncomplete }), err
+		})
+	} else {
+		// These are waited for: a write must say how it ended, and a capability
+		// hands back what it has when time runs out.
+		out.Meter = new(callctx.Meter)
+		out.Value, out.Err = f.run(callctx.WithMeter(ctx, out.Meter), b, req)
+	}
+	step.Rung, step.Shared, step.Warnings = reach.Rung(out.Meter.Rung()), out.Joined, slices.Clone(out.Value.warnings)
+	if !out.Cached {
+		c.recordHealth(ctx, f.def.Path, start, out.Meter, out.Err)
+	}
+	if out.Shared {
+		return deep.Copy(out.Value.res), out.Err
+	}
+	return out.Value.res, out.Err
+}
+
+// shareKey names the reads that are identical to this one, or is empty.
+func (f *Func[Req, Res]) shareKey(b binding, req *Req) string {
+	if b.session != nil || f.def.NoShare {
+		return ""
+	}
+	key, ok := deep.Key(req)
+	if !ok {
+		return ""
+	}
+	return fmt.Sprintf("%p %s", f, key) // not the path, which two definitions may have
+}
+
+// run calls the definition's Run and finishes its result.
+func (f *Func[Req, Res]) run(ctx context.Context, b binding, req Req) (a answer[Res], err error) {
+	call := &Call{client: b.client, site: f.site, writes: f.def.Writes, pace: f.def.Unit.Pace}
+	if b.session != nil {
+		call.visit = b.session.visit
+	} else {
+		call.visit = b.client.reach.NewVisit()
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			e := fault.New(fault.Internal, "%s panicked: %v; this is a bug in it", f.def.Path, p)
+			e.Err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+			a, err = answer[Res]{}, e
+		}
+	}()
+
+	// The binding is pinned, so that nested calls keep to the client that this
+	// one found, whatever becomes of the default.
+	ctx = context.WithValue(call.visit.Bind(ctx), bindingKey{}, b)
+	if a.res, err = f.def.Run(ctx, call, req); a.res == nil {
+		return a, cmp.Or(err, errNoResult)
+	}
+	call.mu.Lock()
+	defer call.mu.Unlock()
+	warnings := f.warningsOf(a.res, &a.warnings)
+	*warnings = slices.Concat(*warnings, call.warnings)
+	a.warnings = *warnings
+	deep.FillLists(a.res)
+	return a, err
+}
+
+var errNoResult error = fault.New(fault.Internal, "the function returned neither a result nor an error")
+
+// warningsOf returns the result's Warnings field, or else fallback.
+func (f *Func[Req, Res]) warningsOf(res *Res, fallback *[]Warning) *[]Warning {
+	if f.warnings == nil {
+		return fallback
+	}
+	return reflect.ValueOf(res).Elem().FieldByIndex(f.warnings).Addr().Interface().(*[]Warning)
+}
+
+// rowsOf returns the length of the result's first list of rows, or else 1.
+func (f *Func[Req, Res]) rowsOf(res *Res) int {
+	if f.rows == nil || f.def.Failure != nil {
+		return 1
+	}
+	return reflect.ValueOf(res).Elem().FieldByIndex(f.rows).Len()
+}
+
+// Call is what a running function works with: its way to the site, the clock
+// and its warnings. Its requests share cookies, which outside a session are
+// gone when the function returns. It is safe for concurrent use.
+type Call struct {
+	client *Client
+	visit  *reach.Visit
+	site   string
+	writes bool
+	pace   reach.Pace
+
+	mu       sync.Mutex
+	warnings []Warning
+}
+
+// Do is [reach.Visit.Do], at the site's pace.
+func (c *Call) Do(ctx context.Context, req reach.Request) (*reach.Response, error) {
+	req.Pace = cmp.Or(req.Pace, c.pace)
+	reads := req.Method == http.MethodGet || req.Method == http.MethodHead || (req.Method == "" && req.Body == nil)
+	req.Write = req.Write || (c.writes && !reads)
+	return c.visit.Do(ctx, req)
+}
+
+// Visit returns the call's visit, to poll, render or read cookies.
+func (c *Call) Visit() *reach.Visit { return c.visit }
+
+// Now returns the time by which dates are judged.
+func (c *Call) Now() time.Time { return c.client.Now() }
+
+// Warn adds a warning to the result. A provider's warnings name its site.
+func (c *Call) Warn(code Code, format string, args ...any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.warnings = append(c.warnings, Warning{Site: c.site, Code: code, Message: fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,216 @@
+package bowmark
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bowmark/bowmark/internal/wire"
+	"github.com/bowmark/bowmark/reach"
+)
+
+// Def is the one definition of a function, from which come its Go call, its
+// trace and library entries, its script global, command and OpenAPI operation.
+//
+// Req and Res are structs whose json tags give the wire names. These tags add
+// to them:
+//
+//	doc:"..."                  what the library says of the field
+//	enum:"a,b"                 the accepted values
+//	json:"-" wire:"timeoutMs"  a time.Duration that travels as milliseconds
+//	hosted:"no"                a request field that hosted Bowmark ignores
+//
+// If Res has a field Warnings of type []Warning, it gets what Run warned of.
+type Def[Req, Res any] struct {
+	// Path is the name on the wire: "flights.search" for a capability,
+	// "providers.kayak.search" for a site.
+	Path string
+	// Summary says in a sentence or two what the function does.
+	Summary string
+	// Keywords are other words that people would look for it by.
+	Keywords []string
+	// Unit describes the capability or site that the function belongs to.
+	Unit Unit
+
+	// Writes marks a function that changes something. It is never shared or
+	// cached, and its requests other than GET and HEAD are sent at most once.
+	Writes bool
+	// Stateful marks a function that is an error outside a [Session].
+	Stateful bool
+	// NoShare keeps a provider's identical reads from sharing a fetch or a cached
+	// result. Set it if the answer depends on more than the request.
+	NoShare bool
+
+	// Args lays the request out in positions. By default it is one object.
+	Args []Arg
+	// Bare, if set, is the wire name of the result's field that stands on the
+	// wire for the whole result, as where hosted Bowmark returns a bare array.
+	Bare string
+	// Failure marks a function whose failures are results on the wire. Run then
+	// returns a result along with its error, and Failure gives that error back
+	// from a result, or nil from a good one.
+	Failure func(*Res) error
+	// RequestSchema and ResultSchema are JSON Schemas for types that do not
+	// describe themselves, such as maps.
+	RequestSchema, ResultSchema json.RawMessage
+
+	// Example returns a small, real request. The library shows it, and the
+	// doctor command runs it unless the function writes.
+	Example func(today Date) Req
+	// Check refuses a bad request, and may tidy a good one, before anything is
+	// sent. The request is a copy, but its slices and maps are the caller's.
+	Check func(req *Req, now time.Time) error
+	// Run does the work. A panic in it becomes an error.
+	Run func(ctx context.Context, call *Call, req Req) (*Res, error)
+}
+
+// Unit describes a capability or a site, for all its functions.
+type Unit struct {
+	// Title is the name that people know, such as "Google Flights".
+	Title   string
+	Summary string
+	// Sites lists a capability's providers by name.
+	Sites []string
+	// Evidence says what a provider rests on: "captures of 2026-09", or
+	// "experimental: no capture".
+	Evidence string
+	// Terms tells of restrictions in the site's terms.
+	Terms string
+	// Rung is the way that the site is expected to be reached.
+	Rung reach.Rung
+	// Pace is the site's own limit, for every request of its functions.
+	Pace reach.Pace
+	// Hosted reports that a service has these functions under the same paths, so
+	// that a hosted client sends calls there. Other functions always run locally.
+	Hosted bool
+}
+
+// Arg is one positional argument on the wire. With neither Field nor Fields,
+// it is an object of all the request's fields that no other position has.
+type Arg struct {
+	Name string
+	// Field is the wire name of the one field whose value stands here. An object
+	// in place of a plain value is read as the request's fields.
+	Field string
+	// Fields are the wire names of the fields that stand here as an object.
+	Fields []string
+}
+
+// Info describes a function. Its fields are those of its [Def].
+type Info struct {
+	Path, Summary    string
+	Keywords         []string
+	Unit             Unit
+	Writes, Stateful bool
+	Args             []Arg
+	Bare             string
+
+	Request, Result             reflect.Type
+	RequestSchema, ResultSchema json.RawMessage
+}
+
+// Function is a [Func] of any types, as a [Library] holds it.
+type Function interface {
+	Info() Info
+	// CallJSON calls the function with one JSON value for each position.
+	CallJSON(ctx context.Context, args ...json.RawMessage) (json.RawMessage, error)
+	// ExampleArgs returns the arguments of the definition's example, or nil.
+	ExampleArgs(today Date) []json.RawMessage
+
+	isFunc() // only Define makes one, so that methods can be added
+}
+
+// Func is a defined function.
+type Func[Req, Res any] struct {
+	def   Def[Req, Res]
+	codec *wire.Codec[Req, Res]
+	// One of them is set: the provider or learned site, or else the capability.
+	site, capability string
+	// The indexes of the result's warnings and rows, or nil.
+	warnings, rows []int
+}
+
+var pathShape = regexp.MustCompile(`^[\w-]+(\.[\w-]+)+$`)
+
+// Define makes a function. Like [regexp.MustCompile], it is for package-level
+// variables, and panics on a definition that cannot work.
+func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
+	if !pathShape.MatchString(def.Path) || def.Run == nil {
+		panic(fmt.Sprintf(`bowmark.Define(%q): want Run, and a Path such as "unit.function"`, def.Path))
+	}
+	if def.Args == nil {
+		def.Args = []Arg{{Name: "request"}}
+	}
+	args := make([]wire.Arg, len(def.Args))
+	for i, a := range def.Args {
+		args[i] = wire.Arg(a)
+	}
+	codec, err := wire.New[Req, Res](args, def.Bare)
+	if err != nil {
+		panic(fmt.Sprintf("bowmark.Define(%q): %v", def.Path, err))
+	}
+
+	f := &Func[Req, Res]{def: def, codec: codec}
+	if parts := strings.Split(def.Path, "."); parts[0] == "providers" || parts[0] == "learned" {
+		f.site = parts[1]
+	} else {
+		f.capability = parts[0]
+	}
+	for _, field := range wire.Fields(reflect.TypeFor[Res]()) {
+		switch t := field.Type; {
+		case t == reflect.TypeFor[[]Warning]():
+			f.warnings = field.Index
+		case f.rows == nil && !field.Optional && t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.String && t.Elem().Kind() != reflect.Uint8:
+			f.rows = field.Index
+		}
+	}
+	return f
+}
+
+// Info describes f.
+func (f *Func[Req, Res]) Info() Info {
+	d := f.def
+	return Info{
+		Path: d.Path, Summary: d.Summary, Keywords: slices.Clone(d.Keywords), Unit: d.Unit,
+		Writes: d.Writes, Stateful: d.Stateful, Args: slices.Clone(d.Args), Bare: d.Bare,
+		Request: reflect.TypeFor[Req](), Result: reflect.TypeFor[Res](),
+		RequestSchema: d.RequestSchema, ResultSchema: d.ResultSchema,
+	}
+}
+
+// ExampleArgs returns the arguments of the definition's example, or nil.
+func (f *Func[Req, Res]) ExampleArgs(today Date) []json.RawMessage {
+	if f.def.Example == nil {
+		return nil
+	}
+	args, _ := f.codec.EncodeArgs(f.def.Example(today)) // an example that cannot be written is none
+	return args
+}
+
+// CallJSON calls f with one JSON value for each position, and returns the
+// result as the wire has it. A null or missing argument is an omitted one.
+func (f *Func[Req, Res]) CallJSON(ctx context.Context, args ...json.RawMessage) (json.RawMessage, error) {
+	req, notes, err := f.codec.DecodeArgs(args)
+	res, err := f.call(ctx, req, notes, err)
+	if err != nil && (res == nil || f.def.Failure == nil) {
+		return nil, err
+	}
+	return f.codec.EncodeResult(res)
+}
+
+func (*Func[Req, Res]) isFunc() {}
+
+// Source is a site of your own in a capability's fan-out. It is treated like a
+// provider: traced as providers.NAME, held to the time budget, rested when it
+// keeps failing, and named in a warning when it is dropped.
+type Source[Req, Res any] struct {
+	// Name is made of letters, digits, "_" and "-".
+	Name string
+	// Ask returns the source's answer. No rows must mean that the site said so.
+	Ask func(ctx context.Context, req Req) (*Res, error)
+}

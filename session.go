@@ -1,0 +1,32 @@
+package bowmark
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/bowmark/bowmark/reach"
+)
+
+// Session is a run of calls that share cookies, such as a cart or a login. Its
+// calls share no fetch and no cached result. It is safe for concurrent use.
+type Session struct {
+	client *Client
+	visit  *reach.Visit
+	closed atomic.Bool
+}
+
+// NewSession returns a Session. Nothing is opened until its first call.
+func (c *Client) NewSession() *Session {
+	return &Session{client: c, visit: c.reach.NewVisit()}
+}
+
+// Bind returns a context whose calls go through s and its client.
+func (s *Session) Bind(ctx context.Context) context.Context {
+	return context.WithValue(ctx, bindingKey{}, binding{s.client, s})
+}
+
+// Close ends the session. Later calls fail as closed. Closing twice is harmless.
+func (s *Session) Close() error {
+	s.closed.Store(true)
+	return nil
+}
