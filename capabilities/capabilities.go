@@ -1,0 +1,17 @@
+// Package capabilities lists the tasks that bowmark can do. Each is a package
+// of its own, which checks a request, asks several sites and merges their rows.
+package capabilities
+
+import (
+	"slices"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/flights"
+)
+
+// All returns the functions of every capability, for [bowmark.NewLibrary].
+func All() []bowmark.Function {
+	return slices.Concat(
+		flights.Functions(),
+	)
+}

@@ -1,0 +1,59 @@
+// Package kiwi searches flights on Kiwi.com, through its GraphQL API.
+package kiwi
+
+import (
+	"context"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/flight"
+	"github.com/bowmark/bowmark/reach"
+)
+
+type (
+	// Request is the query. Kiwi takes airports, not metro codes.
+	Request = flight.Query
+	// Result holds the 50 cheapest itineraries.
+	Result = flight.Result
+)
+
+// Provider is Kiwi.com. Use providers.Kiwi.
+type Provider struct{}
+
+// Search returns the cheapest itineraries, self-transfers among them.
+func (Provider) Search(ctx context.Context, req Request) (*Result, error) {
+	return search.Call(ctx, req)
+}
+
+// Functions returns the provider's functions, for a library.
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search} }
+
+var unit = bowmark.Unit{
+	Title:    "Kiwi.com",
+	Summary:  "A flight seller that also combines separate tickets.",
+	Evidence: "captures of 2026-08 (one way); round trips are experimental: no capture",
+	Rung:     reach.RungHTTP,
+	Hosted:   true,
+}
+
+var search = bowmark.Define(bowmark.Def[Request, Result]{
+	Path:    "providers.kiwi.search",
+	Summary: "Search flights on Kiwi.com.",
+	Unit:    unit,
+	Bare:    "flights",
+	Example: flight.Example,
+	Check:   (*Request).Check,
+	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
+		if err := q.NeedAirports(); err != nil {
+			return nil, err
+		}
+		res, err := call.Do(ctx, request(q))
+		if err != nil {
+			return nil, err
+		}
+		rows, err := parse(res, q)
+		if err != nil {
+			return nil, err
+		}
+		return q.Result(rows), nil
+	},
+})

@@ -1,0 +1,114 @@
+package kiwi
+
+import (
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/flight"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+type answer struct {
+	Errors []struct{ Message string }
+	// Data has one key, the root that was asked for.
+	Data map[string]struct {
+		Type        string `json:"__typename"`
+		Message     string
+		Itineraries []itinerary
+	}
+}
+
+type itinerary struct {
+	ID             string
+	Duration       int // seconds, as all of Kiwi's durations are
+	PNRCount       int
+	Price          struct{ Amount *bowmark.Amount }
+	BookingOptions struct {
+		Edges []struct{ Node struct{ BookingURL string } }
+	}
+	Sector, Outbound, Inbound *sector
+}
+
+type sector struct {
+	SectorSegments []struct {
+		Layover struct{ Duration int }
+		Segment struct {
+			Code                string
+			Duration            int
+			Carrier             struct{ Code, Name string }
+			Source, Destination struct {
+				Station   struct{ Code string }
+				LocalTime string
+			}
+		}
+	}
+}
+
+func parse(res *reach.Response, q Request) ([]flight.Itinerary, error) {
+	var a answer
+	if err := res.JSON(&a); err != nil {
+		return nil, err
+	}
+	if len(a.Errors) > 0 {
+		return nil, fault.Changed("the query was rejected: %.200s", a.Errors[0].Message)
+	}
+	for _, root := range a.Data {
+		switch {
+		case root.Type == "AppError":
+			return nil, fault.New(fault.Blocked, "the site refused the search: %.200s", root.Message)
+		case root.Type == "Itineraries" && root.Itineraries != nil:
+			rows := make([]flight.Itinerary, len(root.Itineraries))
+			for i, it := range root.Itineraries {
+				var err error
+				if rows[i], err = it.row(q); err != nil {
+					return nil, err
+				}
+			}
+			return rows, nil
+		}
+	}
+	return nil, fault.Changed("no list of itineraries")
+}
+
+func (it itinerary) row(q Request) (flight.Itinerary, error) {
+	// The answer names no currency: it is the one that was asked for.
+	row := flight.Itinerary{ID: it.ID, Price: it.Price.Amount, Currency: q.Currency, SelfTransfer: it.PNRCount > 1}
+	if edges := it.BookingOptions.Edges; len(edges) > 0 {
+		row.URL = site + edges[0].Node.BookingURL
+	}
+	sectors := []*sector{it.Sector}
+	if it.Sector == nil {
+		sectors = []*sector{it.Outbound, it.Inbound}
+	}
+	for _, s := range sectors {
+		segments, seconds, ok := s.segments()
+		if !ok {
+			return row, fault.Changed("an itinerary lacks its flights or their times")
+		}
+		if len(sectors) == 1 {
+			seconds = it.Duration
+		}
+		row.Legs = append(row.Legs, flight.NewLeg(segments, seconds/60))
+	}
+	return row, nil
+}
+
+// segments returns the flights, and the time in the air and between them.
+func (s *sector) segments() (segments []flight.Segment, seconds int, ok bool) {
+	if s == nil {
+		return nil, 0, false
+	}
+	for _, part := range s.SectorSegments {
+		seg := part.Segment
+		depart, okDepart := flight.ParseLocalTime(seg.Source.LocalTime)
+		arrive, okArrive := flight.ParseLocalTime(seg.Destination.LocalTime)
+		if !okDepart || !okArrive {
+			return nil, 0, false
+		}
+		seconds += part.Layover.Duration + seg.Duration
+		segments = append(segments, flight.Segment{
+			Carrier: seg.Carrier.Code, Number: seg.Code, CarrierName: seg.Carrier.Name,
+			From: seg.Source.Station.Code, To: seg.Destination.Station.Code, Depart: depart, Arrive: arrive,
+		})
+	}
+	return segments, seconds, len(segments) > 0
+}
