@@ -1,0 +1,206 @@
+package content
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// hint is what an element's tag and attributes say that it is.
+type hint uint16
+
+const (
+	isHidden    hint = 1 << iota
+	isFurniture      // menus, footers, dialogs, advertisements and the like
+	isComments       // furniture under an article, but the point of a thread
+	isTrim           // bylines, captions, tags: the edges of an article
+	isHeader         // the site's, which is furniture, or the content's own
+	isMain
+	isBody // named as the text of an article
+	isPost // named as one message of a thread
+	isPanel
+)
+
+func hintsOf(n *html.Node, inCode bool) hint {
+	h := tagHint(n.DataAtom)
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "class":
+			if !inCode {
+				h |= nameHints(a.Val)
+			}
+		case "id":
+			// A section's id is usually its heading, which may say anything.
+			if !inCode && n.DataAtom != atom.Section && n.DataAtom != atom.Span && !isHeadingOrTerm(n.DataAtom) {
+				h |= nameHints(a.Val)
+			}
+		case "role":
+			h |= roleHint(a.Val)
+		case "itemprop":
+			h |= propertyHint(a.Val)
+		case "aria-modal":
+			h |= isFurniture
+		case "hidden":
+			if a.Val != "until-found" {
+				h |= isHidden
+			}
+		case "style":
+			if hides(a.Val) {
+				h |= isHidden
+			}
+		}
+	}
+	return h
+}
+
+func isHeadingOrTerm(tag atom.Atom) bool {
+	switch tag {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt:
+		return true
+	}
+	return false
+}
+
+func hides(style string) bool {
+	if !strings.Contains(style, "none") && !strings.Contains(style, "hidden") {
+		return false
+	}
+	style = strings.ToLower(strings.ReplaceAll(style, " ", ""))
+	return strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden")
+}
+
+func tagHint(tag atom.Atom) hint {
+	switch tag {
+	case atom.Nav, atom.Aside, atom.Footer, atom.Dialog, atom.Button:
+		return isFurniture
+	case atom.Header:
+		return isHeader
+	case atom.Figcaption:
+		return isTrim
+	case atom.Main:
+		return isMain
+	}
+	return 0
+}
+
+func roleHint(role string) hint {
+	switch role {
+	case "navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog",
+		"menu", "menubar", "search", "toolbar", "tooltip":
+		return isFurniture
+	case "main":
+		return isMain
+	case "tabpanel", "region":
+		return isPanel
+	}
+	return 0
+}
+
+func propertyHint(property string) hint {
+	switch property {
+	case "articleBody":
+		return isBody
+	case "author", "datePublished", "dateModified", "caption":
+		return isTrim
+	}
+	return 0
+}
+
+// nameHints reads a list of class names, or an id.
+func nameHints(names string) (h hint) {
+	for name := range strings.FieldsSeq(names) {
+		switch name {
+		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only":
+			h |= isFurniture
+		default:
+			h |= wordHints(name)
+		}
+	}
+	return h
+}
+
+// wordHints reads one name, such as "site-footer" or "shareBar", word by word.
+func wordHints(name string) (h hint) {
+	var buf [16]byte
+	var previous role
+	first := true
+	for i := 0; i < len(name); {
+		n := 0
+		for ; i < len(name); i++ {
+			c := name[i]
+			if c == ':' || c == '[' {
+				return 0 // a utility class
+			}
+			upper := 'A' <= c && c <= 'Z'
+			if !upper && (c < 'a' || c > 'z') {
+				i++
+				break
+			}
+			if upper && n > 0 && name[i-1] >= 'a' {
+				break
+			}
+			if n < len(buf) {
+				buf[n] = c | 0x20
+				n++
+			}
+		}
+		word, r := wordHint(buf[:n])
+		switch {
+		case r == state, r == taxonomy && first && i < len(name):
+			return h
+		case r == body && previous == article:
+			h |= isBody
+		case r == body && previous == message:
+			h |= isPost
+		}
+		h, previous, first = h|word, r, false
+	}
+	return h
+}
+
+// role is what a word does to the words after it.
+type role uint8
+
+const (
+	state    role = iota + 1 // "has-sidebar" is no sidebar
+	taxonomy                 // nor is "category-social" a share bar
+	article
+	message
+	body
+)
+
+func wordHint(word []byte) (hint, role) {
+	switch string(word) {
+	case "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "subnav", "topbar", "masthead", "toolbar",
+		"footer", "sidebar", "breadcrumb", "breadcrumbs", "pagination", "pager", "skip", "toc",
+		"cookie", "cookies", "consent", "gdpr", "onetrust", "modal", "popup", "drawer", "offcanvas", "dropdown", "tooltip",
+		"ad", "ads", "advert", "advertisement", "advertising", "adsense", "sponsored", "outbrain", "taboola",
+		"share", "sharing", "sharedaddy", "social", "newsletter", "subscribe", "signup", "login",
+		"related", "relatedposts", "recommended", "recommendations", "trending", "popular", "upsell",
+		"filter", "filters", "facet", "facets", "minicart", "signature", "copyright", "editsection", "noprint":
+		return isFurniture, 0
+	case "comment":
+		return isComments, message
+	case "comments", "disqus", "respond", "commentlist":
+		return isComments, 0
+	case "byline", "author", "caption", "credit", "credits", "meta", "tags", "date", "timestamp", "dateline",
+		"bio", "promo", "cta", "gallery", "slideshow", "btn", "button", "print":
+		return isTrim, 0
+	case "header":
+		return isHeader, 0
+	case "accordion", "faq", "tab", "tabs", "collapse":
+		return isPanel, 0
+	case "has", "with", "no", "is", "without", "not":
+		return 0, state
+	case "category", "tag":
+		return 0, taxonomy
+	case "article", "entry", "story", "post":
+		return 0, article
+	case "message", "reply":
+		return 0, message
+	case "body", "content", "text":
+		return 0, body
+	}
+	return 0, 0
+}

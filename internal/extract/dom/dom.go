@@ -1,0 +1,179 @@
+// Package dom parses HTML for reading: quickly, at any depth, and with
+// streamed and shadow content put where a browser would show it.
+package dom
+
+import (
+	"bytes"
+	"iter"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Document is a parsed page. Its tree has no scripts, styles or drawings.
+type Document struct {
+	Root *html.Node
+	Body *html.Node
+	// JSONLD and NextData are the texts of the page's data scripts, unchecked.
+	// They share memory with the source.
+	JSONLD   [][]byte
+	NextData []byte
+}
+
+// Parse reads UTF-8 HTML. Unless allAttributes is set, it keeps only the
+// attributes that reading looks at, which is much of its speed.
+func Parse(source []byte, allAttributes bool) (*Document, error) {
+	doc := &Document{}
+	s := slimmer{src: source, doc: doc, allAttributes: allAttributes}
+	slim := s.run()
+	root, err := parse(slim)
+	// The parser's only complaint is depth. It opens some elements of its own,
+	// so the first cap may not be enough.
+	for _, depth := range [...]int{200, 40, 0} {
+		if err != nil {
+			root, err = parse(flatten(slim, depth))
+		}
+	}
+	if err != nil {
+		return nil, fault.New(fault.Unsupported, "the HTML cannot be parsed (%w); ask for the html format to get it as it is", err)
+	}
+	doc.Root, doc.Body = root, root
+	if body := Find(root, atom.Body); body != nil {
+		doc.Body = body
+	}
+	if s.sawTemplate {
+		placeStreamed(root)
+		composeShadows(root)
+	}
+	return doc, nil
+}
+
+func parse(source []byte) (*html.Node, error) {
+	return html.ParseWithOptions(bytes.NewReader(source), html.ParseOptionEnableScripting(false))
+}
+
+// Attr returns the value of n's attribute key, or "".
+func Attr(n *html.Node, key string) string {
+	for i := range n.Attr {
+		if n.Attr[i].Key == key {
+			return n.Attr[i].Val
+		}
+	}
+	return ""
+}
+
+// HasAttr reports whether n has the attribute key, even with no value.
+func HasAttr(n *html.Node, key string) bool {
+	for i := range n.Attr {
+		if n.Attr[i].Key == key {
+			return true
+		}
+	}
+	return false
+}
+
+// All yields the nodes below root in document order. Unlike
+// [html.Node.Descendants], its cost does not grow with their depth.
+func All(root *html.Node) iter.Seq[*html.Node] {
+	return func(yield func(*html.Node) bool) {
+		for n := root.FirstChild; n != nil && yield(n); {
+			if n.FirstChild != nil {
+				n = n.FirstChild
+				continue
+			}
+			for n.NextSibling == nil {
+				if n = n.Parent; n == root {
+					return
+				}
+			}
+			n = n.NextSibling
+		}
+	}
+}
+
+// Find returns the first element with the tag below root, or nil.
+func Find(root *html.Node, tag atom.Atom) *html.Node {
+	for n := range All(root) {
+		if n.DataAtom == tag {
+			return n
+		}
+	}
+	return nil
+}
+
+// Text returns the text below n on one line.
+func Text(n *html.Node) string {
+	var b strings.Builder
+	for c := range All(n) {
+		if c.Type == html.TextNode {
+			b.WriteString(c.Data)
+		} else if c.DataAtom == atom.Br || IsBlock(c.DataAtom) {
+			b.WriteByte(' ')
+		}
+	}
+	return OneLine(b.String())
+}
+
+// OneLine trims s and turns each run of white space in it into one space.
+func OneLine(s string) string {
+	s = strings.TrimSpace(s)
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] == 0xC2 || (s[i] == ' ' && s[i+1] == ' ') {
+			return strings.Join(strings.Fields(s), " ")
+		}
+	}
+	return s
+}
+
+// Detach takes n out of its tree.
+func Detach(n *html.Node) {
+	if n.Parent != nil {
+		n.Parent.RemoveChild(n)
+	}
+}
+
+// Element returns a new element with attributes given as key, value pairs.
+func Element(tag atom.Atom, attrs ...string) *html.Node {
+	n := &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String()}
+	for i := 0; i+1 < len(attrs); i += 2 {
+		n.Attr = append(n.Attr, html.Attribute{Key: attrs[i], Val: attrs[i+1]})
+	}
+	return n
+}
+
+// IsHeading reports whether tag is h1 to h6.
+func IsHeading(tag atom.Atom) bool {
+	switch tag {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return true
+	}
+	return false
+}
+
+// IsBlock reports whether tag starts a new line by default.
+func IsBlock(tag atom.Atom) bool {
+	switch tag {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Caption, atom.Center,
+		atom.Dd, atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption,
+		atom.Figure, atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
+		atom.Header, atom.Hgroup, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol,
+		atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Tbody, atom.Td, atom.Tfoot,
+		atom.Th, atom.Thead, atom.Tr, atom.Ul:
+		return true
+	}
+	return false
+}
+
+// IsMute reports whether what is inside tag is never part of a page's text.
+func IsMute(tag atom.Atom) bool {
+	switch tag {
+	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Svg, atom.Iframe,
+		atom.Select, atom.Datalist, atom.Textarea, atom.Video, atom.Audio, atom.Canvas,
+		atom.Noembed, atom.Noframes, atom.Rp, atom.Annotation:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,253 @@
+package dom
+
+import "bytes"
+
+// slimmer copies HTML without what reading never looks at: scripts, styles,
+// drawings, comments and most attributes. They are most of a page's bytes, and
+// skipping them here costs a fraction of what the parser would spend on them.
+type slimmer struct {
+	src           []byte
+	pos           int
+	out           []byte
+	doc           *Document
+	allAttributes bool
+	sawTemplate   bool
+	nextEnd       map[string]int
+}
+
+func (s *slimmer) run() []byte {
+	s.out = make([]byte, 0, len(s.src)/3)
+	s.nextEnd = map[string]int{}
+	for {
+		rest := s.src[s.pos:]
+		i := bytes.IndexByte(rest, '<')
+		if i < 0 || i+1 == len(rest) {
+			return append(s.out, rest...)
+		}
+		s.out = append(s.out, rest[:i]...)
+		s.pos += i
+		switch c := rest[i+1]; {
+		case isLetter(c):
+			s.startTag()
+		case bytes.HasPrefix(rest[i:], []byte("<!--")):
+			s.comment()
+		case c == '/' || c == '!' || c == '?':
+			s.copyTo(s.past(s.pos, ">"))
+		default:
+			s.out = append(s.out, "&lt;"...)
+			s.pos++
+		}
+	}
+}
+
+func (s *slimmer) copyTo(end int) {
+	s.out = append(s.out, s.src[s.pos:end]...)
+	s.pos = end
+}
+
+// past returns the position after the next mark, or the end of the source.
+func (s *slimmer) past(from int, mark string) int {
+	if i := bytes.Index(s.src[from:], []byte(mark)); i >= 0 {
+		return from + i + len(mark)
+	}
+	return len(s.src)
+}
+
+func (s *slimmer) comment() {
+	end := s.pos + len("<!--")
+	for end < len(s.src) {
+		end = s.past(end, ">")
+		if seen := s.src[s.pos:end]; bytes.HasSuffix(seen, []byte("-->")) || bytes.HasSuffix(seen, []byte("--!>")) {
+			break
+		}
+	}
+	switch string(s.src[s.pos:end]) {
+	case "<!--$-->", "<!--$?-->", "<!--$!-->", "<!--/$-->": // the bounds of streamed content
+		s.copyTo(end)
+	}
+	s.pos = end
+}
+
+func (s *slimmer) startTag() {
+	start, mark := s.pos, len(s.out)
+	end := start + 1
+	for end < len(s.src) && !endsName(s.src[end]) {
+		end++
+	}
+	var buf [len("template")]byte
+	name := lower(buf[:], s.src[start+1:end])
+	s.copyTo(end)
+	selfClosing := s.attributes()
+
+	switch string(name) {
+	case "script":
+		if selfClosing && bytes.HasPrefix(s.src, []byte("<?xml")) {
+			s.out = s.out[:mark]
+			return
+		}
+		s.script(s.src[start:s.pos])
+		s.out = s.out[:mark]
+	case "style":
+		s.pos = s.past(s.endTag(s.pos, "style"), ">")
+		s.out = s.out[:mark]
+	case "svg":
+		if !selfClosing && s.skipDrawing() {
+			s.out = s.out[:mark]
+		}
+	case "title", "textarea", "xmp", "iframe", "noembed", "noframes":
+		if end, ok := s.closing(string(name)); ok {
+			s.copyTo(end)
+		} else { // left open, it would swallow the rest of the page
+			s.out = s.out[:mark]
+		}
+	case "template":
+		s.sawTemplate = true
+	}
+}
+
+// attributes copies the wanted attributes and the end of the tag.
+func (s *slimmer) attributes() (selfClosing bool) {
+	src, i := s.src, s.pos
+	for i < len(src) && src[i] != '>' {
+		if isSpace(src[i]) || src[i] == '/' {
+			selfClosing = src[i] == '/'
+			i++
+			continue
+		}
+		start := i
+		for i++; i < len(src) && !endsName(src[i]) && src[i] != '='; {
+			i++
+		}
+		name := src[start:i]
+		i, selfClosing = valueEnd(src, i), false
+		if s.allAttributes || wanted(name) {
+			s.out = append(append(s.out, ' '), src[start:i]...)
+		}
+	}
+	if selfClosing {
+		s.out = append(s.out, " /"...)
+	}
+	if i < len(src) {
+		s.out = append(s.out, '>')
+		i++
+	}
+	s.pos = i
+	return selfClosing
+}
+
+// valueEnd returns the end of the attribute whose name ends at nameEnd.
+func valueEnd(src []byte, nameEnd int) int {
+	i := skipSpace(src, nameEnd)
+	if i == len(src) || src[i] != '=' {
+		return nameEnd
+	}
+	i = skipSpace(src, i+1)
+	if i < len(src) && (src[i] == '"' || src[i] == '\'') {
+		if n := bytes.IndexByte(src[i+1:], src[i]); n >= 0 {
+			return i + n + 2
+		}
+		return len(src)
+	}
+	for i < len(src) && !isSpace(src[i]) && src[i] != '>' {
+		i++
+	}
+	return i
+}
+
+func wanted(name []byte) bool {
+	var buf [24]byte
+	switch string(lower(buf[:], name)) {
+	case "class", "id", "href", "src", "srcset", "alt", "style", "role", "hidden", "aria-hidden", "aria-modal",
+		"itemprop", "name", "property", "content", "http-equiv", "rel", "lang", "xml:lang", "type",
+		"colspan", "rowspan", "start", "checked", "datetime", "width", "height", "slot", "open",
+		"shadowrootmode", "shadowroot", "alttext", "encoding", "data-lang", "data-language",
+		"data-src", "data-srcset", "data-original", "data-lazy", "data-lazy-src", "data-lazy-srcset":
+		return true
+	}
+	return false
+}
+
+// script skips a script's text, and keeps it aside if it is data.
+func (s *slimmer) script(tag []byte) {
+	end := s.endTag(s.pos, "script")
+	// After "<!--<script", an end tag closes only that inner script.
+	if opensInnerScript(s.src[s.pos:end]) {
+		end = s.endTag(s.past(end, "-->"), "script")
+	}
+	text := s.src[s.pos:end]
+	switch {
+	case bytes.Contains(tag, []byte("ld+json")), bytes.Contains(tag, []byte("LD+JSON")):
+		s.doc.JSONLD = append(s.doc.JSONLD, text)
+	case bytes.Contains(tag, []byte("__NEXT_DATA__")):
+		s.doc.NextData = text
+	}
+	s.pos = s.past(end, ">")
+}
+
+func opensInnerScript(text []byte) bool {
+	_, rest, ok := bytes.Cut(text, []byte("<!--"))
+	return ok && !bytes.Contains(rest, []byte("-->")) && bytes.Contains(rest, []byte("<script"))
+}
+
+// skipDrawing moves past the end of an svg element. One that has another
+// inside it, or is left open, is the parser's to sort out.
+func (s *slimmer) skipDrawing() bool {
+	end, ok := s.closing("svg")
+	if !ok || bytes.Contains(s.src[s.pos:end], []byte("<svg")) {
+		return false
+	}
+	s.pos = s.past(end, ">")
+	return true
+}
+
+// closing finds the next end tag called name. It remembers the answer, so that
+// many unclosed tags do not each search the rest of the page.
+func (s *slimmer) closing(name string) (end int, ok bool) {
+	if end = s.nextEnd[name]; end < s.pos {
+		end = s.endTag(s.pos, name)
+		s.nextEnd[name] = end
+	}
+	return end, end < len(s.src)
+}
+
+// endTag returns the position of the next end tag called name, or the end of
+// the source.
+func (s *slimmer) endTag(from int, name string) int {
+	for i := from; ; {
+		i = s.past(i, "</")
+		end := i + len(name)
+		if end >= len(s.src) {
+			return len(s.src)
+		}
+		if endsName(s.src[end]) && bytes.EqualFold(s.src[i:end], []byte(name)) {
+			return i - len("</")
+		}
+	}
+}
+
+// lower writes name into buf in lower case. It returns nil if name is longer.
+func lower(buf, name []byte) []byte {
+	if len(name) > len(buf) {
+		return nil
+	}
+	for i, c := range name {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		buf[i] = c
+	}
+	return buf[:len(name)]
+}
+
+func skipSpace(src []byte, i int) int {
+	for i < len(src) && isSpace(src[i]) {
+		i++
+	}
+	return i
+}
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isSpace(c byte) bool {
+	return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f')
+}
+func endsName(c byte) bool { return c <= '>' && (c == '>' || c == '/' || isSpace(c)) }
