@@ -5,6 +5,7 @@ package jar
 import (
 	"cmp"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/netip"
@@ -95,10 +96,7 @@ func (j *Jar) Load(cookies []*http.Cookie) {
 		if !wide {
 			c.Domain = ""
 		}
-		if addr, err := netip.ParseAddr(host); err == nil && addr.Is6() {
-			host = "[" + host + "]"
-		}
-		j.set(&url.URL{Scheme: "https", Host: host, Path: "/"}, c)
+		j.set(&url.URL{Scheme: "https", Host: net.JoinHostPort(strings.Trim(host, "[]"), "443"), Path: "/"}, c)
 	}
 }
 

@@ -166,14 +166,14 @@ func bespoke(p *page, status int) Kind {
 	asks := p.says("are a human", "are human", "you're human", "you a human", "you human", "not a robot", "not a bot", "you a robot",
 		"made by a human", "robot or human", "human verification", "unusual traffic", "automated queries", "automated requests",
 		"solve the challenge", "following challenge", "solve the captcha", "complete the captcha", "complete the security check")
+	checking := []string{"checking your browser", "verifying your browser", "verifying your request", "checking if the site connection is secure"}
 	captcha := p.marked("captcha", "Captcha", "turnstile", "altcha") || p.ids("challenge-form")
 	switch {
 	case p.fields > 1:
 		return None
 	case captcha && (asks || p.titled("captcha") && p.chars <= maxSensorText && p.form || refusal(status) && p.widget()):
 		return Puzzle
-	case p.scripts && p.chars <= maxSensorText &&
-		p.says("checking your browser", "verifying your browser", "checking if the site connection is secure"):
+	case p.scripts && (p.titled(checking...) || p.chars <= maxSensorText && p.says(checking...)):
 		return Challenge
 	}
 	return None

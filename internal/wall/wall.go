@@ -33,7 +33,11 @@ type Verdict struct {
 	Vendor string
 }
 
-const statusLinkedIn = 999
+const (
+	statusLinkedIn = 999
+	hugePage       = 1 << 20
+	hugePageHead   = 256 << 10
+)
 
 // Detect judges one answer. The status may be zero, and the header and the
 // final URL nil, where they are not known.
@@ -45,15 +49,25 @@ func Detect(status int, header http.Header, final *url.URL, body []byte) Verdict
 		return Verdict{}
 	}
 	if isHTML(header, body) {
-		p := scan(body)
-		defer p.free()
-		if v := p.verdict(status); v.Kind != None || p.long {
+		// A huge success is read to its end only if it begins like a wall.
+		if status == http.StatusOK && len(body) > hugePage {
+			if v, _ := judge(status, body[:hugePageHead]); v.Kind == None {
+				return v
+			}
+		}
+		if v, long := judge(status, body); v.Kind != None || long {
 			return v
 		}
 	} else if v := dataDomeJSON(status, body); v.Kind != None {
 		return v
 	}
 	return implied(status, header)
+}
+
+func judge(status int, body []byte) (v Verdict, long bool) {
+	p := scan(body)
+	defer p.free()
+	return p.verdict(status), p.long
 }
 
 // declared returns the verdict of an answer that says outright what it is.
