@@ -107,7 +107,7 @@ func bothWays(t *testing.T, test func(t *testing.T, options func(*site) Options)
 	t.Run("intercepted", func(t *testing.T) { test(t, (*site).intercepted) })
 }
 
-const patience = 90 * time.Second
+const patience = 15 * time.Second
 
 func eventually(t *testing.T, done func() bool) {
 	t.Helper()
@@ -137,4 +137,14 @@ func document(t *testing.T, tab *Tab) *Document {
 	doc, err := tab.Document(deadline(t))
 	require.NoError(t, err)
 	return doc
+}
+
+func receive[T any](t *testing.T, from <-chan T) (v T) {
+	t.Helper()
+	select {
+	case v = <-from:
+	case <-time.After(patience):
+		require.FailNow(t, "nothing arrived")
+	}
+	return v
 }

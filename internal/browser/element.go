@@ -115,7 +115,7 @@ func (s session) input(events ...proto.Request) error {
 	}
 	for _, event := range events {
 		if _, err := s.send(event.ProtoReq(), event)(); err != nil {
-			if errors.Is(context.Cause(s.life), errTargetClosed) {
+			if cause := context.Cause(s.life); errors.Is(cause, errTargetClosed) || errors.Is(cause, errWindowClosed) {
 				return nil
 			}
 			return err

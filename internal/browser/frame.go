@@ -3,7 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -18,17 +18,21 @@ import (
 // neither see them nor replace the built-ins that they use.
 const world = "bowmark"
 
-var (
-	//go:embed js/dom.js
-	domJS string
-	//go:embed js/page.js
-	pageJS string
-	//go:embed js/element.js
-	elementJS string
+//go:embed js/*.js
+var scripts embed.FS
 
-	// library evaluates to the functions of the scripts above, made once for each document.
-	library = "(globalThis.bowmark ??= (() => { const api = {};\n" + domJS + pageJS + elementJS + "return api })())"
-)
+// library evaluates to the functions of the scripts, made once for each document.
+var library = func() string {
+	source := []byte("(globalThis[Symbol.for('bowmark')] ??= (() => { const api = {};\n")
+	for _, name := range []string{"dom", "page", "element", "describe", "snapshot", "form", "report"} {
+		script, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
+		source = append(source, script...)
+	}
+	return string(source) + "return api })())"
+}()
+
+// errReplaced says that an element left the page between being found and being used.
+var errReplaced = &refusal{"the page replaced the element"}
 
 // frame is one document of a page.
 type frame struct {
@@ -84,10 +88,14 @@ func (f frame) run(byValue bool, name string, args ...any) (*remoteObject, error
 	if err != nil {
 		return nil, err
 	}
-	return f.evaluate(proto.RuntimeEvaluate{
+	object, err := f.evaluate(proto.RuntimeEvaluate{
 		Expression: fmt.Sprintf("%s.%s(...%s)", library, name, encoded),
 		ContextID:  isolated.ExecutionContextID, ReturnByValue: byValue, AwaitPromise: true,
 	})
+	if err != nil && fault.From(err).Message == "changed" { // thrown before anything is done
+		return nil, fault.New(fault.Unreachable, "%w; try again", errReplaced)
+	}
+	return object, err
 }
 
 // remoteObject is a script's value, kept as the JSON that it came in.

@@ -65,7 +65,6 @@ func (b *instance) route(m *message) {
 	on(m, func(e *proto.TargetAttachedToTarget) { b.attached(m.SessionID, e) })
 	on(m, func(e *proto.TargetDetachedFromTarget) {
 		if tg, ok := b.targets.Load(e.SessionID); ok {
-			tg.(*target).end(errTargetClosed)
 			tg.(*target).tab.remove(tg.(*target))
 		}
 	})

@@ -123,7 +123,7 @@ func (t *Tab) Document(ctx context.Context) (*Document, error) {
 		t.mu.Lock()
 		shown, l := page.shown, *page.shown
 		t.mu.Unlock()
-		if err := cmp.Or(page.err(), l.err); err != nil {
+		if err := cmp.Or(lasting(page.err()), l.err); err != nil {
 			return false, err
 		}
 		doc = &Document{URL: l.url, Status: l.status, Header: l.header.Clone(), Body: slices.Clone(l.body)}

@@ -41,6 +41,10 @@ type Options struct {
 	// hop, except those that Media blocks. Calls are serial and come before the
 	// page sees the answer, so it must be quick and must not call the tab.
 	OnExchange func(Exchange)
+	// OnInput is told, in order and under the same rules, what a person does in
+	// the window or through [Tab.Mouse] and [Tab.Key]. With Headful, it also
+	// leaves dialogs for that person to answer.
+	OnInput func(Input)
 }
 
 func (o *Options) check() error {

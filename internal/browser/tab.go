@@ -29,15 +29,22 @@ type Tab struct {
 	proxy     *proxy            // set otherwise
 	close     func()
 
+	window      context.Context // ends when the last page closes
+	closeWindow context.CancelFunc
+
+	numbering  sync.Mutex // held while a snapshot is taken
+	references int        // how many have been given out
+
 	reporting sync.Mutex // held while a callback runs
 
-	mu      sync.Mutex
-	targets []*target
-	pages   []*target // the first page and the popups followed; the last is current
-	acted   bool      // whether a popup may be the result of our input
-	origins map[string]bool
-	traffic traffic
-	flights map[proto.NetworkRequestID]*flight
+	mu        sync.Mutex
+	targets   []*target
+	pages     []*target // the first page and the popups followed; the last is current
+	acted     bool      // whether a popup may be the result of our input
+	origins   map[string]bool
+	traffic   traffic
+	lastInput chan struct{} // closed once the latest input has been reported
+	flights   map[proto.NetworkRequestID]*flight
 }
 
 func newTab(b *instance, opts Options, log *slog.Logger) *Tab {
@@ -51,6 +58,7 @@ func newTab(b *instance, opts Options, log *slog.Logger) *Tab {
 		t.transport = opts.Forward
 	}
 	t.life, t.end = context.WithCancelCause(b.conn.life)
+	t.window, t.closeWindow = context.WithCancel(t.life)
 	t.root = session{conn: b.conn, life: t.life, ctx: t.life}
 	return t
 }

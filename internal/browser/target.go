@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -11,7 +12,9 @@ import (
 )
 
 var (
-	errTargetClosed = fault.New(fault.Closed, "the page was closed; open a new one")
+	errWindowClosed = fault.New(fault.Closed, "the page was closed; open a new one")
+	// A refusal, so that calls which wait go on with the page that is current now.
+	errTargetClosed = fault.New(fault.Unreachable, "%w; try again", &refusal{"the popup or frame was closed"})
 	errPageCrashed  = fault.New(fault.Unreachable, "the page crashed, perhaps for lack of memory; try again")
 )
 
@@ -27,7 +30,11 @@ type target struct {
 	kind     string
 	top      *target // the page that it is part of, or itself
 
+	casting sync.Mutex // guards viewers
+	viewers int
+
 	// Guarded by the tab's lock.
+	picture    *Frame
 	ready      bool
 	scratch    bool                   // its requests are answered with a blank page
 	shown      *load                  // the document that is displayed
@@ -68,7 +75,11 @@ func (t *Tab) remove(tg *target) {
 	t.targets = slices.DeleteFunc(t.targets, is)
 	if len(t.pages) > 1 {
 		t.pages = slices.DeleteFunc(t.pages, is)
+	} else if slices.Contains(t.pages, tg) {
+		t.closeWindow()
+		tg.end(errWindowClosed)
 	}
+	tg.end(errTargetClosed)
 }
 
 func (tg *target) hasDOM() bool { return tg.kind == "page" || tg.kind == "iframe" }
@@ -87,6 +98,9 @@ func (tg *target) setUp() {
 	}
 	if tg.hasDOM() {
 		commands = append(commands, proto.PageEnable{}, proto.EmulationSetFocusEmulationEnabled{Enabled: true})
+		if t.opts.OnInput != nil {
+			commands = append(commands, reportInput()...)
+		}
 		if t.browser.remote {
 			commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: withoutUDP})
 		}
@@ -109,6 +123,8 @@ func (tg *target) handle(m *message) {
 	on(m, tg.paused)
 	on(m, tg.navigated)
 	on(m, tg.dialog)
+	on(m, tg.painted)
+	on(m, t.inputReported)
 	on(m, func(*proto.InspectorTargetCrashed) {
 		if tg.hasDOM() {
 			tg.end(errPageCrashed)
@@ -154,6 +170,9 @@ func (tg *target) navigated(e *proto.PageFrameNavigated) {
 
 // dialog answers as a person who meant the last action would: yes, if we acted.
 func (tg *target) dialog(e *proto.PageJavascriptDialogOpening) {
+	if opts := &tg.tab.opts; opts.Headful && opts.OnInput != nil {
+		return // a person is there to answer
+	}
 	accept := tg.tab.acted || e.Type == proto.PageDialogTypeBeforeunload
 	go func() {
 		_ = proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: e.DefaultPrompt}.Call(tg.session) // fails if it has closed

@@ -9,7 +9,7 @@ function matches(target) {
     return el?.isConnected ? [el] : [];
   }
   // "a >>> b" is b inside the shadow root of a.
-  let scopes = roots();
+  let scopes = target === ":focus" ? roots().reverse() : roots(); // a shadow root's host has the focus too
   let found = [];
   for (const part of target.split(" >>> ")) {
     try {
@@ -66,4 +66,9 @@ api.locate = async (target, state) => {
   return { found: true, obstacle };
 };
 
-api.located = (target) => located.get(target) ?? null;
+function held(target) {
+  if (!located.get(target)?.isConnected) throw new Error("changed");
+  return located.get(target);
+}
+
+api.located = held;

@@ -1,0 +1,69 @@
+// Putting values into fields.
+
+const notify = (el, ...types) => types.forEach((type) => el.dispatchEvent(new Event(type, { bubbles: true, composed: true })));
+
+// fieldOf lets a label stand for its field.
+const fieldOf = (target) => (held(target) instanceof HTMLLabelElement && held(target).control) || held(target);
+
+api.focus = (target) => fieldOf(target).focus();
+
+// fill returns false, and does nothing, if origins are given and this is none of them.
+// No error repeats the value, which may be a secret.
+api.fill = (target, value, origins) => {
+  const el = fieldOf(target);
+  if (origins && !origins.includes(origin)) return false;
+  if (!isField(el) || isToggle(el) || el.matches("select, input[type=file]")) {
+    throw new Error(`${target} is a ${isField(el) ? kindOf(el) : `<${el.localName}>`}, which takes no text; choose a text field, or click, select or upload`);
+  }
+  if (el.readOnly) throw new Error(`${target} is read-only; click it to see whether it offers choices`);
+  if (origins || isSecret(el)) secrets.add(el);
+  el.focus();
+  const picked = el instanceof HTMLInputElement && !/^(text|search|url|tel|email|password)$/.test(el.type);
+  if (picked) {
+    const trial = Object.assign(document.createElement("input"), { type: el.type, value });
+    if (value && !trial.value) throw new Error(`${target} does not accept that as a ${el.type}; give it in HTML's form, such as 2027-03-10, 14:30 or 1.5`);
+  } else if (el.isContentEditable) {
+    getSelection().selectAllChildren(el);
+  } else {
+    el.select();
+  }
+  // An editing command gives the events of real typing, but goes wherever the focus is.
+  const focused = within(el, el.getRootNode().activeElement);
+  if (picked || !focused || !document.execCommand(value ? "insertText" : "delete", false, value)) {
+    el[el.isContentEditable ? "textContent" : "value"] = value;
+    notify(el, "input", "change");
+  }
+  el.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true, composed: true })); // suggestions often wait for one
+  return true;
+};
+
+// select returns what stands in the way, since options often arrive late.
+api.select = (target, wanted) => {
+  const el = fieldOf(target);
+  if (!(el instanceof HTMLSelectElement)) throw new Error(`${target} is not a <select>; click it, and then the option`);
+  if (wanted.length !== 1 && !el.multiple) throw new Error(`${target} takes exactly one option`);
+  const options = [...el.options].filter((o) => !disabled(o));
+  const chosen = wanted.map((w) => options.find((o) => o.value === w) ?? options.find((o) => squeeze(o.label).toLowerCase() === squeeze(w).toLowerCase()));
+  if (chosen.includes(undefined)) {
+    return `it has no option ${JSON.stringify(wanted[chosen.indexOf(undefined)])}, only ${clip(JSON.stringify(options.map((o) => o.label)), 500)}`;
+  }
+  for (const option of el.options) option.selected = chosen.includes(option);
+  notify(el, "input", "change");
+  return "";
+};
+
+// setFiles gives a field files held in memory. Those on disk would be left out
+// of the request bodies that the browser shows us.
+function setFiles(el, files) {
+  const transfer = new DataTransfer();
+  for (const file of files) transfer.items.add(file);
+  el.files = transfer.files;
+}
+
+api.upload = (target, files) => {
+  const el = fieldOf(target);
+  if (!el.matches("input[type=file]")) throw new Error(`${target} is not a file field; choose an <input type=file>, even a hidden one`);
+  if (files.length > 1 && !el.multiple) throw new Error(`${target} takes one file`);
+  setFiles(el, files.map((f) => new File([Uint8Array.from(atob(f.Data ?? ""), (c) => c.charCodeAt(0))], f.Name, { type: f.Type })));
+  notify(el, "input", "change");
+};

@@ -1,0 +1,175 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Screenshot returns what is in view, as a PNG.
+func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
+	var png []byte
+	err := t.root.with(ctx).poll(func() (bool, error) {
+		res, err := proto.PageCaptureScreenshot{}.Call(t.page().with(ctx))
+		if err == nil {
+			png = res.Data
+		}
+		return err == nil, lasting(err)
+	})
+	return png, err
+}
+
+// Frame is one picture of a live view.
+type Frame struct {
+	// JPEG is shared between viewers, and must not be changed.
+	JPEG []byte
+	// Width and Height are the view's size in the units of [MouseEvent].
+	Width, Height int
+	// URL is that of the document shown.
+	URL string
+}
+
+// Watch calls show with the page's picture, at once and whenever it changes,
+// until ctx ends or the tab closes, and returns why. A slow show skips frames.
+// Several may watch at a time.
+func (t *Tab) Watch(ctx context.Context, show func(Frame)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var page *target
+	var last *Frame
+	return t.root.with(ctx).poll(func() (bool, error) {
+		if current := t.page(); current != page {
+			page = current
+			page.addViewer(ctx)
+		}
+		t.mu.Lock()
+		picture := page.picture
+		t.mu.Unlock()
+		if picture != nil && picture != last {
+			last = picture
+			show(*picture)
+		}
+		return false, lasting(page.err())
+	})
+}
+
+// addViewer keeps the screencast on for as long as ctx, or another viewer's, lasts.
+func (tg *target) addViewer(ctx context.Context) {
+	count := func(n int) {
+		tg.casting.Lock()
+		defer tg.casting.Unlock()
+		if tg.viewers += n; tg.viewers == 0 {
+			_ = proto.PageStopScreencast{}.Call(tg.session) // fails if the page has gone
+		} else if tg.viewers == 1 && n > 0 {
+			_ = tg.poll(func() (bool, error) { // Watch reports a page that has gone
+				err := proto.PageStartScreencast{Format: proto.PageStartScreencastFormatJpeg, Quality: new(75)}.Call(tg.session)
+				return err == nil, lasting(err)
+			})
+		}
+	}
+	go func() {
+		count(1)
+		select {
+		case <-ctx.Done():
+			count(-1)
+		case <-tg.life.Done():
+		}
+	}()
+}
+
+func (tg *target) painted(e *proto.PageScreencastFrame) {
+	if e.Metadata != nil {
+		tg.picture = &Frame{JPEG: e.Data, Width: int(e.Metadata.DeviceWidth), Height: int(e.Metadata.DeviceHeight), URL: tg.shown.url}
+	}
+	go func() { _ = proto.PageScreencastFrameAck{SessionID: e.SessionID}.Call(tg.session) }() // fails if the page has gone
+}
+
+// MouseEvent is one mouse event, as a live view relays it.
+type MouseEvent struct {
+	// Type is "move", "down", "up" or "wheel".
+	Type string
+	X, Y float64
+	// Button is "left", "middle" or "right". For "down" and "up" the default is
+	// left; for "move" it is the button that is held, if any.
+	Button string
+	// Clicks is 2 for the second press of a double click.
+	Clicks         int
+	DeltaX, DeltaY float64
+	Modifiers      Modifiers
+}
+
+var mouseTypes = map[string]proto.InputDispatchMouseEventType{
+	"move": proto.InputDispatchMouseEventTypeMouseMoved, "wheel": proto.InputDispatchMouseEventTypeMouseWheel,
+	"down": proto.InputDispatchMouseEventTypeMousePressed, "up": proto.InputDispatchMouseEventTypeMouseReleased,
+}
+
+// Mouse sends one mouse event to the page.
+func (t *Tab) Mouse(ctx context.Context, e MouseEvent) error {
+	event := proto.InputDispatchMouseEvent{
+		Type: mouseTypes[e.Type], X: e.X, Y: e.Y, Button: proto.InputMouseButton(e.Button),
+		DeltaX: e.DeltaX, DeltaY: e.DeltaY, Modifiers: int(e.Modifiers),
+	}
+	if event.Type == "" {
+		return fault.Argument("type", "unknown mouse event %q; give move, down, up or wheel", e.Type)
+	}
+	if e.Type == "down" || e.Type == "up" {
+		event.ClickCount = max(e.Clicks, 1)
+		if e.Button == "" {
+			event.Button = proto.InputMouseButtonLeft
+		}
+		t.act()
+	}
+	return t.page().with(ctx).input(event)
+}
+
+// Done is closed when the tab is of no more use: the person closed its window, it
+// was closed, or the browser was lost. After a window is closed, the tab must
+// still be closed, and until then its cookies and storage can be read.
+func (t *Tab) Done() <-chan struct{} { return t.window.Done() }
+
+// Input is one thing that a person did.
+type Input struct {
+	// Kind is "fill", "select", "upload", "click" or "press". Typing is
+	// reported once, as a fill, when the person leaves the field.
+	Kind    string
+	Element Element
+	// Values are the text, the options' values, the files' names or the key.
+	// They hold a password in the clear if Element.Password is set.
+	Values []string
+}
+
+const inputBinding = "bowmarkInput"
+
+// reportInput returns the commands that make a page report input. The binding
+// exists only in our world, so the page cannot forge a report.
+func reportInput() []proto.Request {
+	return []proto.Request{
+		proto.RuntimeEnable{},
+		proto.RuntimeAddBinding{Name: inputBinding, ExecutionContextName: world},
+		proto.PageAddScriptToEvaluateOnNewDocument{
+			WorldName: world, RunImmediately: true,
+			Source: library + ".report((text) => " + inputBinding + "(text))",
+		},
+	}
+}
+
+// inputReported is called with the lock held. Each report waits for the one
+// before it, which keeps their order without holding up the connection.
+func (t *Tab) inputReported(e *proto.RuntimeBindingCalled) {
+	var in Input
+	if e.Name != inputBinding || t.opts.OnInput == nil || json.Unmarshal([]byte(e.Payload), &in) != nil {
+		return
+	}
+	previous, done := t.lastInput, make(chan struct{})
+	t.lastInput = done
+	go func() {
+		defer close(done)
+		if previous != nil {
+			<-previous
+		}
+		t.report(func() { t.opts.OnInput(in) })
+	}()
+}
