@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/health"
+	"github.com/bowmark/bowmark/internal/hosted"
 	"github.com/bowmark/bowmark/internal/share"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -30,6 +31,8 @@ import (
 type Config struct {
 	// Reach says how sites are reached: proxy, browser, pacing, limits.
 	Reach reach.Config
+	// Hosted, if set, sends calls to a service instead of to the sites.
+	Hosted *Hosted
 	// Now is the clock that judges calendar dates, never timeouts or pacing.
 	// The default is [time.Now].
 	Now func() time.Time
@@ -47,12 +50,13 @@ type Config struct {
 // a wall's clearance, and nothing of that reaches another client. It is safe
 // for concurrent use, and is meant to live as long as the program.
 type Client struct {
-	cfg    Config
-	parent *Client
-	closed atomic.Bool
-	reach  *reach.Client
-	reads  *share.Group
-	health health.Tracker
+	cfg     Config
+	parent  *Client
+	closed  atomic.Bool
+	reach   *reach.Client
+	service *hosted.Client // or nil
+	reads   *share.Group
+	health  health.Tracker
 }
 
 // New returns a Client. It starts nothing until it is used.
@@ -62,6 +66,9 @@ func New(cfg Config) (*Client, error) { return newClient(cfg, nil) }
 type Tenant struct {
 	// Proxy is as in [reach.Config]. If it is empty, the parent's applies.
 	Proxy string
+	// HostedKey is the tenant's own key for a hosted parent's service. If it is
+	// empty, the parent's applies.
+	HostedKey string `json:"-"`
 }
 
 // Derive cheaply returns a client for one tenant of a backend. It has c's
@@ -70,6 +77,11 @@ type Tenant struct {
 func (c *Client) Derive(t Tenant) (*Client, error) {
 	cfg := c.cfg
 	cfg.Reach.Proxy = cmp.Or(t.Proxy, cfg.Reach.Proxy)
+	if t.HostedKey != "" && c.service == nil {
+		return nil, fault.Argument("HostedKey", "needs a hosted parent; set Config.Hosted")
+	} else if c.service != nil {
+		cfg.Hosted = &Hosted{Key: t.HostedKey}
+	}
 	return newClient(cfg, c)
 }
 
@@ -81,6 +93,10 @@ func newClient(cfg Config, parent *Client) (*Client, error) {
 		cfg.Now = time.Now
 	}
 	cfg.Reach.Revalidate = cfg.Reach.Revalidate || cfg.CacheTTL > 0
+	service, err := newService(cfg, parent)
+	if err != nil {
+		return nil, err
+	}
 	newReach := reach.New
 	if parent != nil {
 		newReach = parent.reach.Derive
@@ -89,13 +105,16 @@ func newClient(cfg Config, parent *Client) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{cfg: cfg, parent: parent, reach: r, reads: share.NewGroup(cfg.CacheTTL)}, nil
+	return &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL)}, nil
 }
 
 // Close ends the browser and drops idle connections. Later calls fail as
 // closed. Closing twice is harmless.
 func (c *Client) Close() error {
 	c.closed.Store(true)
+	if c.service != nil && c.parent == nil {
+		c.service.Close()
+	}
 	return c.reach.Close()
 }
 

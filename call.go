@@ -76,6 +76,13 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 	}
 
 	start := time.Now()
+	if c.service != nil && f.def.Unit.Hosted {
+		res, err := f.runHosted(ctx, b, req, step)
+		meter := new(callctx.Meter)
+		meter.Used(int(step.Rung))
+		c.recordHealth(ctx, f.def.Path, start, meter, err)
+		return res, err
+	}
 	var out share.Outcome[answer[Res]]
 	if f.site != "" && !f.def.Writes {
 		out = share.Do(ctx, c.reads, f.shareKey(b, &req), func(ctx context.Context) (answer[Res], bool, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/bowmark/bowmark/internal/hosted"
 	"github.com/bowmark/bowmark/reach"
 )
 
@@ -12,12 +13,17 @@ import (
 type Session struct {
 	client *Client
 	visit  *reach.Visit
+	remote *hosted.Session // a hosted client's, or nil
 	closed atomic.Bool
 }
 
 // NewSession returns a Session. Nothing is opened until its first call.
 func (c *Client) NewSession() *Session {
-	return &Session{client: c, visit: c.reach.NewVisit()}
+	s := &Session{client: c, visit: c.reach.NewVisit()}
+	if c.service != nil {
+		s.remote = c.service.NewSession()
+	}
+	return s
 }
 
 // Bind returns a context whose calls go through s and its client.
@@ -28,5 +34,8 @@ func (s *Session) Bind(ctx context.Context) context.Context {
 // Close ends the session. Later calls fail as closed. Closing twice is harmless.
 func (s *Session) Close() error {
 	s.closed.Store(true)
+	if s.remote != nil {
+		return s.remote.Close()
+	}
 	return nil
 }

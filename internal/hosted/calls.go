@@ -137,7 +137,7 @@ func (c *Client) Call(ctx context.Context, in Invocation) (*Answer, error) {
 	switch {
 	case e == nil:
 		return a, nil
-	case a.Failure != nil && run.Meta == nil:
+	case a.Failure != nil && a.Failure.Code == e.Code && run.Meta == nil:
 		return a, a.Failure // as the function gave it, without the script's line
 	case !in.Read && e.Code == fault.Timeout:
 		return a, c.lost(request{}, e)

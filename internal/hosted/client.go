@@ -36,8 +36,12 @@ const (
 // Config configures a [Client].
 type Config struct {
 	// URL and Key default to BOWMARK_API_URL, else [DefaultURL], and BOWMARK_API_KEY.
-	URL, Key  string
+	URL, Key string
+	// Transport, Wrap and Proxy are reach.Config's Transport, WrapTransport and
+	// Proxy. There is no address guard: the URL is the program's own setting.
 	Transport http.RoundTripper
+	Wrap      func(http.RoundTripper) http.RoundTripper
+	Proxy     string
 	// NoWait skips pacing and the waits between retries.
 	NoWait bool
 }
@@ -46,6 +50,7 @@ type Config struct {
 type Client struct {
 	base, key string
 	http      *http.Client
+	network   *http.Transport
 	noWait    bool
 	pace      *rate.Limiter // or nil
 }
@@ -58,8 +63,16 @@ func New(cfg Config) (*Client, error) {
 		// The setting is not quoted: a key may have been put there.
 		return nil, fault.Argument("Hosted.URL", `want a URL such as %q or "http://127.0.0.1:8080", with no credentials or query (it may come from BOWMARK_API_URL)`, DefaultURL)
 	}
-	c := &Client{base: base, noWait: cfg.NoWait, http: &http.Client{
-		Transport: cfg.Transport,
+	network := newNetwork(cfg.Proxy)
+	transport := cfg.Transport
+	if transport == nil {
+		transport = network
+	}
+	if cfg.Wrap != nil {
+		transport = cfg.Wrap(transport)
+	}
+	c := &Client{base: base, noWait: cfg.NoWait, network: network, http: &http.Client{
+		Transport: transport,
 		// Following one would send the key, and a write, a second time.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -78,7 +91,7 @@ func (c *Client) WithKey(key string) *Client {
 }
 
 // Close drops idle connections.
-func (c *Client) Close() { c.http.CloseIdleConnections() }
+func (c *Client) Close() { c.network.CloseIdleConnections() }
 
 // request is one exchange with the service.
 type request struct {
@@ -225,7 +238,7 @@ func (c *Client) build(ctx context.Context, req request) (*http.Request, error) 
 		}
 		method, body = http.MethodPost, bytes.NewReader(data)
 	}
-	hr, err := http.NewRequestWithContext(ctx, method, c.base+req.path, body)
+	hr, err := http.NewRequestWithContext(context.WithValue(ctx, networkKey{}, c.network), method, c.base+req.path, body)
 	if err != nil {
 		return nil, err
 	}

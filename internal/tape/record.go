@@ -13,6 +13,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/coding"
 	"github.com/bowmark/bowmark/internal/har"
+	"github.com/bowmark/bowmark/internal/hosted"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -61,7 +62,11 @@ func (r *Recorder) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // exchange returns the answer with its body read and decompressed.
 func (r *Recorder) exchange(req *http.Request) (*http.Response, []byte, error) {
-	res, err := r.network.Transport().RoundTrip(req)
+	network := hosted.Network(req)
+	if network == nil {
+		network = r.network.Transport()
+	}
+	res, err := network.RoundTrip(req)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,0 +1,291 @@
+package bowmark
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bowmark/bowmark/internal/deep"
+	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/wire"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Hosted makes a client send its calls to hosted Bowmark or to a `bowmark serve`
+// instead of asking the sites itself. Only functions whose [Unit] says Hosted
+// are sent; your own, and learned ones, still run in-process.
+type Hosted struct {
+	// URL is the service's: by default BOWMARK_API_URL, else hosted Bowmark's.
+	// It is exempt from the address guard.
+	URL string
+	// Key is the API key: by default BOWMARK_API_KEY.
+	Key string `json:"-"`
+}
+
+// Format prints the setting without its key.
+func (h Hosted) Format(f fmt.State, _ rune) { fmt.Fprintf(f, "{URL:%s Key:[hidden]}", h.URL) }
+
+// The codes of errors that only a hosted client gives.
+const (
+	CodeNoAPIKey        = hosted.NoKey           // "no_api_key": there is no key, and nothing was sent
+	CodeBadKey          = hosted.BadKey          // "bad_key": the service rejected the key
+	CodePaymentRequired = hosted.PaymentRequired // "payment_required": the account has no credit left
+	CodeBadResponse     = hosted.BadResponse     // "bad_response": the answer is not the service's, or has an unknown shape
+	CodeScriptError     = hosted.ScriptError     // "script_error": a script did not compile, or threw
+)
+
+// newService returns the client of cfg's service, or nil if it has none.
+func newService(cfg Config, parent *Client) (*hosted.Client, error) {
+	switch {
+	case cfg.Hosted == nil:
+		return nil, nil
+	case parent != nil && cfg.Hosted.Key != "":
+		return parent.service.WithKey(cfg.Hosted.Key), nil
+	case parent != nil:
+		return parent.service, nil
+	}
+	return hosted.New(hosted.Config{
+		URL: cfg.Hosted.URL, Key: cfg.Hosted.Key,
+		Transport: cfg.Reach.Transport, Wrap: cfg.Reach.WrapTransport, Proxy: cfg.Reach.Proxy, NoWait: cfg.Reach.NoWait,
+	})
+}
+
+// send makes one call at the service, and adds what that tells of it to step
+// and to the traces of ctx.
+func (b binding) send(ctx context.Context, in hosted.Invocation, step *Step) (*hosted.Answer, error) {
+	call := b.client.service.Call
+	if b.session != nil {
+		call = b.session.remote.Call
+	}
+	a, err := call(ctx, in)
+	if a == nil {
+		return nil, err
+	}
+	step.Notes = append(step.Notes, a.Notes...)
+	for _, s := range a.Trace {
+		if inner := stepOf(s, step); inner.Parent != "" {
+			record(ctx, inner)
+		} else {
+			step.Rung, step.Shared = inner.Rung, inner.Shared
+		}
+	}
+	if err == nil && a.Result == nil {
+		err = fault.New(hosted.BadResponse, "the service's answer has no result")
+	}
+	return a, err
+}
+
+// stepOf converts an entry of the trace of the call own.
+func stepOf(s hosted.Step, own *Step) Step {
+	step := Step{
+		Path: s.Path, Parent: s.Parent, Capability: s.Capability, Provider: s.Provider,
+		Status: Status(s.Status), Duration: time.Duration(s.Ms * float64(time.Millisecond)),
+		Rung: reach.Rung(s.Rung), Rows: s.Results, Shared: s.Shared, Err: s.Error.Err(),
+	}
+	if s.Path == "" && s.Provider != "" && own.Provider == "" { // hosted Bowmark gives no paths
+		step.Path, step.Parent = "providers."+s.Provider+"."+s.Fn, own.Path
+	}
+	return step
+}
+
+// hostedWarnings returns a call's warnings, given those that its result held.
+func hostedWarnings(a *hosted.Answer, inResult []Warning) []Warning {
+	var warnings []Warning
+	for _, w := range a.Warnings {
+		warnings = append(warnings, Warning{Site: w.Site, Code: w.Code, Message: w.Message})
+	}
+	if warnings == nil {
+		warnings = inResult
+	}
+	if len(warnings) == 0 && a.Summary != "" && !a.Ours {
+		warnings = []Warning{{Code: CodeIncomplete, Message: a.Summary}}
+	}
+	return warnings
+}
+
+// runHosted has the service answer req.
+func (f *Func[Req, Res]) runHosted(ctx context.Context, b binding, req Req, step *Step) (*Res, error) {
+	ignored, err := oursAlone(reflect.ValueOf(req))
+	if err != nil {
+		return nil, err
+	}
+	args, err := f.codec.EncodeArgs(req)
+	if err != nil {
+		return nil, err
+	}
+	a, err := b.send(ctx, hosted.Invocation{Path: f.def.Path, Args: args, Read: !f.def.Writes}, step)
+	if err != nil {
+		return nil, err
+	}
+	res, err := f.decodeHosted(a.Result)
+	if err != nil {
+		return nil, err
+	}
+
+	warnings := f.warningsOf(res, &step.Warnings)
+	if *warnings = hostedWarnings(a, *warnings); !a.Ours {
+		for _, key := range ignored {
+			*warnings = append(*warnings, Warning{Code: CodeNotApplied, Message: key + " was not applied: hosted Bowmark has no such option"})
+		}
+	}
+	deep.FillLists(res)
+	switch {
+	case f.def.Failure == nil:
+		return res, nil
+	case a.Failure != nil:
+		return res, a.Failure
+	}
+	return res, f.def.Failure(res)
+}
+
+// decodeHosted reads a result. One that lacks its rows is not an empty one.
+func (f *Func[Req, Res]) decodeHosted(raw json.RawMessage) (*Res, error) {
+	res, err := f.codec.DecodeResult(raw)
+	if err != nil {
+		return nil, fault.New(hosted.BadResponse, "the service's result for %s has an unknown shape: %w", f.def.Path, err)
+	}
+	var given map[string]json.RawMessage
+	isObject := json.Unmarshal(raw, &given) == nil
+	fields := wire.Fields(reflect.TypeFor[Res]())
+	lacking := f.def.Bare == "" && isObject && len(given) == 0 && len(fields) > 0
+	if f.rows != nil && f.def.Failure == nil && reflect.ValueOf(res).Elem().FieldByIndex(f.rows).IsNil() {
+		// Our results have lists that hosted Bowmark's lack, so the rows count as
+		// missing only if no other field came either, or the result is the rows.
+		lacking = !slices.ContainsFunc(fields, func(field wire.Field) bool {
+			return field.Key != "warnings" && field.Key != "" && given[field.Key] != nil && string(given[field.Key]) != "null"
+		})
+	}
+	if lacking {
+		return nil, fault.New(hosted.BadResponse, "the service's result for %s lacks its data: %.100s", f.def.Path, raw)
+	}
+	return res, nil
+}
+
+// oursAlone names the fields set in req that only `bowmark serve` honours. A
+// field that cannot travel at all is an error.
+func oursAlone(req reflect.Value) (keys []string, err error) {
+	for _, field := range wire.Fields(req.Type()) {
+		v, err := req.FieldByIndexErr(field.Index)
+		switch {
+		case err != nil || v.IsZero() || (v.Kind() == reflect.Slice && v.Len() == 0):
+		case field.Key == "":
+			e := fault.New(fault.Unsupported, "%s cannot be sent to a hosted service; leave it out, or use an in-process client", field.Name)
+			e.Field = field.Name
+			return nil, e
+		case field.Tag.Get("hosted") == "no":
+			keys = append(keys, field.Key)
+		}
+	}
+	return keys, nil
+}
+
+// CallHosted calls any function of the service by its path, such as
+// "providers.kayak.search", and decodes its result into Res. Each argument is
+// one position, and is sent as JSON. The client of ctx must be hosted.
+//
+// Nothing tells whether the function writes, so the call is sent only once.
+// Warnings that Res has no field for are in the call's [Step].
+func CallHosted[Res any](ctx context.Context, path string, args ...any) (*Res, error) {
+	b, err := bindingOf(ctx)
+	if err != nil {
+		return nil, err
+	}
+	parts := hosted.SplitPath(path)
+	if len(parts) < 2 || slices.Contains(parts, "") {
+		return nil, fault.Argument("path", `want a unit and a function, such as "flights.search"; got %.80q`, path)
+	}
+	step := &Step{Path: strings.Join(parts, "."), Capability: parts[0]}
+	if parts[0] == "providers" {
+		step.Capability, step.Provider = "", parts[1]
+	}
+	res := new(Res)
+	if err := b.client.observe(ctx, step, func(ctx context.Context) error { return b.callHosted(ctx, step, args, res) }); err != nil {
+		return nil, err
+	}
+	return res, nil
+}
+
+func (b binding) callHosted(ctx context.Context, step *Step, args []any, into any) error {
+	if err := b.client.needService("CallHosted"); err != nil {
+		return err
+	}
+	in := hosted.Invocation{Path: step.Path, Args: make([]json.RawMessage, len(args))}
+	for i, arg := range args {
+		var err error
+		if in.Args[i], err = json.Marshal(arg); err != nil {
+			return fault.Argument(fmt.Sprintf("argument %d", i+1), "cannot be written as JSON: %w", err)
+		}
+	}
+	a, err := b.send(ctx, in, step)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(a.Result, into); err != nil {
+		return fault.New(hosted.BadResponse, "the result of %s does not fit %T: %w", step.Path, into, err)
+	}
+	var held struct{ Warnings []Warning }
+	_ = json.Unmarshal(a.Result, &held) // a result of another shape holds none
+	step.Warnings = hostedWarnings(a, held.Warnings)
+	return nil
+}
+
+func (c *Client) needService(what string) error {
+	if _, err := bindingOf(c.Bind(context.Background())); err != nil {
+		return err
+	}
+	if c.service == nil {
+		return fault.New(fault.Unsupported, "%s needs a hosted client; set Config.Hosted", what)
+	}
+	return nil
+}
+
+// Run is the outcome of a script.
+type Run struct {
+	ID string
+	// Status is partial if a call failed or warned, whatever the script made of
+	// that. Incomplete then says what is missing.
+	Status     Status
+	Incomplete string
+	// Result is what the script returned.
+	Result json.RawMessage
+	Logs   []string
+	// Envelope is the service's whole answer, with its trace.
+	Envelope json.RawMessage
+}
+
+// Run has the service run a script: the body of an async JavaScript function.
+// It is sent once. If the script fails, its Run comes with the error, for the
+// logs. The client must be hosted.
+func (c *Client) Run(ctx context.Context, script string) (*Run, error) {
+	if err := c.needService("Run"); err != nil {
+		return nil, err
+	}
+	envelope, raw, err := c.service.Run(ctx, script)
+	if err != nil {
+		return nil, err
+	}
+	run := &Run{ID: envelope.RunID, Status: StatusOK, Result: envelope.Result, Logs: envelope.Logs, Envelope: raw}
+	if in := envelope.Incomplete; in != nil || envelope.Status == hosted.Partial {
+		run.Status, run.Incomplete = StatusPartial, cmp.Or(in, new(hosted.Incomplete)).Summary
+	}
+	if e := envelope.Err(); e != nil {
+		run.Status, run.Result = StatusError, nil
+		return run, e
+	}
+	return run, nil
+}
+
+// QueryLibrary returns the service's description, in Markdown, of the functions
+// that match queries in plain words. The client must be hosted.
+func (c *Client) QueryLibrary(ctx context.Context, queries ...string) (string, error) {
+	if err := c.needService("QueryLibrary"); err != nil {
+		return "", err
+	}
+	return c.service.Library(ctx, queries...)
+}
