@@ -1,0 +1,161 @@
+package catalog
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/bowmark/bowmark"
+)
+
+// How much a term counts, by where in a definition it stands.
+const (
+	weightUnit        = 4
+	weightName        = 3
+	weightKeyword     = 3
+	weightSummary     = 1.5
+	weightUnitSummary = 1
+)
+
+const (
+	// A query's term that only begins a definition's counts for this share.
+	prefixShare = 0.6
+	// A site that the query does not name counts for this share, so that the
+	// capability that asks several sites comes first.
+	unnamedSiteShare = 0.7
+	// A function must have this share of the best score to be a match.
+	matchShare = 0.45
+)
+
+// document is a function as the ranking sees it.
+type document struct {
+	fn    bowmark.Function
+	info  bowmark.Info
+	unit  string // "flights" or "providers.kayak"
+	site  string // "kayak", or empty for a capability
+	terms map[string]float64
+}
+
+func newDocument(fn bowmark.Function) *document {
+	info := fn.Info()
+	dot := strings.LastIndex(info.Path, ".")
+	d := &document{fn: fn, info: info, unit: info.Path[:dot], terms: map[string]float64{}}
+	name := d.unit
+	if site, ok := strings.CutPrefix(d.unit, "providers."); ok {
+		d.site, name = site, site
+	}
+	add := func(weight float64, texts ...string) {
+		for _, term := range Terms(strings.Join(texts, " ")) {
+			// A second mention adds a little: it tells the subject from an aside.
+			d.terms[term] = max(d.terms[term], weight) + min(d.terms[term], weight)/4
+		}
+	}
+	add(weightUnit, name, info.Unit.Title)
+	add(weightName, info.Path[dot+1:])
+	add(weightKeyword, info.Keywords...)
+	add(weightSummary, info.Summary)
+	add(weightUnitSummary, append([]string{info.Unit.Summary}, info.Unit.Sites...)...)
+	return d
+}
+
+func (d *document) weight(term string) float64 {
+	best := d.terms[term]
+	if best == 0 && len(term) >= 4 {
+		for own, weight := range d.terms {
+			if strings.HasPrefix(own, term) {
+				best = max(best, weight*prefixShare)
+			}
+		}
+	}
+	return best
+}
+
+// namedBy reports whether a run of the query's words spells the site's name or
+// title, however it is spaced: "best buy", "BestBuy".
+func (d *document) namedBy(query []string) bool {
+	names := []string{strings.Join(words(d.site), ""), strings.Join(words(d.info.Unit.Title), "")}
+	for from := range query {
+		for to := from + 1; to <= min(from+4, len(query)); to++ {
+			if slices.Contains(names, strings.Join(query[from:to], "")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+type match struct {
+	*document
+	score float64
+	named bool
+}
+
+// rank returns the functions that match a query, best first.
+func (c *Catalog) rank(query string) []*document {
+	if exact := c.byPath(query); exact != nil {
+		return exact
+	}
+	matches := c.score(query)
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
+	var ranked []*document
+	covered := map[string]bool{} // sites that a better capability already asks
+	for _, m := range matches {
+		if m.score == 0 || m.score < matches[0].score*matchShare {
+			break
+		}
+		if covered[m.site] && !m.named {
+			continue
+		}
+		for _, site := range m.info.Unit.Sites {
+			covered[site] = true
+		}
+		ranked = append(ranked, m.document)
+	}
+	return ranked
+}
+
+// byPath answers a query that is the dotted path of a function or a site.
+func (c *Catalog) byPath(query string) (exact []*document) {
+	path := strings.TrimPrefix(strings.Trim(query, " \t\r\n`()"), "bowmark.")
+	for _, d := range c.documents {
+		if strings.EqualFold(path, d.info.Path) || (d.site != "" && strings.EqualFold(path, d.unit)) {
+			exact = append(exact, d)
+		}
+	}
+	return exact
+}
+
+// score weighs each term by its rarity, and favours the functions that have
+// more of the terms.
+func (c *Catalog) score(query string) []match {
+	matches := make([]match, len(c.documents))
+	hits := make([]float64, len(c.documents))
+	weights := make([]float64, len(c.documents))
+	for _, term := range Terms(query) {
+		units := map[string]bool{}
+		for i, d := range c.documents {
+			if weights[i] = d.weight(term); weights[i] > 0 {
+				units[d.unit] = true
+			}
+		}
+		for i, weight := range weights {
+			if weight > 0 {
+				matches[i].score += weight * math.Log(1+float64(c.units)/float64(len(units)))
+				hits[i]++
+			}
+		}
+	}
+	spelled := words(query)
+	for i, d := range c.documents {
+		m := &matches[i]
+		m.document, m.score = d, m.score*math.Sqrt(hits[i])
+		switch m.named = d.site != "" && d.namedBy(spelled); {
+		case m.named:
+			m.score += 2 * weightUnit * math.Log(1+float64(c.units))
+		case d.site != "":
+			m.score *= unnamedSiteShare
+		}
+	}
+	return matches
+}

@@ -1,0 +1,216 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/schema"
+	"github.com/bowmark/bowmark/internal/version"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Route is one endpoint.
+type Route struct {
+	// Pattern is as for [http.ServeMux]: "POST /v1/run".
+	Pattern string
+	// Handler answers. An error that it returns is written as an envelope, with
+	// the HTTP status that suits its code.
+	Handler func(http.ResponseWriter, *http.Request) error
+	// Public routes need no key.
+	Public bool
+
+	// The rest is for the OpenAPI document, which omits a route with no Name.
+	Name, Summary string
+	// Query describes the parameters of the URL, by name.
+	Query map[string]*schema.Schema
+	// Body and Reply are nil where there is no JSON.
+	Body, Reply *schema.Schema
+}
+
+func (s *Server) routes() []Route {
+	return []Route{
+		s.libraryRoute(),
+		s.runRoute(),
+		s.functionRoute(),
+		s.openSessionRoute(), s.sessionCallRoute(), s.closeSessionRoute(),
+		s.reportRoute(),
+		s.openAPIRoute(),
+		s.mcpRoute(),
+		s.metricsRoute(),
+		healthRoute(),
+		{Pattern: "/", Handler: s.notFound, Public: true},
+	}
+}
+
+// Handle adds routes. Call it before the server takes requests.
+func (s *Server) Handle(routes ...Route) {
+	for _, route := range routes {
+		s.listed = append(s.listed, route)
+		s.mux.HandleFunc(route.Pattern, func(w http.ResponseWriter, r *http.Request) {
+			s.metrics.request(route.Pattern)
+			var err error
+			if !route.Public {
+				err = s.authorize(r)
+			}
+			if err == nil {
+				err = route.Handler(w, r)
+			}
+			if err != nil {
+				s.refuse(w, fault.From(err))
+			}
+		})
+	}
+}
+
+// ServeHTTP answers a request.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set(hosted.ServerHeader, version.String())
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	r.Body = http.MaxBytesReader(w, r.Body, s.cfg.MaxBody)
+	s.mux.ServeHTTP(w, r)
+}
+
+const keyAdvice = "The key is the value of BOWMARK_API_KEY where `bowmark serve` was started, or else the one that it printed then; " +
+	"ask whoever runs it. Send it in the header `Authorization: Bearer KEY`"
+
+func (s *Server) authorize(r *http.Request) error {
+	given := r.Header.Get("X-Bowmark-Key")
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		given = cmp.Or(given, strings.TrimSpace(token))
+	}
+	if given == "" {
+		return fault.New(hosted.NoKey, "this server needs a key. %s", keyAdvice)
+	}
+	// Digests have one length, so the time taken tells nothing of the key's.
+	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(s.cfg.Key))
+	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+		return fault.New(hosted.BadKey, "that is not this server's key. %s", keyAdvice)
+	}
+	return nil
+}
+
+// badMethod is the code of a request with the wrong HTTP method.
+const badMethod fault.Code = "method_not_allowed"
+
+func (s *Server) notFound(w http.ResponseWriter, r *http.Request) error {
+	for _, method := range []string{http.MethodGet, http.MethodPost} {
+		probe := *r
+		probe.Method = method
+		if _, pattern := s.mux.Handler(&probe); pattern != "/" {
+			w.Header().Set("Allow", method)
+			return fault.New(badMethod, "%.100s takes %s", r.URL.Path, method)
+		}
+	}
+	return fault.New(fault.NotFound, "there is no endpoint %.100q; begin with GET /v1/library, or see GET /v1/openapi.json", r.URL.Path)
+}
+
+// refuse answers a request that did no work.
+func (s *Server) refuse(w http.ResponseWriter, e *fault.Error) {
+	s.metrics.refusal(e.Code)
+	out, status := hosted.Refusal(e), http.StatusInternalServerError
+	switch e.Code {
+	case fault.BadArgument:
+		status = http.StatusBadRequest
+	case hosted.NoKey, hosted.BadKey:
+		status = http.StatusUnauthorized
+		out.Meta = &hosted.Meta{AccountRequired: &hosted.AccountRequired{KeyRejected: e.Code == hosted.BadKey}}
+		w.Header().Set("WWW-Authenticate", `Bearer realm="bowmark"`)
+	case fault.NotFound, fault.UnknownFunction:
+		status = http.StatusNotFound
+	case badMethod:
+		status = http.StatusMethodNotAllowed
+	case fault.Closed:
+		status = http.StatusGone
+	case fault.TooLarge:
+		status = http.StatusRequestEntityTooLarge
+	case fault.RateLimited:
+		status = http.StatusTooManyRequests
+		seconds := max(int(e.RetryAfter.Seconds()), 1)
+		out.Meta = &hosted.Meta{Concurrency: &hosted.Concurrency{RetryAfterSeconds: float64(seconds)}}
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+	case fault.Unsupported:
+		status = http.StatusNotImplemented
+	}
+	_ = WriteJSON(w, status, out) // an envelope always encodes
+}
+
+// ReadJSON decodes a request's body. An empty one leaves into as it is.
+func ReadJSON(r *http.Request, into any) error {
+	body, err := readBody(r)
+	if err != nil {
+		return err
+	}
+	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF"))); len(body) == 0 {
+		return nil
+	}
+	return decodeObject(body, into)
+}
+
+func readBody(r *http.Request) ([]byte, error) {
+	body, err := io.ReadAll(r.Body)
+	if e, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return nil, fault.New(fault.TooLarge, "the body is over this server's limit of %d bytes; send less", e.Limit)
+	}
+	if err != nil {
+		return nil, fault.New(fault.BadArgument, "the body was cut off: %w", err)
+	}
+	return body, nil
+}
+
+// decodeObject is json.Unmarshal, with errors that name no Go type.
+func decodeObject(data []byte, into any) error {
+	err := json.Unmarshal(data, into)
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fault.Argument(cmp.Or(e.Field, "body"), "cannot be a JSON %s", e.Value)
+	}
+	if err != nil {
+		return fault.New(fault.BadArgument, "the body must be a JSON object: %w", err)
+	}
+	return nil
+}
+
+// WriteJSON answers with v.
+func WriteJSON(w http.ResponseWriter, status int, v any) error {
+	body, err := encode(v)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // the caller has gone, and cannot be told
+	return nil
+}
+
+func encode(v any) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		return nil, fault.New(fault.Internal, "the answer cannot be written as JSON: %w", err)
+	}
+	return buf.Bytes(), nil
+}
+
+type health struct {
+	OK      bool   `json:"ok"`
+	Version string `json:"version"`
+}
+
+func healthRoute() Route {
+	return Route{
+		Pattern: "GET /healthz", Public: true, Name: "health", Summary: "Tell that the server is up.", Reply: schema.For[health](),
+		Handler: func(w http.ResponseWriter, _ *http.Request) error {
+			return WriteJSON(w, http.StatusOK, health{true, version.String()})
+		},
+	}
+}

@@ -1,0 +1,28 @@
+package server
+
+import (
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/bowmark/bowmark/internal/catalog"
+	"github.com/bowmark/bowmark/internal/schema"
+)
+
+func (s *Server) libraryRoute() Route {
+	return Route{
+		Pattern: "GET /v1/library", Name: "library",
+		Summary: "Describe the functions that match queries in plain words: as Markdown, or as JSON if Accept asks for it.",
+		Query:   map[string]*schema.Schema{"query": schema.For[[]string]()}, Reply: schema.For[catalog.Answer](),
+		Handler: func(w http.ResponseWriter, r *http.Request) error {
+			answer := s.Catalog().Query(s.cfg.Client, r.URL.Query()["query"]...)
+			w.Header().Set("Vary", "Accept")
+			if strings.Contains(r.Header.Get("Accept"), "application/json") {
+				return WriteJSON(w, http.StatusOK, answer)
+			}
+			w.Header().Set("Content-Type", "text/markdown; charset=utf-8")
+			_, _ = io.WriteString(w, answer.Library.Library) // the caller has gone
+			return nil
+		},
+	}
+}

@@ -1,0 +1,141 @@
+// Package server serves a library to agents: over HTTP, on hosted Bowmark's
+// wire, and over MCP.
+//
+// To add an endpoint, write its handler in a file of its own and list it in
+// routes. To add an MCP tool, do the same with [AddTool] and tools. Other
+// packages can use [Server.Handle] and [Server.MCP].
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/catalog"
+	"github.com/bowmark/bowmark/internal/sandbox"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Config configures a [Server]. Client and Library are required.
+type Config struct {
+	// Client makes every call. Its address guard binds every script.
+	Client *bowmark.Client
+	// Library returns the functions to serve. It is asked on each request, so
+	// they may change; return the same Library for as long as they do not.
+	Library func() *bowmark.Library
+	// Key is what HTTP callers must present. If it is empty, all are refused.
+	Key string
+	// Home is the folder for reports. If it is empty, they are refused.
+	Home string
+
+	Limits sandbox.Limits
+	// Spare is how many script engines wait for a run: 4, or none if negative.
+	Spare int
+	// MaxConcurrent bounds the runs and calls in progress: 64.
+	MaxConcurrent int
+	// MaxBody bounds a request's body in bytes: 1 MB.
+	MaxBody int64
+	// MaxSessions bounds the open sessions: 1024.
+	MaxSessions int
+	// SessionIdle is how long an unused session lasts: 5 minutes.
+	SessionIdle time.Duration
+
+	// Logger gets one record for each run, without its script or result.
+	Logger *slog.Logger
+}
+
+// Server is an [http.Handler], and the MCP server behind it.
+type Server struct {
+	cfg      Config
+	pool     *sandbox.Pool
+	mux      *http.ServeMux
+	listed   []Route // for the OpenAPI document
+	mcp      *mcp.Server
+	slots    chan struct{}
+	sessions *sessions
+	metrics  *metrics
+	recent   *lru.Cache[string, string] // how recent runs went, by id
+
+	mu        sync.Mutex
+	indexedOf *bowmark.Library
+	indexed   *catalog.Catalog
+}
+
+// New returns a server, which must be closed. The program must have called
+// [sandbox.Main].
+func New(cfg Config) (*Server, error) {
+	switch {
+	case cfg.Client == nil || cfg.Library == nil:
+		return nil, fault.New(fault.BadArgument, "a server needs a Client and a Library")
+	case cfg.MaxConcurrent < 0 || cfg.MaxBody < 0 || cfg.MaxSessions < 0 || cfg.SessionIdle < 0:
+		return nil, fault.New(fault.BadArgument, "a server's limits cannot be negative; zero means the default")
+	}
+	cfg.MaxBody = cmp.Or(cfg.MaxBody, 1<<20)
+	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
+	pool, err := sandbox.NewPool(cfg.Limits, cmp.Or(cfg.Spare, 4))
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{
+		cfg: cfg, pool: pool, mux: http.NewServeMux(), metrics: newMetrics(),
+		slots:    make(chan struct{}, cmp.Or(cfg.MaxConcurrent, 64)),
+		sessions: newSessions(cmp.Or(cfg.MaxSessions, 1024), cmp.Or(cfg.SessionIdle, 5*time.Minute)),
+	}
+	s.recent, _ = lru.New[string, string](1024) // only a size below 1 fails
+	s.mcp = newMCP(instructions)
+	s.tools()
+	s.Handle(s.routes()...)
+	return s, nil
+}
+
+// Close stops the scripts in progress and ends the sessions. The client stays open.
+func (s *Server) Close() {
+	s.pool.Close()
+	s.sessions.closeAll()
+}
+
+// Catalog returns the index of the current library.
+func (s *Server) Catalog() *catalog.Catalog {
+	lib := s.cfg.Library()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.indexedOf != lib {
+		s.indexedOf, s.indexed = lib, catalog.New(lib)
+	}
+	return s.indexed
+}
+
+// Serve answers on l until ctx ends. It then takes no more requests, and gives
+// those in progress as long as a script may run.
+func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+	srv := &http.Server{
+		Handler:           s,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.cfg.Logger.Handler(), slog.LevelError),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- srv.Serve(l) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.pool.Limits().Time+5*time.Second)
+	defer cancel()
+	if err := srv.Shutdown(drain); err != nil {
+		return errors.Join(fault.New(fault.Timeout, "requests were still in progress, and were cut off"), srv.Close())
+	}
+	return nil
+}
