@@ -1,0 +1,131 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/sandbox"
+	"github.com/bowmark/bowmark/internal/server"
+)
+
+// serverFlags are the flags of the commands that run scripts.
+type serverFlags struct {
+	server.Config
+	memoryMB, logsKB, resultKB int
+}
+
+func (s *serverFlags) addLimits(cmd *cobra.Command) {
+	f, d := cmd.Flags(), sandbox.Limits{}.WithDefaults()
+	f.DurationVar(&s.Limits.Time, "max-time", d.Time, "how long a script may run")
+	f.IntVar(&s.memoryMB, "max-memory-mb", d.Memory>>20, "a script's memory")
+	f.IntVar(&s.Limits.Calls, "max-calls", d.Calls, "how many calls a script may make")
+	f.IntVar(&s.logsKB, "max-logs-kb", d.Logs>>10, "the size of a script's logs")
+	f.IntVar(&s.resultKB, "max-result-kb", d.Result>>10, "the size of a script's result")
+}
+
+// server returns a server for the command's library. It is closed at exit.
+func (a *app) server(flags *serverFlags) (*server.Server, error) {
+	cfg := flags.Config
+	cfg.Limits.Memory, cfg.Limits.Logs, cfg.Limits.Result = flags.memoryMB<<20, flags.logsKB<<10, flags.resultKB<<10
+	if cfg.Limits != cfg.Limits.WithDefaults() {
+		return nil, usagef("every --max flag must be above zero")
+	}
+	lib, err := a.library()
+	if err != nil {
+		return nil, err
+	}
+	cfg.Library = func() *bowmark.Library { return lib }
+	if cfg.Client, err = a.client(); err != nil {
+		return nil, err
+	}
+	cfg.Home, _ = home() // without one, only reports are refused
+	srv, err := server.New(cfg)
+	if err != nil {
+		return nil, err
+	}
+	a.onExit(func() error { srv.Close(); return nil })
+	return srv, nil
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var (
+		flags  = new(serverFlags)
+		addr   string
+		bodyKB int64
+	)
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the library over HTTP and MCP",
+		Long: "Serve the library to agents and to Bowmark's clients. The first line printed is the URL.\n" +
+			"Callers need the key in BOWMARK_API_KEY; if that is unset, one is made and printed.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if flags.MaxConcurrent < 1 || bodyKB < 1 || flags.MaxSessions < 1 || flags.SessionIdle <= 0 {
+				return usagef("every --max flag, and --session-idle, must be above zero")
+			}
+			flags.MaxBody, flags.Logger = bodyKB<<10, slog.New(slog.NewTextHandler(a.stderr, nil))
+			return a.serve(cmd.Context(), addr, flags)
+		},
+	}
+	f := cmd.Flags()
+	f.StringVar(&addr, "addr", "127.0.0.1:8787", "listen on `HOST:PORT`; port 0 picks one")
+	f.IntVar(&flags.MaxConcurrent, "max-concurrent", 64, "how many runs and calls may be in progress")
+	f.Int64Var(&bodyKB, "max-body-kb", 1024, "the size of a request's body")
+	f.IntVar(&flags.MaxSessions, "max-sessions", 1024, "how many sessions may be open")
+	f.DurationVar(&flags.SessionIdle, "session-idle", 5*time.Minute, "how long an unused session lasts")
+	f.DurationVar(&a.cfg.CacheTTL, "cache", 0, "how long a provider's answer is reused (default: never)")
+	flags.addLimits(cmd)
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, addr string, flags *serverFlags) error {
+	if _, _, err := net.SplitHostPort(addr); err != nil {
+		return usagef("--addr: want HOST:PORT, such as 127.0.0.1:8787; got %q", addr)
+	}
+	var announced struct {
+		URL string `json:"url"`
+		Key string `json:"key,omitempty"` // only one that was made here
+	}
+	if flags.Key = strings.TrimSpace(os.Getenv("BOWMARK_API_KEY")); flags.Key == "" {
+		flags.Key = "bmk_" + rand.Text()
+		announced.Key = flags.Key
+	}
+	l, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	if err != nil {
+		return fmt.Errorf("%w; choose another with --addr", err)
+	}
+	defer l.Close()
+	srv, err := a.server(flags)
+	if err != nil {
+		return err
+	}
+
+	local := *l.Addr().(*net.TCPAddr)
+	if !local.IP.IsLoopback() {
+		a.note("warning: other machines can reach %s, and it speaks plain HTTP; put a TLS proxy in front", &local)
+	}
+	if local.IP.IsUnspecified() {
+		local.IP = net.IPv4(127, 0, 0, 1)
+	}
+	switch announced.URL = "http://" + local.String(); {
+	case a.json:
+		err = a.printJSON(announced)
+	case announced.Key != "":
+		_, err = fmt.Fprintf(a.stdout, "%s\nkey: %s\n", announced.URL, announced.Key)
+	default:
+		_, err = fmt.Fprintln(a.stdout, announced.URL)
+	}
+	if err != nil {
+		return err
+	}
+	return srv.Serve(ctx, l)
+}
