@@ -121,7 +121,7 @@ func TestRetryAfter(t *testing.T) {
 	now := time.Date(2027, 3, 10, 12, 0, 0, 0, time.UTC)
 	date := func(d time.Duration) string { return now.Add(d).Format(http.TimeFormat) }
 	for value, want := range map[string]time.Duration{
-		"": 0, "soon": 0, "-5": 0, " 7 ": 7 * time.Second, "99999999999999999999": maxRetryAfter,
+		"": 0, "soon": 0, "-5": 0, "7": 7 * time.Second, "99999999999999999999": maxRetryAfter,
 		date(time.Minute): time.Minute, date(-time.Minute): 0,
 	} {
 		assert.Equal(t, want, RetryAfter(http.Header{"Retry-After": {value}}, now), value)

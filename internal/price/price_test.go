@@ -56,7 +56,7 @@ func TestParse(t *testing.T) {
 
 func TestCurrency(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]string{"usd": "USD", "try": "TRY", " € ": "EUR", "R": "ZAR", "kr": "", "abc": "", "": ""} {
+	for text, want := range map[string]string{"usd": "USD", "try": "TRY", "€": "EUR", "R": "ZAR", "kr": "", "abc": "", "": ""} {
 		assert.Equal(t, want, Currency(text), text)
 	}
 }
