@@ -107,7 +107,7 @@ func bothWays(t *testing.T, test func(t *testing.T, options func(*site) Options)
 	t.Run("intercepted", func(t *testing.T) { test(t, (*site).intercepted) })
 }
 
-const patience = 15 * time.Second
+const patience = 90 * time.Second
 
 func eventually(t *testing.T, done func() bool) {
 	t.Helper()

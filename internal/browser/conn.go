@@ -163,18 +163,20 @@ func (s session) send(method string, params any) func() ([]byte, error) {
 	}
 }
 
-// all sends the commands in order, and only then waits for their replies. It
-// returns each one's error.
-func (s session) all(commands ...proto.Request) []error {
+// sendAll sends the commands in order, and returns the function that waits for
+// their replies and gives each one's error.
+func (s session) sendAll(commands ...proto.Request) func() []error {
 	replies := make([]func() ([]byte, error), len(commands))
 	for i, command := range commands {
 		replies[i] = s.send(command.ProtoReq(), command)
 	}
-	errs := make([]error, len(commands))
-	for i, reply := range replies {
-		_, errs[i] = reply()
+	return func() []error {
+		errs := make([]error, len(commands))
+		for i, reply := range replies {
+			_, errs[i] = reply()
+		}
+		return errs
 	}
-	return errs
 }
 
 // err says why calls can no longer be made, if they cannot.

@@ -111,8 +111,10 @@ func (t *Tab) roundTrip(ctx context.Context, h *hop) error {
 	if err != nil {
 		return unreachable(h.URL, "its address is malformed")
 	}
-	if h.RequestHeader.Get("Accept-Language") == "" { // the browser adds it only later
-		h.RequestHeader.Set("Accept-Language", "en-US,en;q=0.9")
+	for name, value := range map[string]string{"Accept-Language": "en-US,en;q=0.9", "User-Agent": t.UserAgent()} {
+		if h.RequestHeader.Get(name) == "" { // the browser would add it only later
+			h.RequestHeader.Set(name, value)
+		}
 	}
 	req.Header = h.RequestHeader.Clone()
 	res, err := t.transport.RoundTrip(req)
@@ -152,7 +154,10 @@ func (tg *target) observe(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
 	defer t.survive()
 	if e.ResponseErrorReason != "" {
-		h.Err = cmp.Or(t.proxy.failure(h.URL, h.Started), unreachable(h.URL, string(e.ResponseErrorReason)))
+		if h.Err = t.proxy.failure(h.URL, h.Started); h.Err == nil {
+			h.Err = unreachable(h.URL, string(e.ResponseErrorReason))
+			h.vague = true
+		}
 		tg.conclude(h)
 		tg.proceed(e, false)
 		return
@@ -233,7 +238,7 @@ func (tg *target) conclude(h *hop) {
 	h.Duration = time.Since(h.Started)
 	t.mu.Lock()
 	if h.main && tg.navigation == h.id { // not one that a later navigation replaced
-		tg.arriving = &load{id: string(h.id), url: h.URL, status: h.Status, header: h.Header, body: h.Body, err: h.Err}
+		tg.arriving = &load{id: string(h.id), url: h.URL, status: h.Status, header: h.Header, body: h.Body, err: h.Err, vague: h.vague}
 	}
 	t.mu.Unlock()
 	if t.opts.OnExchange == nil {

@@ -16,6 +16,7 @@ type hop struct {
 	target  *target
 	id      proto.NetworkRequestID
 	main    bool // it fetches a page's document
+	vague   bool // Err gives only the browser's broad class of failure
 	partial bool // the browser kept part of the request's body to itself
 }
 

@@ -20,6 +20,7 @@ type load struct {
 	header http.Header
 	body   []byte
 	err    error
+	vague  bool // err gives only the browser's broad class of failure
 	parsed bool // DOMContentLoaded has fired
 	bare   bool // the DOM is not the answer's: it was a download, or had no content
 }
@@ -97,7 +98,7 @@ func (tg *target) notShown(id, url, reason string) error {
 		tg.shown = l
 	case l.err == nil && l.status/100 == 3:
 		l.err = redirectError(l, reason)
-	case l.err == nil:
+	case l.err == nil || l.vague:
 		l.err = unreachable(l.url, reason)
 	}
 	return l.err

@@ -47,6 +47,8 @@ func TestAnswersThatAreNotPages(t *testing.T) {
 		}{
 			{"/json", "application/json", "", `{"a":1}`, 200},
 			{"/csv", "text/csv", "attachment", "a,b\n\xff\x00", 200},
+			{"/sjis", "text/html; charset=shift_jis", "", "<p>\x93\xfa\x96\x7b", 200},
+			{"/long", "application/json", "attachment", `"` + strings.Repeat("日本語", 300_000) + `"`, 200},
 			{"/missing", "text/html", "", "<p>no</p>", 404},
 			{"/pdf", "application/pdf", "", "%PDF-1.4\n", 200},
 			{"/empty", "text/html", "", "", 503},
@@ -64,7 +66,7 @@ func TestAnswersThatAreNotPages(t *testing.T) {
 			assert.Equal(t, s.URL+tt.path, doc.URL)
 			assert.Equal(t, tt.status, doc.Status, tt.path)
 			assert.Equal(t, tt.kind, doc.Header.Get("Content-Type"))
-			assert.Equal(t, tt.body, string(doc.Body))
+			assert.True(t, tt.body == string(doc.Body), "the body of %s", tt.path)
 		}
 	})
 }

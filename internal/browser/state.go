@@ -36,7 +36,7 @@ func (t *Tab) SetCookies(ctx context.Context, cookies []*http.Cookie) error {
 		}
 		commands[i] = proto.StorageSetCookies{BrowserContextID: t.contextID, Cookies: []*proto.NetworkCookieParam{param}}
 	}
-	for i, err := range t.root.with(ctx).all(commands...) {
+	for i, err := range t.root.with(ctx).sendAll(commands...)() {
 		if refused(err) {
 			t.log.Warn("the browser refused a cookie", "name", cookies[i].Name, "domain", cookies[i].Domain)
 		} else if err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -100,21 +99,11 @@ func (t *Tab) start(ctx context.Context) (err error) {
 
 // newPage opens a blank page and waits until it is set up.
 func (t *Tab) newPage(ctx context.Context, background bool) (*target, error) {
-	root := t.root.with(ctx)
-	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: t.contextID, Background: background}.Call(root)
+	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: t.contextID, Background: background}.Call(t.root.with(ctx))
 	if err != nil {
 		return nil, err
 	}
-	var page *target
-	err = root.poll(func() (bool, error) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		i := slices.IndexFunc(t.targets, func(tg *target) bool { return tg.targetID == created.TargetID && tg.ready })
-		if i >= 0 {
-			page = t.targets[i]
-		}
-		return i >= 0, nil
-	})
+	page, err := t.awaitTarget(ctx, created.TargetID, func(tg *target) bool { return tg.ready })
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -35,6 +36,7 @@ type target struct {
 
 	// Guarded by the tab's lock.
 	picture    *Frame
+	armed      bool // its set-up has been sent
 	ready      bool
 	scratch    bool                   // its requests are answered with a blank page
 	shown      *load                  // the document that is displayed
@@ -44,6 +46,10 @@ type target struct {
 
 // add takes in a target that the browser holds before its first step.
 func (t *Tab) add(e *proto.TargetAttachedToTarget, parent *target) {
+	if parent != nil && e.TargetInfo.Type == proto.TargetTargetInfoTypeServiceWorker {
+		go t.releaseWorker(e)
+		return
+	}
 	tg := &target{tab: t, targetID: e.TargetInfo.TargetID, kind: string(e.TargetInfo.Type), shown: &load{parsed: true}}
 	tg.top = tg
 	life := t.life
@@ -65,6 +71,29 @@ func (t *Tab) add(e *proto.TargetAttachedToTarget, parent *target) {
 		t.traffic.touch()
 	}
 	go tg.setUp()
+}
+
+// releaseWorker lets a service worker go that a page holds. The browser's own
+// attachment serves it, since it outlives the page, but only a page's holds back
+// the request for its script until interception is on.
+func (t *Tab) releaseWorker(e *proto.TargetAttachedToTarget) {
+	ctx, cancel := context.WithTimeout(t.life, 5*time.Second)
+	defer cancel()
+	_, _ = t.awaitTarget(ctx, e.TargetInfo.TargetID, func(tg *target) bool { return tg.armed }) // if it never is, its script fails to load
+	t.browser.letGo(e.SessionID)
+}
+
+// awaitTarget waits until the target is attached and in the state that is asked for.
+func (t *Tab) awaitTarget(ctx context.Context, id proto.TargetTargetID, state func(*target) bool) (found *target, err error) {
+	err = t.root.with(ctx).poll(func() (bool, error) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if i := slices.IndexFunc(t.targets, func(tg *target) bool { return tg.targetID == id && state(tg) }); i >= 0 {
+			found = t.targets[i]
+		}
+		return found != nil, nil
+	})
+	return found, err
 }
 
 func (t *Tab) remove(tg *target) {
@@ -91,7 +120,7 @@ func (tg *target) setUp() {
 		proto.FetchEnable{Patterns: t.patterns()}, // a dedicated worker refuses this: its page's covers it
 		proto.NetworkEnable{MaxTotalBufferSize: new(0), MaxResourceBufferSize: new(0), MaxPostDataSize: new(1)},
 		t.browser.identity,
-		autoAttach("iframe", "worker"),
+		autoAttach("iframe", "worker", "service_worker"),
 	}
 	if t.opts.OnExchange != nil { // a cached answer would be missing from the record
 		commands = append(commands, proto.NetworkSetCacheDisabled{CacheDisabled: true})
@@ -105,8 +134,11 @@ func (tg *target) setUp() {
 			commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: withoutUDP})
 		}
 	}
-	errs := tg.all(append(commands, proto.RuntimeRunIfWaitingForDebugger{})...)
-	if errs[0] != nil && tg.kind == "page" {
+	replies := tg.sendAll(append(commands, proto.RuntimeRunIfWaitingForDebugger{})...)
+	t.mu.Lock()
+	tg.armed = true
+	t.mu.Unlock()
+	if errs := replies(); errs[0] != nil && tg.kind == "page" {
 		tg.end(errs[0])
 	}
 	t.mu.Lock()
