@@ -7,11 +7,13 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/flights"
+	"github.com/bowmark/bowmark/read"
 )
 
 // All returns the functions of every capability, for [bowmark.NewLibrary].
 func All() []bowmark.Function {
 	return slices.Concat(
 		flights.Functions(),
+		read.Functions(),
 	)
 }

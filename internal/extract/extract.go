@@ -77,10 +77,10 @@ func Read(ctx context.Context, src page.Source, opts Options) (*Document, error)
 		return doc, nil
 	}
 	p, err := page.Read(src, opts.Options)
-	if err != nil {
+	if p == nil {
 		return nil, err
 	}
-	return &Document{Kind: HTML, Page: *p}, nil
+	return &Document{Kind: HTML, Page: *p}, err
 }
 
 // plain gives text as it is, in every format but cleanHtml, which must be safe

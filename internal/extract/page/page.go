@@ -73,7 +73,7 @@ func MainMarkdown(src Source) (string, error) {
 }
 
 // Read reads src as HTML in any charset. A page without words is no error: its
-// Content is empty.
+// Content is empty. If Include matches nothing, the Page comes with the error.
 func Read(src Source, opts Options) (*Page, error) {
 	filter, err := compile(opts)
 	if err != nil {
@@ -105,7 +105,7 @@ func Read(src Source, opts Options) (*Page, error) {
 		p.countPruned(excluded)
 	}
 	if err != nil {
-		return nil, err
+		return p, err
 	}
 	if opts.Format == HTML && !filter.active() {
 		p.Content = string(text)
