@@ -112,9 +112,10 @@ func TestFormIsSentWhole(t *testing.T) {
 		assert.JSONEq(t, `"final"`, eval(t, tab, "editor.innerText"))
 		require.NoError(t, tab.Focus(ctx, "#q"))
 		require.NoError(t, tab.Press(ctx, "Enter"))
+		sent := s.exchange(t, "/sent")
+		require.NoError(t, sent.Err)
 		require.NoError(t, tab.WaitFor(ctx, "#thanks"))
 
-		sent := s.exchange(t, "/sent")
 		_, params, err := mime.ParseMediaType(sent.RequestHeader.Get("Content-Type"))
 		require.NoError(t, err)
 		form, err := multipart.NewReader(bytes.NewReader(sent.RequestBody), params["boundary"]).ReadForm(1 << 20)

@@ -44,7 +44,8 @@ func newSite(t *testing.T, pages map[string]string) *site {
 	testkit.NeedChromium(t)
 	s := &site{ServeMux: http.NewServeMux()}
 	for path, html := range pages {
-		s.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+		s.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body) // answering first would reset a large upload
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
 			if strings.HasSuffix(path, ".js") {
 				w.Header().Set("Content-Type", "text/javascript")

@@ -94,6 +94,7 @@ func (tg *target) fulfill(e *proto.FetchRequestPaused, status int, header http.H
 func (tg *target) intercept(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
 	defer t.survive()
+	t.refineType(h)
 	h.Err = t.roundTrip(tg.life, h)
 	tg.conclude(h)
 	if h.Err != nil {
@@ -153,6 +154,7 @@ func (t *Tab) readBody(url string, r io.Reader) ([]byte, error) {
 func (tg *target) observe(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
 	defer t.survive()
+	t.refineType(h)
 	if e.ResponseErrorReason != "" {
 		if h.Err = t.proxy.failure(h.URL, h.Started); h.Err == nil {
 			h.Err = unreachable(h.URL, string(e.ResponseErrorReason))

@@ -27,8 +27,7 @@ func (tg *target) newHop(e *proto.FetchRequestPaused) *hop {
 		main: e.ResourceType == proto.NetworkResourceTypeDocument && tg.isMain(e.FrameID),
 		Exchange: Exchange{
 			Started: time.Now(), Method: e.Request.Method, URL: e.Request.URL, RequestHeader: toHeader(e.Request.Headers),
-			// Interception calls a fetch an XHR.
-			Type: strings.ToLower(string(cmp.Or(tg.tab.traffic.open[e.NetworkID].kind, e.ResourceType))),
+			Type: strings.ToLower(string(e.ResourceType)),
 		},
 	}
 	if h.main {
@@ -39,6 +38,25 @@ func (tg *target) newHop(e *proto.FetchRequestPaused) *hop {
 		h.partial = h.partial || entry.Bytes == nil
 	}
 	return h
+}
+
+// refineType tells a fetch from an XHR. Interception calls both XHR, and the event
+// that knows better may come after it.
+func (t *Tab) refineType(h *hop) {
+	if h.Type != "xhr" || t.opts.OnExchange == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(t.life, time.Second)
+	defer cancel()
+	_ = t.root.with(ctx).poll(func() (bool, error) { // without it, "xhr" stands
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		r, ok := t.traffic.open[h.id]
+		if r.kind == proto.NetworkResourceTypeFetch {
+			h.Type = "fetch"
+		}
+		return ok || t.traffic.since.After(h.Started), nil
+	})
 }
 
 func flightID(e *proto.FetchRequestPaused) proto.NetworkRequestID {

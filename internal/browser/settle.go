@@ -20,6 +20,7 @@ type traffic struct {
 	open     map[proto.NetworkRequestID]request
 	finished map[string]int // by address without its query
 	last     time.Time
+	since    time.Time // when the document was shown
 }
 
 type request struct {
@@ -31,7 +32,7 @@ type request struct {
 func (tr *traffic) touch() { tr.last = time.Now() }
 
 // restart forgets the last document's requests, whose ends are never told.
-func (tr *traffic) restart() { *tr = traffic{last: time.Now()} }
+func (tr *traffic) restart() { *tr = traffic{last: time.Now(), since: time.Now()} }
 
 func (tr *traffic) began(e *proto.NetworkRequestWillBeSent) {
 	if e.Request == nil {
