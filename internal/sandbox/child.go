@@ -43,7 +43,9 @@ func Main() {
 	if err := serveChild(bufio.NewReader(os.Stdin), os.Stdout); err != nil {
 		os.Exit(1)
 	}
-	os.Exit(0)
+	// Exiting now would hold up the parent, which is about to answer. It kills
+	// this process when it has, and the reader exits if it dies first.
+	select {}
 }
 
 // engine is the child's side of one script. One goroutine owns it, and only
@@ -124,7 +126,9 @@ func newEngine(out io.Writer) (*engine, error) {
 		return nil, err
 	}
 	// A rehearsal pages in the code of a run while nobody is waiting for it.
-	if err := e.run(start{Script: "return 1", Limits: Limits{}.WithDefaults()}, nil); err != nil {
+	var rehearsal start
+	_ = json.Unmarshal(mustJSON(start{Script: "return 1", Limits: Limits{}.WithDefaults()}), &rehearsal) // it has just been encoded
+	if err := e.run(rehearsal, nil); err != nil {
 		return nil, err
 	}
 	e.out, e.ended = out, false

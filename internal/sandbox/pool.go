@@ -18,9 +18,9 @@ import (
 const (
 	// startTimeout bounds a child's start, which is not the script's time.
 	startTimeout = time.Minute
-	// refillDelay lets a short script finish before the start of its child's
-	// replacement competes with it for a processor.
-	refillDelay = 10 * time.Millisecond
+	// choreDelay lets a short script be answered before the end of its child, or
+	// the start of another, competes with it for a processor.
+	choreDelay = 2 * time.Millisecond
 )
 
 // Pool runs scripts, each in a child of its own that is used once. It is safe
@@ -72,14 +72,7 @@ func (p *Pool) Run(ctx context.Context, script string, host Host) Outcome {
 	script = normalize(script)
 	first := mustJSON(start{Script: script, Limits: p.limits})
 	c := p.takeSpare(first)
-	if cap(p.spares) > 0 {
-		timer := time.AfterFunc(refillDelay, p.refill)
-		defer func() {
-			if timer.Stop() {
-				go p.refill()
-			}
-		}()
-	}
+	time.AfterFunc(choreDelay, p.refill)
 	if c == nil {
 		var err error
 		if c, err = p.start(ctx); err != nil {
@@ -87,7 +80,7 @@ func (p *Pool) Run(ctx context.Context, script string, host Host) Outcome {
 		}
 		_ = writeFrame(c.in, kindStart, 0, first) // the run reports a dead child
 	}
-	defer c.kill()
+	defer func() { time.AfterFunc(choreDelay, c.kill) }()
 	r := &run{
 		child: c, limits: p.limits, host: host, closed: p.life,
 		lines: strings.Count(script, "\n") + 1, failed: map[int]*fault.Error{},

@@ -22,7 +22,7 @@ const headerLines = 2
 // normalize removes what editors add to a script, and keeps its line numbers.
 func normalize(script string) string {
 	script = strings.TrimPrefix(script, "\uFEFF")
-	script = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(script)
+	script = strings.ReplaceAll(strings.ReplaceAll(script, "\r\n", "\n"), "\r", "\n")
 	if strings.HasPrefix(script, "#!") {
 		script = "//" + script[2:]
 	}

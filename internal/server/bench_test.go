@@ -37,7 +37,8 @@ func median(times []time.Duration) float64 {
 }
 
 // BenchmarkEmptyRun compares `return 1` with a health check. Each is sent to an
-// idle server that has its children waiting.
+// idle server that has its children waiting. A health check straight after
+// another, when no thread has gone to sleep, is timed too.
 func BenchmarkEmptyRun(b *testing.B) {
 	const spare = 4
 	r := newRig(b, Config{Spare: spare})
@@ -46,16 +47,18 @@ func BenchmarkEmptyRun(b *testing.B) {
 			time.Sleep(5 * time.Millisecond)
 		}
 	}
-	var health, run []time.Duration
+	var health, hot, run []time.Duration
 	for b.Loop() {
 		idle()
 		health = append(health, r.timed(b, http.MethodGet, "/healthz", ""))
+		hot = append(hot, r.timed(b, http.MethodGet, "/healthz", ""))
 		idle()
 		run = append(run, r.timed(b, http.MethodPost, "/v1/run", `{"script":"return 1"}`))
 	}
 	b.ReportMetric(median(health), "µs/health")
 	b.ReportMetric(median(run), "µs/run")
 	b.ReportMetric(median(run)/median(health), "run/health")
+	b.ReportMetric(median(run)/median(hot), "run/hot-health")
 }
 
 // BenchmarkSustainedRuns sends runs with no pause, so each pays for a child.
