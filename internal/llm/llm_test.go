@@ -1,0 +1,87 @@
+package llm_test
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bowmark/bowmark/internal/llm"
+	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+func client(t *testing.T, h http.HandlerFunc) *llm.Client {
+	t.Helper()
+	c, err := llm.New(llm.Config{BaseURL: "https://model.test/v1/", Model: "small", Key: "sk-secret", Transport: testkit.Transport(h)})
+	require.NoError(t, err)
+	return c
+}
+
+func TestChat(t *testing.T) {
+	c := client(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		assert.Equal(t, "POST https://model.test/v1/chat/completions", r.Method+" "+r.URL.String())
+		assert.Equal(t, "Bearer sk-secret", r.Header.Get("Authorization"))
+		assert.JSONEq(t, `{"model": "small", "messages": [
+			{"role": "user", "content": "hi"},
+			{"role": "assistant", "content": "", "tool_calls": [{"id": "1", "type": "function", "function": {"name": "look", "arguments": "{}"}}]},
+			{"role": "tool", "content": "a page", "tool_call_id": "1"}],
+			"tools": [{"type": "function", "function": {"name": "look", "parameters": {"type": "object"}}}]}`, string(body))
+		_, _ = io.WriteString(w, `{"choices": [{"message": {"content": null, "tool_calls": [
+			{"id": "2", "function": {"name": "look", "arguments": "{\"at\":1}"}},
+			{"function": {"name": "look", "arguments": {"at":2}}}]}}], "usage": {"prompt_tokens": 7, "completion_tokens": 3}}`)
+	})
+	reply, err := c.Chat(t.Context(), llm.Request{
+		Messages: []llm.Message{
+			{Role: llm.User, Content: "hi"},
+			{Role: llm.Assistant, Calls: []llm.ToolCall{{ID: "1", Name: "look", Arguments: "{}"}}},
+			{Role: llm.Result, CallID: "1", Content: "a page"},
+		},
+		Tools: []llm.Tool{{Name: "look", Parameters: json.RawMessage(`{"type": "object"}`)}},
+	})
+	require.NoError(t, err)
+	assert.Equal(t, &llm.Reply{InputTokens: 7, OutputTokens: 3, Message: llm.Message{Role: llm.Assistant, Calls: []llm.ToolCall{
+		{ID: "2", Name: "look", Arguments: `{"at":1}`}, {ID: "call_1", Name: "look", Arguments: `{"at":2}`},
+	}}}, reply)
+}
+
+func TestFailures(t *testing.T) {
+	for _, tc := range []struct {
+		status int
+		body   string
+		code   fault.Code
+		says   string
+	}{
+		{401, `{"error": {"message": "bad key sk-secret"}}`, fault.Blocked, "bad key [key]"},
+		{429, ``, fault.RateLimited, "try again later"},
+		{404, `{"error": "no such model"}`, fault.Unsupported, "no such model"},
+		{503, `<html>`, fault.Unreachable, "503"},
+		{200, `{"error": {"message": "overloaded"}}`, fault.Unreachable, "overloaded"},
+		{200, `<html>`, fault.Unsupported, "not a chat completion"},
+		{200, `{"choices": [{"message": {"content": "a"}`, fault.Unsupported, "not a chat completion"},
+		{200, `{"choices": [{"message": {"content": "a"}, "finish_reason": "length"}]}`, fault.TooLarge, "cut off"},
+	} {
+		_, err := client(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", "3")
+			w.WriteHeader(tc.status)
+			_, _ = io.WriteString(w, tc.body)
+		}).Chat(t.Context(), llm.Request{})
+		assert.Equal(t, tc.code, fault.CodeOf(err), tc.body)
+		require.ErrorContains(t, err, tc.says)
+		if tc.code == fault.RateLimited {
+			assert.Equal(t, 3*time.Second, fault.From(err).RetryAfter)
+		}
+	}
+}
+
+func TestBadConfig(t *testing.T) {
+	for field, cfg := range map[string]llm.Config{"BaseURL": {BaseURL: "localhost:11434", Model: "m"}, "Model": {BaseURL: "http://localhost"}} {
+		_, err := llm.New(cfg)
+		assert.Equal(t, field, fault.From(err).Field)
+	}
+}
