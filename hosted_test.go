@@ -56,7 +56,7 @@ func standIn(t *testing.T, envelope string) (*bowmark.Client, *[]string) {
 		Hosted: &bowmark.Hosted{URL: "https://service.test", Key: "bmk_parent"},
 		Reach: reach.Config{NoWait: true, Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			*keys = append(*keys, r.Header.Get("Authorization"))
-			io.WriteString(w, envelope)
+			_, _ = io.WriteString(w, envelope)
 		}))},
 	})
 	require.NoError(t, err)

@@ -68,6 +68,7 @@ func (a *app) root() *cobra.Command {
 		a.flightsCommand(),
 		a.libraryCommand(),
 		a.mcpCommand(),
+		a.readCommand(),
 		a.reportsCommand(),
 		a.runCommand(),
 		a.serveCommand(),

@@ -33,7 +33,7 @@ func answering(status int, body string, seen *[]string) http.RoundTripper {
 		*seen = append(*seen, r.URL.Path)
 		w.Header().Set("Location", "https://elsewhere.test/")
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}))
 }
 
@@ -116,7 +116,7 @@ func TestRequest(t *testing.T) {
 		var body RunRequest
 		assert.NoError(t, json.NewDecoder(r.Body).Decode(&body))
 		assert.Equal(t, `return await bowmark["sites"]["shop.test"]["find"](...JSON.parse("[\"\\\"));x()//\"]"))`, body.Script)
-		io.WriteString(w, `{"ok":true,"result":[1],"ms":1.5,"trace":"new shape","notes":[{"path":"p","notes":["n"]}]}`)
+		_, _ = io.WriteString(w, `{"ok":true,"result":[1],"ms":1.5,"trace":"new shape","notes":[{"path":"p","notes":["n"]}]}`)
 	})))
 	a, err := c.Call(t.Context(), Invocation{Path: "sites.shop.test.find", Args: []json.RawMessage{quote(`"));x()//`)}})
 	require.NoError(t, err)
@@ -152,10 +152,10 @@ func TestSession(t *testing.T) {
 		seen = append(seen, r.URL.EscapedPath())
 		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), `["vision","ask"]`) {
 			w.WriteHeader(http.StatusBadRequest)
-			io.WriteString(w, `{"ok":false,"status":"error","code":"rung_undeclared","error":"run only"}`)
+			_, _ = io.WriteString(w, `{"ok":false,"status":"error","code":"rung_undeclared","error":"run only"}`)
 			return
 		}
-		io.WriteString(w, `{"sessionId":"a/b","ok":true,"status":"ok","result":1}`)
+		_, _ = io.WriteString(w, `{"sessionId":"a/b","ok":true,"status":"ok","result":1}`)
 	}))).NewSession()
 	for _, path := range []string{"read.page", "cart.add", "cart.get", "vision.ask"} {
 		_, err := s.Call(t.Context(), Invocation{Path: path})

@@ -24,6 +24,8 @@ const maxSummarized = 5
 type ledger struct {
 	lib   *bowmark.Library
 	began time.Time
+	// scripted marks a run whose end cancels the calls that nobody waits for.
+	scripted bool
 
 	mu      sync.Mutex
 	records []*record // in the order that they began
@@ -60,7 +62,7 @@ func (l *ledger) call(ctx context.Context, path string, args []json.RawMessage) 
 	defer l.mu.Unlock()
 	r.steps, r.err = trace.Steps(), fault.From(err)
 	// What the end of the run cut short says nothing of its result.
-	r.done = ctx.Err() == nil || (r.writes && err == nil)
+	r.done = !l.scripted || ctx.Err() == nil || (r.writes && err == nil)
 	if r.err == nil {
 		r.err = r.own().Err // some functions return their failures as results
 	}

@@ -21,6 +21,7 @@ import (
 // stateful one on. Until then they may share fetches with other runs.
 func Script(ctx context.Context, pool *sandbox.Pool, client *bowmark.Client, lib *bowmark.Library, script string) *hosted.Run {
 	l := newLedger(lib)
+	l.scripted = true
 	session := client.NewSession()
 	defer session.Close()
 	var stateful atomic.Bool

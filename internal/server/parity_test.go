@@ -43,9 +43,11 @@ func callIn(t *testing.T, client *bowmark.Client, inSession bool, fn bowmark.Fun
 	}
 	ctx, trace := bowmark.WithTrace(ctx)
 	result, err := fn.CallJSON(ctx, args...)
-	require.NoError(t, err, "the example must be covered by the bundled samples")
+	require.NoError(t, err, "the bundled samples must cover the example")
 	steps := trace.Steps()
-	return string(result), append([]bowmark.Warning{}, steps[len(steps)-1].Warnings...)
+	own := steps[len(steps)-1]
+	require.Nil(t, own.Err, "the bundled samples must cover the example")
+	return string(result), append([]bowmark.Warning{}, own.Warnings...)
 }
 
 // TestParity calls every function by its definition's example, on the bundled

@@ -160,7 +160,7 @@ func shopSite() http.RoundTripper {
 			held = cookie.Value + held
 		}
 		http.SetCookie(w, &http.Cookie{Name: "cart", Value: held})
-		io.WriteString(w, held)
+		_, _ = io.WriteString(w, held)
 	}))
 }
 
@@ -434,4 +434,15 @@ func TestFunctionsMayAppear(t *testing.T) {
 		"openapi": `"3.1.0"`, "paths./healthz.get.security": "[]", `paths./v1/session/\{id\}/call.post.parameters.0.name`: `"id"`,
 		`paths./v1/functions/providers\.shop\.find.post.requestBody.content.application/json.schema.required`: `["name"]`,
 	})
+}
+
+func TestCallThatAnswersAtItsDeadline(t *testing.T) {
+	t.Parallel()
+	late := define(bowmark.Def[item, items]{Path: "slow.some", Run: func(ctx context.Context, call *bowmark.Call, _ item) (*items, error) {
+		<-ctx.Done()
+		call.Warn(fault.Incomplete, "time ran out")
+		return new(items), nil
+	}})
+	a := newRig(t, Config{Limits: sandbox.Limits{Time: 200 * time.Millisecond}}, late).ask(t, "POST /v1/functions/slow.some", "")
+	assert.NotEqual(t, "ok", a.Get("status").Str, a.text)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/bowmark/bowmark/providers/flight"
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/reach/fixture"
+	"github.com/bowmark/bowmark/read"
 )
 
 // serviceOr sends the service's requests to it, and the rest to a fake.
@@ -78,9 +79,9 @@ func TestThinClientSessionsAndRawCalls(t *testing.T) {
 
 func TestThinClientAtTheTimeLimit(t *testing.T) {
 	t.Parallel()
-	read, write := newGate("slow.read", false), newGate("slow.write", true)
-	ctx := newRig(t, Config{Limits: sandbox.Limits{Time: 200 * time.Millisecond}}, read, write).thin(t).Bind(t.Context())
-	_, err := read.CallJSON(ctx)
+	look, write := newGate("slow.read", false), newGate("slow.write", true)
+	ctx := newRig(t, Config{Limits: sandbox.Limits{Time: 200 * time.Millisecond}}, look, write).thin(t).Bind(t.Context())
+	_, err := look.CallJSON(ctx)
 	assert.Equal(t, bowmark.CodeTimeout, bowmark.CodeOf(err))
 	_, err = write.CallJSON(ctx)
 	assert.Equal(t, bowmark.CodeOutcomeUnknown, bowmark.CodeOf(err))
@@ -106,6 +107,17 @@ func TestThinFlights(t *testing.T) {
 	req.Sources = []flights.Source{{Name: "mine", Ask: askNothing}}
 	_, err := flights.Search(ctx, req)
 	assert.Equal(t, bowmark.CodeUnsupported, bowmark.CodeOf(err))
+}
+
+func TestThinRead(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, Config{Client: newClient(t, fixture.SampleConfig())}, everything()...)
+	const missing = "https://example.com/missing"
+	want, wantErr := read.Page(r.cfg.Client.Bind(t.Context()), missing, nil)
+	require.Error(t, wantErr)
+	got, err := read.Page(r.thin(t).Bind(t.Context()), missing, nil)
+	assert.Equal(t, hosted.DetailOf(fault.From(wantErr)), hosted.DetailOf(fault.From(err)))
+	assert.Equal(t, want.Error, got.Error, "the result comes with its error")
 }
 
 func askNothing(context.Context, flight.Query) (*flight.Result, error) {

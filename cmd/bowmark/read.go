@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bowmark/bowmark/internal/readlist"
+	"github.com/bowmark/bowmark/read"
+)
+
+type readFlags struct {
+	read.Options
+	from, out string
+	retry     bool
+}
+
+func (a *app) readCommand() *cobra.Command {
+	flags := new(readFlags)
+	cmd := &cobra.Command{
+		Use:   "read {URL | --from FILE}",
+		Short: "Read a page as Markdown, or a list of pages as JSON Lines",
+		Long: "Print the main content of a page. With --from, read each URL of a list and write one line\n" +
+			"of JSON for each; with --out too, running it again resumes where it stopped.",
+		Example: "  bowmark read https://example.com/\n  bowmark read --from urls.txt --out pages.jsonl",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case (len(args) == 1) == (flags.from != ""):
+				return usagef("give either a URL or --from FILE")
+			case flags.out != "" && flags.from == "", flags.retry && flags.out == "":
+				return usagef("--out needs --from, and --retry needs --out")
+			}
+			ctx, err := a.bind(cmd)
+			if err != nil {
+				return err
+			}
+			if flags.from != "" {
+				return a.readList(ctx, flags)
+			}
+			return a.readPage(ctx, args[0], &flags.Options)
+		},
+	}
+	f := cmd.Flags()
+	f.StringVar((*string)(&flags.Format), "format", "", "markdown (the default), text, cleanHtml or html")
+	f.StringVar((*string)(&flags.Strategy), "strategy", "", "auto (the default), fetch or browser")
+	f.IntVar(&flags.MaxChars, "max-chars", 0, "cut longer content; -1 for no limit (default 200000)")
+	f.DurationVar(&flags.Timeout, "timeout", 0, "the time for each page (default 45s)")
+	f.BoolVar(&flags.WholePage, "whole-page", false, "keep menus, sidebars and footers too")
+	f.StringArrayVar(&flags.Include, "include", nil, "a CSS `SELECTOR` of the content; it may be repeated")
+	f.StringArrayVar(&flags.Exclude, "exclude", nil, "a CSS `SELECTOR` to leave out; it may be repeated")
+	f.StringVar(&flags.from, "from", "", "read the URLs in `FILE`, one a line; - for standard input")
+	f.StringVar(&flags.out, "out", "", "add the lines to `FILE`, skipping the URLs that it has")
+	f.BoolVar(&flags.retry, "retry", false, "read the URLs that failed in --out again")
+	f.IntVar(&flags.Concurrency, "concurrency", 0, "how many URLs are read at once (default 16)")
+	return cmd
+}
+
+func (a *app) readPage(ctx context.Context, url string, opts *read.Options) error {
+	page, err := read.Page(ctx, url, opts)
+	if page == nil {
+		return err
+	}
+	defer a.warn(page.Warnings)
+	switch {
+	case a.json && err != nil:
+		return printedError{cmp.Or(a.printJSON(page), err)}
+	case a.json:
+		return a.printJSON(page)
+	case err != nil:
+		return err
+	case a.terminal:
+		page.Content = printable(page.Content)
+	}
+	_, err = fmt.Fprintln(a.stdout, strings.TrimSuffix(page.Content, "\n"))
+	return err
+}
+
+func (a *app) readList(ctx context.Context, flags *readFlags) error {
+	list, err := a.readText(flags.from)
+	if err != nil {
+		return err
+	}
+	all := readlist.Parse(list)
+	if len(all) == 0 {
+		return fmt.Errorf("%s has no URLs; give one a line", flags.from)
+	}
+	urls, w := all, a.stdout
+	if flags.out != "" {
+		f, left, err := readlist.Resume(flags.out, all, flags.retry)
+		if err != nil {
+			return err
+		}
+		a.onExit(f.Close)
+		urls, w = left, f
+	}
+
+	var good, failed int
+	err = readlist.Write(ctx, w, urls, &flags.Options, func(r *read.Result) {
+		if !r.OK {
+			failed++
+			a.note("warning: %s: %v", r.RequestedURL, r.Err())
+		} else if good++; a.terminal {
+			a.note("%d/%d %s", good+failed, len(urls), r.RequestedURL)
+		}
+	})
+	a.note("URLs: %d read, %d failed, %d done before, %d left.", good, failed, len(all)-len(urls), len(urls)-good-failed)
+	if err == nil && good == 0 && failed > 0 {
+		err = fmt.Errorf("none of the %d URLs could be read", failed)
+	}
+	if err != nil {
+		return printedError{err}
+	}
+	return nil
+}
