@@ -51,8 +51,12 @@ func merge(q flight.Query, currentHost string, o fanout.Outcome[flight.Result]) 
 		res.Flights[i] = newFlight(q, currentHost, g)
 	}
 	for _, a := range o.Answers {
-		res.Warnings = append(res.Warnings, fanout.OtherCurrency(a.Site, q.Currency, a.Res.Flights,
-			func(it flight.Itinerary) (*bowmark.Amount, string) { return it.Price, it.Currency })...)
+		for _, w := range fanout.OtherCurrency(a.Site, q.Currency, a.Res.Flights,
+			func(it flight.Itinerary) (*bowmark.Amount, string) { return it.Price, it.Currency }) {
+			if !slices.Contains(res.Warnings, w) { // a provider may have said so itself
+				res.Warnings = append(res.Warnings, w)
+			}
+		}
 	}
 	return res
 }

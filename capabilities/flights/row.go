@@ -44,8 +44,8 @@ type Flight struct {
 	Sponsored bool `json:"sponsored"`
 
 	// Legs are the outbound and the return. A round trip with one leg is from
-	// Google, which prices the trip before a return is chosen; it is never
-	// merged with another site's pairing.
+	// Google or Skiplagged, which price the trip before a return is chosen; it is
+	// never merged with another site's pairing.
 	Legs []Leg `json:"legs"`
 	// Offers has each site's price and link, in the order of Sites.
 	Offers []Offer `json:"offers"`

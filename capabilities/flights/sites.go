@@ -1,16 +1,33 @@
 package flights
 
 import (
+	"context"
 	"errors"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fanout"
 	"github.com/bowmark/bowmark/providers/flight"
+	"github.com/bowmark/bowmark/providers/googleflights"
+	"github.com/bowmark/bowmark/providers/kayak"
 	"github.com/bowmark/bowmark/providers/kiwi"
+	"github.com/bowmark/bowmark/providers/ryanair"
+	"github.com/bowmark/bowmark/providers/skiplagged"
 )
 
 var sites = []fanout.Site[flight.Query, flight.Result]{
+	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []string{"momondo", "cheapflights"}, StandIn: ownFault},
+	{Name: "google_flights", Ask: googleflights.Provider{}.Search},
 	{Name: "kiwi", Ask: kiwi.Provider{}.Search},
+	{Name: "skiplagged", Ask: skiplagged.Provider{}.Search},
+	{Name: "momondo", Ask: askBrand(kayak.Momondo()), OptIn: true},
+	{Name: "cheapflights", Ask: askBrand(kayak.Cheapflights()), OptIn: true},
+	{Name: "ryanair", Ask: ryanair.Provider{}.Search, OptIn: true},
+}
+
+func askBrand(p kayak.Provider) func(context.Context, flight.Query) (*flight.Result, error) {
+	return func(ctx context.Context, q flight.Query) (*flight.Result, error) {
+		return p.Search(ctx, kayak.RequestFor(q))
+	}
 }
 
 // labels gives each site's name for people, and its domain without the ending.

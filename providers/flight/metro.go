@@ -43,3 +43,11 @@ var metros = map[string]string{
 func serves(airport, asked string) bool {
 	return airport == "" || airport == asked || slices.Contains(strings.Fields(metros[asked]), airport)
 }
+
+// Airports returns the airports of a metro code such as NYC, or else code itself.
+func Airports(code string) []string {
+	if airports, ok := metros[code]; ok {
+		return strings.Fields(airports)
+	}
+	return []string{code}
+}

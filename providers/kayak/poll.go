@@ -1,0 +1,156 @@
+package kayak
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+const (
+	pollEvery = 1500 * time.Millisecond
+	pollLimit = 20
+	// cardLooks is how many looks in a row must find cards, and no poll, before
+	// the cards are taken: some three seconds. A page can show cards first.
+	cardLooks = 8
+)
+
+// job is one search of any kind: a results page, and the polls that fill it.
+// T is what an answer is read into.
+type job[T any] struct {
+	page, pollPath string
+	// currency, if set, is chosen before the first poll over HTTP.
+	currency string
+	// body returns a poll's body; searchID is empty for the first. If body is
+	// nil, only the page's own polls are used, in a browser.
+	body func(searchID string) any
+	// read parses one answer, which is a whole snapshot of the search.
+	read func(*reach.Response) (snapshot[T], error)
+	// cards, if set, reads the rendered page as a last resort, and reports
+	// whether it is finished and shows results.
+	cards func(*reach.Response) (T, bool)
+}
+
+// snapshot is a search as it stands.
+type snapshot[T any] struct {
+	value    T
+	searchID string
+	// empty marks a snapshot with no rows, which says nothing unless it is complete.
+	empty, complete bool
+}
+
+// poller is the state of a running job.
+type poller[T any] struct {
+	job[T]
+	call *bowmark.Call
+
+	best      *snapshot[T] // the last that said anything
+	searchID  string
+	pagePolls bool  // the browser's page has had a readable answer
+	unread    error // why one of the page's answers was not
+	looks     int
+}
+
+// run returns the complete answer, or else the best there is, with a warning.
+func (j job[T]) run(ctx context.Context, call *bowmark.Call) (value T, err error) {
+	p := &poller[T]{job: j, call: call}
+	page := reach.Page{
+		URL: j.page, Judge: judgePage, OnAnswer: p.onAnswer, Ready: p.cardsReady,
+		Capture: func(url string) bool { return strings.Contains(url, j.pollPath) },
+	}
+	var dom *reach.Response
+	if j.body == nil {
+		dom, err = call.Visit().Render(ctx, page)
+	} else {
+		dom, err = call.Visit().Either(ctx, p.overHTTP, page)
+	}
+
+	switch {
+	case p.best != nil && p.best.complete:
+		return p.best.value, nil
+	case errors.Is(ctx.Err(), context.Canceled):
+		return value, ctx.Err()
+	case p.best != nil:
+		call.Warn(bowmark.CodeIncomplete, "the search had not finished (%s), so cheaper results may be missing", cmp.Or(fault.CodeOf(err), fault.Timeout))
+		return p.best.value, nil
+	}
+	if dom != nil && j.cards != nil {
+		if value, ok := j.cards(dom); ok {
+			call.Warn(bowmark.CodeIncomplete, "read from the page's result cards, which hold fewer results and details")
+			return value, nil
+		}
+	}
+	return value, cmp.Or[error](p.unread, err, fault.Changed("the page shows no results"))
+}
+
+func (p *poller[T]) overHTTP(ctx context.Context) error {
+	err := p.pollSession(ctx)
+	if errors.Is(err, errStale) {
+		err = p.pollSession(ctx)
+	}
+	return err
+}
+
+func (p *poller[T]) pollSession(ctx context.Context) error {
+	s, err := open(ctx, p.call, p.page)
+	if err != nil {
+		return err
+	}
+	if p.currency != "" {
+		// The answers name their currency, so a failure here shows in the result.
+		_ = s.setCurrency(ctx, p.currency)
+	}
+	p.searchID = ""
+	return p.call.Visit().Poll(ctx, pollEvery, pollLimit, func(ctx context.Context) (bool, error) {
+		res, err := s.post(ctx, p.pollPath, p.body(p.searchID))
+		if err != nil {
+			return false, err
+		}
+		return p.take(res)
+	})
+}
+
+func (p *poller[T]) take(res *reach.Response) (complete bool, err error) {
+	snap, err := p.read(res)
+	if err != nil {
+		return false, err
+	}
+	p.searchID = cmp.Or(snap.searchID, p.searchID)
+	if snap.complete || !snap.empty {
+		p.best = &snap
+	}
+	return snap.complete, nil
+}
+
+// onAnswer follows the page's own polls. Only a wall ends the wait: after any
+// other failure the page may poll again, or show cards.
+func (p *poller[T]) onAnswer(res *reach.Response) (done bool, err error) {
+	if err = judgeAPI(res); err == nil && res.Status >= http.StatusBadRequest {
+		err = fault.New(fault.Unreachable, "the page's own search was answered HTTP %d; try again later", res.Status)
+	}
+	if _, walled := errors.AsType[*reach.Wall](err); walled {
+		return true, err
+	}
+	if err == nil {
+		done, err = p.take(res)
+	}
+	p.unread, p.pagePolls = err, p.pagePolls || err == nil
+	return done, nil
+}
+
+func (p *poller[T]) cardsReady(dom *reach.Response) bool {
+	if p.cards == nil || (p.pagePolls && p.unread == nil) {
+		return false
+	}
+	p.looks++
+	if _, ok := p.cards(dom); !ok {
+		p.looks = 0
+	}
+	return p.looks >= cardLooks
+}
