@@ -92,9 +92,7 @@ func get(ctx context.Context, call *bowmark.Call, page string, judge func(*reach
 	if verifying(res) {
 		req.NoCookies, req.Header = true, http.Header{"Cookie": {"SOCS=" + consentChoice}}
 	} else if form, ok := rejectAll(res.Body); ok {
-		if _, failed := call.Do(ctx, form); failed != nil {
-			return err
-		}
+		_, _ = call.Do(ctx, form) // whether it took shows in the page's answer
 	} else {
 		return err
 	}

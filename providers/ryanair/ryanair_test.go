@@ -6,8 +6,8 @@ import (
 
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/providers"
-	"github.com/bowmark/bowmark/providers/ryanair"
 	"github.com/bowmark/bowmark/providers/providertest"
+	"github.com/bowmark/bowmark/providers/ryanair"
 )
 
 func TestConformance(t *testing.T) {
