@@ -14,12 +14,16 @@ const (
 	isHidden    hint = 1 << iota
 	isFurniture      // menus, footers, dialogs, advertisements and the like
 	isComments       // furniture under an article, but the point of a thread
-	isTrim           // bylines, captions, tags: the edges of an article
+	isTrim           // bylines, galleries, tags: the edges of an article
 	isHeader         // the site's, which is furniture, or the content's own
 	isMain
 	isBody // named as the text of an article
-	isPost // named as one message of a thread
-	isPanel
+	isCaption
+	isProfile // what a thread says of each writer
+	isReview
+	isControl // buttons, labels and forms
+	isEdge    // furniture that no wrapper of the content is named after
+	isPanel   // hidden only until it is opened
 )
 
 func hintsOf(n *html.Node, inCode bool) hint {
@@ -31,6 +35,9 @@ func hintsOf(n *html.Node, inCode bool) hint {
 				h |= nameHints(a.Val)
 			}
 		case "id":
+			if strings.HasPrefix(a.Val, "S:") { // streamed content that found no place
+				h |= isPanel
+			}
 			// A section's id is usually its heading, which may say anything.
 			if !inCode && n.DataAtom != atom.Section && n.DataAtom != atom.Span && !isHeadingOrTerm(n.DataAtom) {
 				h |= nameHints(a.Val)
@@ -72,12 +79,16 @@ func hides(style string) bool {
 
 func tagHint(tag atom.Atom) hint {
 	switch tag {
-	case atom.Nav, atom.Aside, atom.Footer, atom.Dialog, atom.Button:
+	case atom.Nav, atom.Footer, atom.Dialog:
+		return isFurniture | isEdge
+	case atom.Aside:
 		return isFurniture
+	case atom.Button, atom.Label, atom.Form:
+		return isControl
 	case atom.Header:
 		return isHeader
 	case atom.Figcaption:
-		return isTrim
+		return isCaption
 	case atom.Main:
 		return isMain
 	}
@@ -89,6 +100,8 @@ func roleHint(role string) hint {
 	case "navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog",
 		"menu", "menubar", "search", "toolbar", "tooltip":
 		return isFurniture
+	case "button":
+		return isControl
 	case "main":
 		return isMain
 	case "tabpanel", "region":
@@ -111,7 +124,8 @@ func propertyHint(property string) hint {
 func nameHints(names string) (h hint) {
 	for name := range strings.FieldsSeq(names) {
 		switch name {
-		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only":
+		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only",
+			"screenreader", "show-for-sr", "a11y-hidden", "offscreen", "off-screen":
 			h |= isFurniture
 		default:
 			h |= wordHints(name)
@@ -151,8 +165,6 @@ func wordHints(name string) (h hint) {
 			return h
 		case r == body && previous == article:
 			h |= isBody
-		case r == body && previous == message:
-			h |= isPost
 		}
 		h, previous, first = h|word, r, false
 	}
@@ -166,30 +178,37 @@ const (
 	state    role = iota + 1 // "has-sidebar" is no sidebar
 	taxonomy                 // nor is "category-social" a share bar
 	article
-	message
 	body
 )
 
 func wordHint(word []byte) (hint, role) {
 	switch string(word) {
 	case "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "subnav", "topbar", "masthead", "toolbar",
-		"footer", "sidebar", "breadcrumb", "breadcrumbs", "pagination", "pager", "skip", "toc",
-		"cookie", "cookies", "consent", "gdpr", "onetrust", "modal", "popup", "drawer", "offcanvas", "dropdown", "tooltip",
+		"sidebar", "breadcrumb", "breadcrumbs", "pagination", "pager", "skip", "toc",
+		"modal", "popup", "popover", "drawer", "offcanvas", "dropdown", "tooltip",
 		"ad", "ads", "advert", "advertisement", "advertising", "adsense", "sponsored", "outbrain", "taboola",
 		"share", "sharing", "sharedaddy", "social", "newsletter", "subscribe", "signup", "login",
-		"related", "relatedposts", "recommended", "recommendations", "trending", "popular", "upsell",
-		"filter", "filters", "facet", "facets", "minicart", "signature", "copyright", "editsection", "noprint":
+		"related", "recirc", "recirculation", "similar", "relatedposts", "recommended", "recommendations", "trending", "popular", "upsell",
+		"filter", "filters", "facet", "facets", "minicart", "copyright", "editsection", "noprint":
 		return isFurniture, 0
-	case "comment":
-		return isComments, message
-	case "comments", "disqus", "respond", "commentlist":
+	case "comment", "comments", "disqus", "respond", "commentlist":
 		return isComments, 0
-	case "byline", "author", "caption", "credit", "credits", "meta", "tags", "date", "timestamp", "dateline",
-		"bio", "promo", "cta", "gallery", "slideshow", "btn", "button", "print":
+	case "byline", "author", "credit", "credits", "meta", "tags", "date", "timestamp", "dateline",
+		"bio", "disclaimer", "teaser", "rollover", "promo", "cta", "gallery", "slideshow", "print":
 		return isTrim, 0
+	case "btn", "button":
+		return isControl, 0
+	case "footer", "cookie", "cookies", "consent", "gdpr", "onetrust", "signature":
+		return isFurniture | isEdge, 0
+	case "caption":
+		return isCaption, 0
+	case "userinfo", "postprofile", "extras", "badge", "badges", "reactions", "actions", "controls", "stats":
+		return isProfile, 0
+	case "review", "reviews":
+		return isReview, 0
 	case "header":
 		return isHeader, 0
-	case "accordion", "faq", "tab", "tabs", "collapse":
+	case "accordion", "faq", "tab", "tabs", "collapse", "collapsible", "toggle":
 		return isPanel, 0
 	case "has", "with", "no", "is", "without", "not":
 		return 0, state
@@ -197,8 +216,6 @@ func wordHint(word []byte) (hint, role) {
 		return 0, taxonomy
 	case "article", "entry", "story", "post":
 		return 0, article
-	case "message", "reply":
-		return 0, message
 	case "body", "content", "text":
 		return 0, body
 	}

@@ -1,6 +1,8 @@
 package content
 
 import (
+	"regexp"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -30,11 +32,11 @@ func Whole(body *html.Node) Account {
 
 // Main returns the element of body that holds its main content, with what is
 // hidden and what is furniture removed from it.
-func Main(body *html.Node) (*html.Node, Account) {
+func Main(body *html.Node, genre Genre) (*html.Node, Account) {
 	t := index(body)
 	t.strikeHidden()
 	visible := t[0].total.text
-	root := t.choose()
+	root := t.choose(genre)
 	fellBack := isThin(t[root].total.text, visible)
 	if fellBack {
 		root = 0
@@ -55,16 +57,18 @@ func isThin(text, visible int) bool {
 	return text < visible && (text == 0 || (text < 200 && visible > 10*text))
 }
 
+var asksForScripts = regexp.MustCompile(`(?i)script|\bJS\b|browser`)
+
 // strikeHidden strikes what the page does not show. A hidden element with most
 // of the prose is waiting for a script to show it, as a panel is for a click.
 func (t tree) strikeHidden() {
 	page := t[0].total
 	t.strike(0, hidden, func(_ int, e *element) bool {
 		if e.node.DataAtom == atom.Noscript {
-			return e.total.text > 0 && e.total.text < 300 && share(e.total.text, page.text) < 0.5
+			return e.total.text < paragraph && e.total.text < page.text && asksForScripts.MatchString(dom.Text(e.node))
 		}
 		waiting := share(e.total.prose, page.prose) > 0.6 && share(e.total.text, page.text) > 0.5
-		return e.hints&isHidden != 0 && e.hints&isPanel == 0 && !waiting
+		return e.hints&isHidden != 0 && (e.hints|t[e.parent].hints)&isPanel == 0 && !waiting
 	})
 }
 

@@ -27,12 +27,16 @@ type size struct {
 	text  int // all of it
 	link  int // the part inside links
 	prose int // the part that is in sentences
+
+	images, titles int // how many <img> and <h1> come with it
 }
 
 func (s *size) add(o size) {
 	s.text += o.text
 	s.link += o.link
 	s.prose += o.prose
+	s.images += o.images
+	s.titles += o.titles
 }
 
 type element struct {
@@ -42,6 +46,7 @@ type element struct {
 	chars  int // characters in its own text nodes, for the account of what was removed
 	own    size
 	total  size // own, and that of the descendants that are kept
+	alike  int  // one more than likeSiblings, once that is known
 	hints  hint
 	fate   fate
 }
@@ -89,6 +94,12 @@ func (t *tree) add(n *html.Node, parent int, line *size, inLink, inCode bool) {
 	if inLink && !inCode {
 		own.link = own.text
 	}
+	switch n.DataAtom {
+	case atom.Img:
+		own.images = 1
+	case atom.H1:
+		own.titles = 1
+	}
 	line.add(own)
 	if block {
 		own.prose = proseIn(ownLine)
@@ -100,7 +111,7 @@ func (t *tree) add(n *html.Node, parent int, line *size, inLink, inCode bool) {
 // proseIn is how much of a block's line counts as prose: nothing of a label or
 // a row of links, and more the more it is like a sentence.
 func proseIn(line size) int {
-	const label, sentence = 20, 80
+	const sentence = 80
 	plain := line.text - line.link
 	if plain <= label || line.link > 2*plain {
 		return 0

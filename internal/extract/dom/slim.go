@@ -157,7 +157,7 @@ func valueEnd(src []byte, nameEnd int) int {
 func wanted(name []byte) bool {
 	var buf [24]byte
 	switch string(lower(buf[:], name)) {
-	case "class", "id", "href", "src", "srcset", "alt", "style", "role", "hidden", "aria-hidden", "aria-modal",
+	case "class", "id", "href", "src", "srcset", "alt", "style", "role", "hidden", "aria-expanded", "aria-modal",
 		"itemprop", "name", "property", "content", "http-equiv", "rel", "lang", "xml:lang", "type",
 		"colspan", "rowspan", "start", "checked", "datetime", "width", "height", "slot", "open",
 		"shadowrootmode", "shadowroot", "alttext", "encoding", "data-lang", "data-language",

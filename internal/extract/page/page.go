@@ -61,6 +61,8 @@ type Page struct {
 	Refresh string
 	// AsksPassword reports that the page has a password field.
 	AsksPassword bool
+
+	genre content.Genre
 }
 
 // MainMarkdown returns the main content of a page as markdown.
@@ -101,7 +103,7 @@ func Read(src Source, opts Options) (*Page, error) {
 		p.countPruned(excluded)
 	default:
 		excluded := filter.remove(doc)
-		roots[0], p.Account = content.Main(doc.Body)
+		roots[0], p.Account = content.Main(doc.Body, p.genre)
 		p.countPruned(excluded)
 	}
 	if err != nil {

@@ -59,6 +59,7 @@ func (p *Page) survey(doc *dom.Document, address string, images bool) dom.Base {
 	p.Metadata = s.metadata(base, p.Entities)
 	p.Links = s.links(base)
 	p.Refresh = base.Resolve(refreshTarget(s.meta["refresh"]))
+	p.genre = genreOf(p.Entities, s.meta["og:type"], address)
 	p.AsksPassword = s.password
 	if images {
 		p.Images = s.pictures(base)

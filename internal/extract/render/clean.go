@@ -116,6 +116,12 @@ func (b *builder) inlineElement(n *html.Node) {
 		b.marked(n, mark{tag: atom.Del})
 	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
 		b.marked(n, mark{tag: atom.Code})
+	case atom.Sup:
+		// Ten to the sixth must not become 106.
+		if last := len(b.text) - 1; last >= 0 && !b.space && '0' <= b.text[last] && b.text[last] <= '9' && isExponent(n) {
+			b.words("^")
+		}
+		b.children(n)
 	case atom.Button, atom.Label:
 		b.space = true
 		b.children(n)
@@ -124,6 +130,11 @@ func (b *builder) inlineElement(n *html.Node) {
 		b.partSiblings(n)
 		b.children(n)
 	}
+}
+
+func isExponent(sup *html.Node) bool {
+	text := sup.FirstChild
+	return text != nil && text.Type == html.TextNode && strings.Trim(text.Data, "-−+0123456789") == ""
 }
 
 // partSiblings puts a space between two elements that touch, where a style
@@ -137,7 +148,7 @@ func (b *builder) partSiblings(n *html.Node) {
 	for first != nil && first.Type != html.TextNode {
 		first = first.FirstChild
 	}
-	if first == nil || first.Data == "" || n.DataAtom == atom.Sup || n.DataAtom == atom.Sub {
+	if first == nil || first.Data == "" || n.DataAtom == atom.Sub {
 		return
 	}
 	last, next := b.text[len(b.text)-1], first.Data[0]

@@ -3,41 +3,12 @@ package render
 import (
 	"bytes"
 	"strings"
-	"sync"
 
-	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/bowmark/bowmark/reach/fault"
 )
-
-var markdown = sync.OnceValue(func() *converter.Converter {
-	return converter.NewConverter(converter.WithPlugins(
-		base.NewBasePlugin(),
-		commonmark.NewCommonmarkPlugin(commonmark.WithHorizontalRule("---"), commonmark.WithListEndComment(false)),
-		strikethrough.NewStrikethroughPlugin(),
-		table.NewTablePlugin(
-			table.WithHeaderPromotion(true),
-			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
-			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
-		),
-	))
-})
-
-// Markdown writes a tree from [Clean] as GitHub-flavoured markdown. It uses
-// the tree up.
-func Markdown(clean *html.Node) (string, error) {
-	out, err := markdown().ConvertNode(clean)
-	if err != nil {
-		return "", fault.New(fault.Internal, "writing markdown: %w; ask for the text format instead", err)
-	}
-	return string(out), nil
-}
 
 // HTML writes a tree from [Clean] as HTML, a block on each line.
 func HTML(clean *html.Node) (string, error) {
