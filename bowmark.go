@@ -135,7 +135,7 @@ type bindingKey struct{}
 
 // Bind returns a context whose calls go through c, outside any session.
 func (c *Client) Bind(ctx context.Context) context.Context {
-	return context.WithValue(ctx, bindingKey{}, binding{client: c})
+	return context.WithValue(health.With(ctx, &c.health), bindingKey{}, binding{client: c})
 }
 
 var (

@@ -77,6 +77,11 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 
 	start := time.Now()
 	if c.service != nil && f.def.Unit.Hosted {
+		if f.def.Writes {
+			if _, err := callctx.Announce(ctx, callctx.ByService, ""); err != nil {
+				return nil, err
+			}
+		}
 		res, err := f.runHosted(ctx, b, req, step)
 		meter := new(callctx.Meter)
 		meter.Used(int(step.Rung))

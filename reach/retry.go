@@ -36,7 +36,7 @@ func (v *Visit) try(ctx context.Context, req Request, u *url.URL, at foothold) (
 		}
 		e := fault.From(err)
 		if res != nil && e.RetryAfter > 0 && !c.cfg.NoWait {
-			c.pacer.Hold(res.URL.Host, min(e.RetryAfter, longestHold))
+			c.pacer.HoldAll(ctx, res.URL.Host, min(e.RetryAfter, longestHold))
 		}
 		if req.Write {
 			return res, writeFailure(res, e)

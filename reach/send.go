@@ -33,6 +33,7 @@ func (v *Visit) follow(ctx context.Context, req Request, u *url.URL, at foothold
 			if req.Write && written == nil {
 				written = u
 			}
+			ctx = callctx.WithJournal(ctx, nil) // where a write leads is no further write
 			req, u, err = redirected(req, u, res)
 		}
 		if err != nil {
@@ -106,7 +107,11 @@ func (v *Visit) send(ctx context.Context, req Request, u *url.URL, at foothold) 
 	transport := c.pooled
 	switch {
 	case req.Write:
-		transport = c.fresh // net/http resends some requests on a reused connection
+		settle, err := callctx.Announce(ctx, req.Method, display(u))
+		if err != nil {
+			return nil, false, err
+		}
+		transport = settling{c.fresh, settle} // net/http resends some requests on a reused connection
 	case at.rung > RungHTTP:
 		transport = c.chrome
 	}

@@ -23,6 +23,7 @@ const (
 type Tracker struct {
 	mu      sync.Mutex
 	records map[string]*record
+	watch   func(Call) // or nil
 }
 
 type sample struct {
@@ -41,9 +42,17 @@ type record struct {
 
 // Record notes a call that began at start and ends now; err is nil if it worked.
 func (t *Tracker) Record(path string, start time.Time, rung int, err *fault.Error) {
-	now := time.Now()
+	call := Call{Path: path, Start: start, End: time.Now(), Rung: rung, Err: err}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.add(call); t.watch != nil {
+		t.watch(call)
+	}
+}
+
+// add is called with t.mu held.
+func (t *Tracker) add(call Call) {
+	path, start, now, rung, err := call.Path, call.Start, call.End, call.Rung, call.Err
 	r := t.records[path]
 	if r == nil {
 		if t.records == nil {

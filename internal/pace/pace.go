@@ -66,6 +66,18 @@ func New() *Pacer {
 // will take cannot be foreseen, so waiting for one of them past the deadline
 // gives [fault.Timeout].
 func (p *Pacer) Acquire(ctx context.Context, host string, l Limit, deadline time.Time) (release func(), err error) {
+	if release, err = p.acquire(ctx, host, l, deadline); err != nil {
+		return nil, err
+	}
+	if err := awaitPeers(ctx, host, l, deadline); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+// acquire waits for a turn among this process's callers.
+func (p *Pacer) acquire(ctx context.Context, host string, l Limit, deadline time.Time) (release func(), err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, gaveUp(host, err)
 	}

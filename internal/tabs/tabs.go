@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/bowmark/bowmark/internal/browser"
+	"github.com/bowmark/bowmark/internal/callctx"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -33,6 +34,10 @@ func Open(ctx context.Context, opts browser.Options) (*Tab, error) {
 	open, ok := ctx.Value(key{}).(Opener)
 	if !ok {
 		return nil, fault.New(fault.Internal, "no visit is bound to the context")
+	}
+	// What a driven page sends cannot be told apart, so the page is one write.
+	if _, err := callctx.Announce(ctx, callctx.ByBrowser, ""); err != nil {
+		return nil, err
 	}
 	return open(ctx, opts)
 }
