@@ -30,7 +30,7 @@ const (
 	StrategyBrowser Strategy = "browser" // always
 )
 
-// Unlimited, as MaxChars, keeps content of any length.
+// Unlimited is the MaxChars that keeps content of any length.
 const Unlimited = -1
 
 const (

@@ -146,5 +146,8 @@ func readPDF(ctx context.Context, body []byte, opts Options) (*Document, error) 
 		doc.Gaps = []string{fmt.Sprintf("no text could be read on %d of the PDF's %d pages, first on page %d; they may be scans",
 			len(blank), len(file.Pages), blank[0])}
 	}
+	if len(file.Damaged) > 0 {
+		doc.Gaps = append(doc.Gaps, fmt.Sprintf("%d of the PDF's pages could not be read to their end, first page %d", len(file.Damaged), file.Damaged[0]))
+	}
 	return doc, nil
 }

@@ -38,7 +38,7 @@ func samplePDF(streams ...string) string {
 	return fmt.Sprintf("%sxref\n0 %d\n%strailer\n<</Size %[2]d/Root 1 0 R>>\nstartxref\n%[4]d\n%%%%EOF\n", file, len(objects)+1, xref, len(file))
 }
 
-const drawn = "BT /F 10 Tf 50 700 Td [(Ti)20(de)-300(table)]TJ 0 -12 Td (Monday)Tj 200 0 Td (4.2)Tj ET"
+const drawn = "BT /F 10 Tf 50 700 Td [(Ti)20(de)-300(table)]TJ 0 -12 Td (Mon\\144ay)Tj BI /W 1 ID (< EI 200 0 Td <342E 32>Tj ET"
 
 func read(t *testing.T, body, contentType string) (*extract.Document, error) {
 	src := page.Source{Body: []byte(body), ContentType: contentType, URL: "https://site.test/file.pdf"}
@@ -82,6 +82,15 @@ func TestRefusals(t *testing.T) {
 		_, err := read(t, body, "text/html")
 		require.ErrorContains(t, err, want)
 		assert.Equal(t, fault.Unsupported, fault.CodeOf(err))
+	}
+}
+
+func TestDamagedPageKeepsItsText(t *testing.T) {
+	t.Parallel()
+	for _, tail := range []string{"[ (a", "(abc", "<< /a", "<ab", "BI /W 1 ID \x00)>\xff EI", ")"} {
+		doc, err := read(t, samplePDF(drawn+" "+tail), "")
+		require.NoError(t, err, tail)
+		assert.Contains(t, doc.Content, "Tide table", tail)
 	}
 }
 

@@ -33,10 +33,11 @@ type state struct {
 // writer follows the pen over a page. A PDF has no spaces or lines of its own:
 // they are told from how far the pen jumps between two pieces of text.
 type writer struct {
-	ctx   context.Context
-	done  []string
-	size  int
-	steps int
+	ctx     context.Context
+	done    []string
+	damaged []int
+	size    int // of all the text so far
+	steps   int // how many more pages and forms may be entered
 
 	state     state
 	saved     []state
@@ -50,20 +51,19 @@ func (w *writer) draw(contents, resources pdf.Value, depth int) {
 		return
 	}
 	fonts := map[string]*font{}
-	pdf.Interpret(contents, func(stack *pdf.Stack, op string) {
+	interpret(unpack(contents), func(op string, args []operand) {
 		if w.ctx.Err() != nil || w.size > maxText {
 			panic("stopped")
 		}
-		args := make([]pdf.Value, max(stack.Len(), 6))
-		for i := stack.Len() - 1; i >= 0; i-- {
-			args[i] = stack.Pop()
+		for len(args) < len(matrix{}) {
+			args = append(args, operand{})
 		}
-		switch name := args[0].Name(); op {
+		switch name := args[0].name; op {
 		case "Tf":
 			if fonts[name] == nil {
 				fonts[name] = newFont(resources.Key("Font").Key(name))
 			}
-			w.state.font, w.state.size = fonts[name], args[1].Float64()
+			w.state.font, w.state.size = fonts[name], args[1].number
 		case "Do":
 			w.form(resources.Key("XObject").Key(name), resources, depth+1)
 		default:
@@ -84,10 +84,10 @@ func (w *writer) form(form, resources pdf.Value, depth int) {
 	w.state = outer
 }
 
-func (w *writer) operate(op string, args []pdf.Value) {
+func (w *writer) operate(op string, args []operand) {
 	var m matrix
 	for i := range m {
-		m[i] = args[i].Float64()
+		m[i] = args[i].number
 	}
 	switch op {
 	case "q":
@@ -113,14 +113,13 @@ func (w *writer) operate(op string, args []pdf.Value) {
 		w.startLine(w.line.moved(m[0], m[1]))
 	case "T*", "'", `"`:
 		w.startLine(w.line.moved(0, -w.state.leading))
-		w.show(args[0].RawString() + args[2].RawString())
+		w.show(args[0].text + args[2].text)
 	case "Tj":
-		w.show(args[0].RawString())
+		w.show(args[0].text)
 	case "TJ":
-		for i := range args[0].Len() {
-			part := args[0].Index(i)
-			w.pen = w.pen.moved(-part.Float64()/1000*w.state.size, 0)
-			w.show(part.RawString())
+		for _, part := range args {
+			w.pen = w.pen.moved(-part.number/1000*w.state.size, 0)
+			w.show(part.text)
 		}
 	}
 }
@@ -159,6 +158,9 @@ type font struct {
 }
 
 func newFont(v pdf.Value) *font {
+	if cmap := unpack(v.Key("ToUnicode")); bytes.LastIndexByte(cmap, '<') > bytes.LastIndexByte(cmap, '>') {
+		panic("a font's map is cut short") // the library would read it for ever
+	}
 	f := &font{encoding: (&pdf.Font{V: v}).Encoder(), codeSize: 1, widths: map[int]float64{}, usual: 500}
 	first, widths := int(v.Key("FirstChar").Int64()), v.Key("Widths")
 	for i := range widths.Len() {

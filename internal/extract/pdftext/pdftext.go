@@ -25,11 +25,31 @@ const (
 type File struct {
 	Title, Author, Date string
 	Pages               []string
+	// Damaged numbers the pages that could not be read to their end.
+	Damaged []int
 }
 
-// Read reads the PDF in data. The PDF library reports a damaged file by
-// panicking; here that costs one page, or is an error.
-func Read(ctx context.Context, data []byte) (file File, err error) {
+// Read reads the PDF in data. It returns when ctx ends, even if a damaged file
+// has sent the PDF library into a loop.
+func Read(ctx context.Context, data []byte) (File, error) {
+	var file File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		file, err = read(ctx, data)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return file, err
+	case <-ctx.Done():
+		return File{}, fault.From(ctx.Err())
+	}
+}
+
+// read expects panics, which is how the PDF library reports a damaged file.
+// One costs the rest of a page, or is an error.
+func read(ctx context.Context, data []byte) (file File, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fault.New(fault.Unsupported, "the PDF is damaged (%v); fetch it again or repair it", cause)
@@ -60,7 +80,7 @@ func Read(ctx context.Context, data []byte) (file File, err error) {
 	if w.size > maxText {
 		return file, fault.New(fault.TooLarge, "the PDF holds more than %d MB of text; split it first", maxText>>20)
 	}
-	file.Pages = w.done
+	file.Pages, file.Damaged = w.done, w.damaged
 	return file, nil
 }
 
@@ -93,11 +113,17 @@ func (w *writer) pages(node, resources pdf.Value, depth int) {
 	}
 }
 
-func (w *writer) page(contents, resources pdf.Value) (text string) {
-	defer func() { _ = recover() }()
+func (w *writer) page(contents, resources pdf.Value) string {
 	w.text, w.state = nil, state{ctm: identity}
-	w.draw(contents, resources, 0)
-	text = strings.TrimSpace(ligatures.Replace(strings.ToValidUTF8(string(w.text), "\uFFFD")))
+	func() {
+		defer func() {
+			if recover() != nil {
+				w.damaged = append(w.damaged, len(w.done)+1)
+			}
+		}()
+		w.draw(contents, resources, 0)
+	}()
+	text := strings.TrimSpace(ligatures.Replace(strings.ToValidUTF8(string(w.text), "\uFFFD")))
 	// A font with no map to Unicode gives noise, which is not text.
 	if 10*(strings.Count(text, "\uFFFD")+strings.Count(text, "\x00")) > len(text) {
 		return ""

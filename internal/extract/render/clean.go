@@ -27,6 +27,7 @@ func Clean(base dom.Base, roots ...*html.Node) *html.Node {
 		b.node(root)
 		b.endLine()
 	}
+	joinTexts(out)
 	return out
 }
 
@@ -43,9 +44,9 @@ type builder struct {
 	marks  []mark
 	opened int // how many of marks are open
 	text   []byte
-	space  bool // a space is due before the next word
-	breaks int  // so many <br> are due
-	image  string
+	space  bool   // a space is due before the next word
+	breaks int    // so many <br> are due
+	image  string // the last picture, if no text has come since
 }
 
 type mark struct {

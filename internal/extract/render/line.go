@@ -115,6 +115,22 @@ func (b *builder) endLine() {
 	b.tip, b.space, b.breaks = nil, false, 0
 }
 
+// joinTexts makes one node of each run of text nodes, which marks that touch
+// leave behind. The markdown library would do so in quadratic time.
+func joinTexts(root *html.Node) {
+	for n := range dom.All(root) {
+		if n.Type != html.TextNode || n.NextSibling == nil || n.NextSibling.Type != html.TextNode {
+			continue
+		}
+		text := []byte(n.Data)
+		for next := n.NextSibling; next != nil && next.Type == html.TextNode; next = n.NextSibling {
+			text = append(text, next.Data...)
+			dom.Detach(next)
+		}
+		n.Data = string(text)
+	}
+}
+
 func (b *builder) has(tag atom.Atom) bool {
 	for _, m := range b.marks {
 		if m.tag == tag {

@@ -26,6 +26,7 @@ var markdown = sync.OnceValue(func() *converter.Converter {
 	))
 	c.Register.Renderer(renderOurs, converter.PriorityEarly)
 	c.Register.TextTransformer(escapeEntities, converter.PriorityEarly)
+	c.Register.TextTransformer(escapeBrackets, converter.PriorityLate)
 	return c
 })
 
@@ -47,6 +48,12 @@ func escapeEntities(_ converter.Context, text string) string {
 		return text
 	}
 	return entity.ReplaceAllString(text, "&amp;$1")
+}
+
+// escapeBrackets settles that every "[" is escaped. The library would search the
+// rest of the line for each one's partner, which is quadratic on a long line.
+func escapeBrackets(_ converter.Context, text string) string {
+	return strings.ReplaceAll(text, string(marker.MarkerEscaping)+"[", `\[`)
 }
 
 func renderOurs(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
