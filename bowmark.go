@@ -22,6 +22,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/health"
 	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/logins"
 	"github.com/bowmark/bowmark/internal/share"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -44,6 +45,13 @@ type Config struct {
 	Logger *slog.Logger
 	// Interceptor, if set, wraps every call.
 	Interceptor Interceptor
+
+	// Secrets holds the logins that calls may name, and their sessions. Package
+	// vault has stores. Without one, a login wall is always needs_user.
+	Secrets reach.SecretStore
+	// SignInCode, if set, supplies the code that a site has just sent, by e-mail
+	// or otherwise, for the named login. It may wait until ctx ends.
+	SignInCode func(ctx context.Context, login string) (string, error)
 }
 
 // Client is one trust domain: its calls may share fetches, cached results and
@@ -56,6 +64,7 @@ type Client struct {
 	reach   *reach.Client
 	service *hosted.Client // or nil
 	reads   *share.Group
+	logins  *logins.Keeper
 	health  health.Tracker
 }
 
@@ -69,6 +78,9 @@ type Tenant struct {
 	// HostedKey is the tenant's own key for a hosted parent's service. If it is
 	// empty, the parent's applies.
 	HostedKey string `json:"-"`
+	// Secrets and SignInCode are as in [Config]. The parent's never apply.
+	Secrets    reach.SecretStore                                       `json:"-"`
+	SignInCode func(ctx context.Context, login string) (string, error) `json:"-"`
 }
 
 // Derive cheaply returns a client for one tenant of a backend. It has c's
@@ -76,6 +88,7 @@ type Tenant struct {
 // cache and health are its own. Closing c closes it too.
 func (c *Client) Derive(t Tenant) (*Client, error) {
 	cfg := c.cfg
+	cfg.Secrets, cfg.SignInCode = t.Secrets, t.SignInCode
 	cfg.Reach.Proxy = cmp.Or(t.Proxy, cfg.Reach.Proxy)
 	if t.HostedKey != "" && c.service == nil {
 		return nil, fault.Argument("HostedKey", "needs a hosted parent; set Config.Hosted")
@@ -105,7 +118,7 @@ func newClient(cfg Config, parent *Client) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL)}, nil
+	return &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL), logins: logins.New(cfg.Secrets)}, nil
 }
 
 // Close ends the browser and drops idle connections. Later calls fail as
@@ -129,6 +142,7 @@ func (c *Client) Now() time.Time { return c.cfg.Now() }
 type binding struct {
 	client  *Client
 	session *Session // or nil
+	account *account // of the running function, or nil
 }
 
 type bindingKey struct{}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/callctx"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/deep"
 	"github.com/bowmark/bowmark/internal/share"
 	"github.com/bowmark/bowmark/reach"
@@ -75,8 +76,17 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 		}
 	}
 
-	start := time.Now()
+	if f.def.Writes {
+		custody.WatchOf(ctx).Unseen(true)
+	}
+	if f.connection != nil {
+		if name := reflect.ValueOf(req).FieldByIndex(f.connection).String(); name != "" {
+			ctx = WithLogin(ctx, name)
+		}
+	}
+
 	if c.service != nil && f.def.Unit.Hosted {
+		start := time.Now()
 		if f.def.Writes {
 			if _, err := callctx.Announce(ctx, callctx.ByService, ""); err != nil {
 				return nil, err
@@ -88,6 +98,20 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 		c.recordHealth(ctx, f.def.Path, start, meter, err)
 		return res, err
 	}
+	var res *Res
+	err := errand{
+		b: b, path: f.def.Path, site: f.def.Unit.SignIn, pace: f.def.Unit.Pace, nested: step.Parent != "",
+		attempt: func(ctx context.Context, b binding) (err error) {
+			res, err = f.runLocal(ctx, b, req, step)
+			return err
+		},
+	}.run(ctx)
+	return res, err
+}
+
+// runLocal has req answered in this process, once.
+func (f *Func[Req, Res]) runLocal(ctx context.Context, b binding, req Req, step *Step) (*Res, error) {
+	c, start := b.client, time.Now()
 	var out share.Outcome[answer[Res]]
 	if f.site != "" && !f.def.Writes {
 		out = share.Do(ctx, c.reads, f.shareKey(b, &req), func(ctx context.Context) (answer[Res], bool, error) {
@@ -112,7 +136,7 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 
 // shareKey names the reads that are identical to this one, or is empty.
 func (f *Func[Req, Res]) shareKey(b binding, req *Req) string {
-	if b.session != nil || f.def.NoShare {
+	if b.session != nil || b.account != nil || f.def.NoShare {
 		return ""
 	}
 	key, ok := deep.Key(req)
@@ -124,11 +148,18 @@ func (f *Func[Req, Res]) shareKey(b binding, req *Req) string {
 
 // run calls the definition's Run and finishes its result.
 func (f *Func[Req, Res]) run(ctx context.Context, b binding, req Req) (a answer[Res], err error) {
-	call := &Call{client: b.client, site: f.site, writes: f.def.Writes, pace: f.def.Unit.Pace}
-	if b.session != nil {
+	call := &Call{client: b.client, site: f.site, writes: f.def.Writes, pace: f.def.Unit.Pace, account: b.account}
+	switch {
+	case b.account != nil:
+		call.visit = b.account.visit
+	case b.session != nil:
 		call.visit = b.session.visit
-	} else {
+	default:
 		call.visit = b.client.reach.NewVisit()
+	}
+	ctx, watch := b.watch(ctx, f.def.Unit.SignIn, f.def.Writes)
+	if watch != nil {
+		defer func() { a, err = released(watch, b.account, a, err) }()
 	}
 	defer func() {
 		if p := recover(); p != nil {
@@ -175,11 +206,12 @@ func (f *Func[Req, Res]) rowsOf(res *Res) int {
 // and its warnings. Its requests share cookies, which outside a session are
 // gone when the function returns. It is safe for concurrent use.
 type Call struct {
-	client *Client
-	visit  *reach.Visit
-	site   string
-	writes bool
-	pace   reach.Pace
+	client  *Client
+	visit   *reach.Visit
+	site    string
+	writes  bool
+	pace    reach.Pace
+	account *account // or nil
 
 	mu       sync.Mutex
 	warnings []Warning

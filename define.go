@@ -1,6 +1,7 @@
 package bowmark
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -25,7 +26,8 @@ import (
 //	json:"-" wire:"timeoutMs"  a time.Duration that travels as milliseconds
 //	hosted:"no"                a request field that hosted Bowmark ignores
 //
-// If Res has a field Warnings of type []Warning, it gets what Run warned of.
+// If Res has a field Warnings of type []Warning, it gets what Run warned of. If
+// Req has a string whose wire name is "connection", that names the call's login.
 type Def[Req, Res any] struct {
 	// Path is the name on the wire: "flights.search" for a capability,
 	// "providers.kayak.search" for a site.
@@ -85,6 +87,8 @@ type Unit struct {
 	Rung reach.Rung
 	// Pace is the site's own limit, for every request of its functions.
 	Pace reach.Pace
+	// SignIn is set for a site that has accounts.
+	SignIn *SignIn
 	// Hosted reports that a service has these functions under the same paths, so
 	// that a hosted client sends calls there. Other functions always run locally.
 	Hosted bool
@@ -133,6 +137,8 @@ type Func[Req, Res any] struct {
 	site, capability string
 	// The indexes of the result's warnings and rows, or nil.
 	warnings, rows []int
+	// connection is the index of the request's field that names a login, or nil.
+	connection []int
 }
 
 var pathShape = regexp.MustCompile(`^[\w-]+(\.[\w-]+)+$`)
@@ -161,6 +167,9 @@ func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
 	} else {
 		f.capability = parts[0]
 	}
+	if field, ok := f.requestField("connection"); ok && field.Type.Kind() == reflect.String {
+		f.connection = field.Index
+	}
 	for _, field := range wire.Fields(reflect.TypeFor[Res]()) {
 		switch t := field.Type; {
 		case t == reflect.TypeFor[[]Warning]():
@@ -170,6 +179,14 @@ func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
 		}
 	}
 	return f
+}
+
+func (*Func[Req, Res]) requestField(key string) (wire.Field, bool) {
+	fields := wire.Fields(reflect.TypeFor[Req]())
+	if i := slices.IndexFunc(fields, func(f wire.Field) bool { return f.Key == key }); i >= 0 {
+		return fields[i], true
+	}
+	return wire.Field{}, false
 }
 
 // Info describes f.
@@ -193,10 +210,15 @@ func (f *Func[Req, Res]) ExampleArgs(today Date) []json.RawMessage {
 }
 
 // CallJSON calls f with one JSON value for each position, and returns the
-// result as the wire has it. A null or missing argument is an omitted one.
+// result as the wire has it. A null or missing argument is an omitted one. A
+// last argument {"connection": NAME} is as [WithLogin].
 func (f *Func[Req, Res]) CallJSON(ctx context.Context, args ...json.RawMessage) (json.RawMessage, error) {
+	args, login, badLogin := takeLogin(args, func(key string) bool { _, ok := f.requestField(key); return ok })
+	if login != "" {
+		ctx = WithLogin(ctx, login)
+	}
 	req, notes, err := f.codec.DecodeArgs(args)
-	res, err := f.call(ctx, req, notes, err)
+	res, err := f.call(ctx, req, notes, cmp.Or(badLogin, err))
 	if err != nil && (res == nil || f.def.Failure == nil) {
 		return nil, err
 	}

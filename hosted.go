@@ -119,6 +119,7 @@ func (f *Func[Req, Res]) runHosted(ctx context.Context, b binding, req Req, step
 	if err != nil {
 		return nil, err
 	}
+	args = f.withConnection(args, b.loginName(ctx))
 	a, err := b.send(ctx, hosted.Invocation{Path: f.def.Path, Args: args, Read: !f.def.Writes}, step)
 	if err != nil {
 		return nil, err

@@ -14,6 +14,7 @@ type Session struct {
 	client *Client
 	visit  *reach.Visit
 	remote *hosted.Session // a hosted client's, or nil
+	login  string
 	closed atomic.Bool
 }
 
@@ -28,7 +29,7 @@ func (c *Client) NewSession() *Session {
 
 // Bind returns a context whose calls go through s and its client.
 func (s *Session) Bind(ctx context.Context) context.Context {
-	return context.WithValue(ctx, bindingKey{}, binding{s.client, s})
+	return context.WithValue(ctx, bindingKey{}, binding{client: s.client, session: s})
 }
 
 // Close ends the session. Later calls fail as closed. Closing twice is harmless.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/browser"
 	"github.com/bowmark/bowmark/internal/callctx"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/tabs"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -54,7 +55,7 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 	if err != nil {
 		return nil, "", err
 	}
-	if err := c.BrowserAvailable(); err != nil {
+	if err := cmp.Or(c.BrowserAvailable(), custody.WatchOf(ctx).Sending(u, nil, nil)); err != nil {
 		return nil, "", err
 	}
 	if err := c.obeyRobots(ctx, u, page.Robots); err != nil {
@@ -62,9 +63,9 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 	}
 	res, userAgent, err = v.load(ctx, page, u, false)
 	if challengeIn(err) != nil && c.pool.CanHeadful() && ctx.Err() == nil {
-		return v.load(ctx, page, u, true)
+		res, userAgent, err = v.load(ctx, page, u, true)
 	}
-	return res, userAgent, err
+	return res, userAgent, watched(ctx, Request{Judge: page.Judge}, u, res, err)
 }
 
 // load renders page once.
@@ -114,6 +115,7 @@ func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*tabs.Tab, e
 	} else {
 		opts.Forward, opts.Tunnel = c.pooled, c.egress.Tunnel
 	}
+	custody.WatchOf(ctx).Unseen(false)
 	state := v.State()
 	opts.Cookies, opts.Storage = append(c.clearance.All(), state.Cookies...), state.Storage
 	opts.MaxBody = c.cfg.MaxBodyBytes

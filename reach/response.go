@@ -23,6 +23,8 @@ type Response struct {
 	Rung Rung
 	// Wall is the bot wall met on the way, cleared or not, or nil.
 	Wall *Wall
+
+	redirects int
 }
 
 // JSON decodes the body into v. A body that is not whole JSON of that shape is

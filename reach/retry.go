@@ -31,7 +31,7 @@ func (v *Visit) try(ctx context.Context, req Request, u *url.URL, at foothold) (
 		if err == nil && !saved {
 			err = verdict(res, req.Judge)
 		}
-		if err == nil {
+		if err = watched(ctx, req, u, res, err); err == nil {
 			return res, nil
 		}
 		e := fault.From(err)

@@ -7,6 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/robots"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -35,7 +36,7 @@ func (c *Client) obeyRobots(ctx context.Context, u *url.URL, asked bool) error {
 	site := origin(u)
 	entry, ok := c.robots.Get(site)
 	if !ok || time.Now().After(entry.expires) {
-		ctx := context.WithValue(ctx, fetchingRobotsKey{}, true)
+		ctx := context.WithValue(custody.WithWatch(ctx, nil), fetchingRobotsKey{}, true)
 		res, err := c.NewVisit().Do(ctx, Request{URL: site + "/robots.txt", MaxRung: RungTLS})
 		entry = robotsEntry{expires: time.Now().Add(robotsLifetime)}
 		switch {

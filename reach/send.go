@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark/internal/callctx"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/egress"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -24,6 +25,7 @@ func (v *Visit) follow(ctx context.Context, req Request, u *url.URL, at foothold
 	for hops := 0; ; hops++ {
 		res, saved, err = v.send(ctx, req, u, at)
 		if err == nil && (req.NoRedirect || !redirects(res.Status, res.Header)) {
+			res.redirects = hops
 			return res, saved, nil
 		}
 		if err == nil && hops == v.client.cfg.MaxRedirects {
@@ -80,15 +82,12 @@ func redirected(req Request, from *url.URL, res *Response) (Request, *url.URL, e
 	return req, to, nil
 }
 
-func origin(u *url.URL) string {
-	usual := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), usual)
-}
+func origin(u *url.URL) string { return custody.Origin(u) }
 
 // send makes one exchange.
 func (v *Visit) send(ctx context.Context, req Request, u *url.URL, at foothold) (res *Response, saved bool, err error) {
 	c := v.client
-	if err := c.egress.CheckURL(u); err != nil {
+	if err := cmp.Or(c.egress.CheckURL(u), custody.WatchOf(ctx).Sending(u, req.Header, req.Body)); err != nil {
 		return nil, false, err
 	}
 	if err := c.obeyRobots(ctx, u, req.Robots); err != nil {
@@ -161,7 +160,9 @@ func (v *Visit) httpRequest(ctx context.Context, req Request, u *url.URL, at foo
 	}
 	if !req.NoCookies {
 		for _, c := range v.cookiesFor(u) {
-			out.AddCookie(c)
+			if custody.GuardOf(ctx).MaySend(c.Name, u) {
+				out.AddCookie(c)
+			}
 		}
 	}
 	return out, nil

@@ -32,7 +32,7 @@ func (r *Result) judge(a answer) error {
 		return cmp.Or[error](a.err, blocked(r.Wall))
 	case r.Status == http.StatusUnauthorized, (a.err == nil || r.Status == http.StatusForbidden) && a.isLogin(moved):
 		r.NeedsLogin = true
-		return fault.New(fault.NeedsUser, "the site asks for a sign-in; read the page in a session that is signed in")
+		return fault.New(fault.NeedsUser, "the site asks for a sign-in")
 	case fault.CodeOf(a.err) == fault.NotFound && !moved && a.isSoldOut():
 		r.warn(fault.Caveat, "the site answered HTTP %d, with the page of an item that is sold out", r.Status)
 		return a.unread

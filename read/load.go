@@ -55,9 +55,6 @@ func (a answer) isHTML() bool { return a.doc != nil && a.doc.Kind == extract.HTM
 func (l *loader) read(ctx context.Context, url string) (*Result, error) {
 	r := newResult(url, l.opts)
 	l.result = r
-	if l.opts.Connection != "" {
-		return r, r.finish(fault.New(fault.Unsupported, "connection names a login saved with hosted Bowmark; in this process, read in a session that is signed in"))
-	}
 	if egress := l.opts.Egress; egress != "" && egress != "default" {
 		r.warn(fault.NotApplied, "egress %q is hosted Bowmark's; in this process, the client's proxy decides", egress)
 	}

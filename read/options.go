@@ -75,9 +75,8 @@ type Options struct {
 	// default, and never more than 4 of one host.
 	Concurrency int `json:"concurrency,omitempty" hosted:"no" doc:"URLs read at once by read.pages; 16 by default"`
 
-	// Connection is the id of a login saved with hosted Bowmark. In your own
-	// process it is refused: read in a signed-in session instead.
-	Connection string `json:"connection,omitempty" doc:"hosted only: the id of a saved login"`
+	// Connection names a saved login, as [bowmark.WithLogin] does.
+	Connection string `json:"connection,omitempty" doc:"the name of a saved login"`
 	// Egress is the network that hosted Bowmark reads from. In your own process
 	// it gives a warning: the client's proxy decides.
 	Egress string `json:"egress,omitempty" enum:"default,static-residential,us-datacenter,direct" doc:"hosted only"`

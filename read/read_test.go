@@ -118,7 +118,6 @@ func TestNotRead(t *testing.T) {
 		{"/account", read.Options{}, bowmark.CodeNeedsUser, "sign-in"},
 		{"/login", read.Options{Include: []string{"table"}}, bowmark.CodeBadArgument, "nothing on the page matches"},
 		{"/login", read.Options{Exclude: []string{"form"}}, bowmark.CodeBadArgument, "leaves nothing"},
-		{"/login", read.Options{Connection: "c1"}, bowmark.CodeUnsupported, "session"},
 		{"/ping", read.Options{}, bowmark.CodeTooLarge, "loop"},
 		{"/slow", read.Options{Timeout: 50 * time.Millisecond}, bowmark.CodeTimeout, ""},
 	} {

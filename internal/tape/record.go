@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/coding"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/har"
 	"github.com/bowmark/bowmark/internal/hosted"
 	"github.com/bowmark/bowmark/reach"
@@ -25,6 +26,7 @@ type Recorder struct {
 
 	mu      sync.Mutex
 	entries []*har.Entry
+	secrets []string // of the logins that calls used
 }
 
 // Record changes cfg so that its traffic, the browser's too, goes through the
@@ -56,6 +58,11 @@ func (r *Recorder) RoundTrip(req *http.Request) (*http.Response, error) {
 	res, body, err := r.exchange(out)
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	for _, secret := range custody.GuardOf(req.Context()).Secrets() {
+		if !slices.Contains(r.secrets, secret) {
+			r.secrets = append(r.secrets, secret)
+		}
+	}
 	r.entries = append(r.entries, har.NewEntry(req, sent, res, body, start, time.Since(start)))
 	return res, err
 }
@@ -94,7 +101,7 @@ func (r *Recorder) Save(path string, secrets ...string) error {
 	defer r.mu.Unlock()
 	slices.SortStableFunc(r.entries, func(a, b *har.Entry) int { return a.Started.Compare(b.Started.Time) })
 	log := har.New(r.entries...)
-	log.Scrub(secrets...)
+	log.Scrub(slices.Concat(secrets, r.secrets)...)
 	return cmp.Or(log.WriteFile(path), r.network.Close())
 }
 
