@@ -36,3 +36,6 @@ func (r *Response) JSON(v any) error {
 	}
 	return nil
 }
+
+// Redirected reports whether a redirect led to the answer, even one back to the same URL.
+func (r *Response) Redirected() bool { return r.redirects > 0 }

@@ -62,6 +62,31 @@ func (l *Log) Scrub(known ...string) {
 	}
 }
 
+// ScrubPasswords replaces the given passwords and nothing else, so that the
+// archive can still be learned from. One that could be an ordinary word is
+// replaced only in what was posted.
+func (l *Log) ScrubPasswords(passwords ...string) {
+	var posted, everywhere redact.Set
+	for i, password := range passwords {
+		stand := fmt.Sprintf("REDACTED_%d", i+1)
+		if number.MatchString(password) { // a one-time code is known by its form
+			stand = strings.Repeat("0", len(password))
+		}
+		posted.Add(password, stand)
+		if len(password) >= 10 || len(password) >= 8 && tokenLike.MatchString(password) {
+			everywhere.Add(password, stand)
+		}
+	}
+	for _, e := range l.Entries {
+		if post := e.Request.PostData; post != nil && len(passwords) > 0 {
+			e.Request.SetBody(post.MimeType, []byte(posted.Replace(string(e.Request.Body()))))
+		}
+		e.Request.QueryString = nil
+		rewrite(e, everywhere.Replace)
+	}
+	l.Bowmark = json.RawMessage(posted.Replace(string(l.Bowmark)))
+}
+
 type scrubber struct {
 	placeholders map[string]string
 	spread       map[string]bool // the values in everywhere

@@ -1,0 +1,322 @@
+package compile
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/bowmark/bowmark/internal/recipe"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// plan says which groups make up the task.
+type plan struct {
+	outcome *group
+	// kept holds the outcome and all that it needs; the value says why.
+	kept   map[*group]role
+	writes bool
+	// readBack shows the effect of the writes, or is nil.
+	readBack *group
+	shown    []*binding
+}
+
+type role int
+
+const (
+	forCookies role = iota + 1
+	toRead
+	toWrite
+)
+
+// isNoise reports whether g is analytics, or a heartbeat.
+func (c *compiler) isNoise(g *group) bool {
+	x := g.first()
+	thirdParty := !sameSite(x.url, c.site) && !x.document && x.saysLittle() && x.answer.Kind != recipe.KindJSON
+	return x.isBeacon() || thirdParty && (x.method == http.MethodPost || x.method == http.MethodGet)
+}
+
+func (c *compiler) plan(stated *bool) (*plan, error) {
+	start := slices.IndexFunc(c.groups, func(g *group) bool { return g.depends && !c.isNoise(g) && !g.first().script })
+	if start < 0 {
+		return nil, c.noInputs()
+	}
+	task := slices.DeleteFunc(slices.Clone(c.groups[start:]), func(g *group) bool { return c.isNoise(g) || g.first().script })
+	p := &plan{kept: map[*group]role{}}
+	writes := c.writesIn(task)
+	if stated != nil && !*stated || len(writes) == 0 {
+		p.outcome = c.outcomeOf(task)
+		if p.outcome == nil {
+			return nil, c.noOutcome(task)
+		}
+		byGet := p.outcome.first().method == http.MethodGet && hasAny(p.outcome.first().verbs(), getWrites)
+		if writes = nil; stated == nil && byGet || stated != nil && *stated {
+			writes = []*group{p.outcome}
+		}
+	}
+	if p.writes = len(writes) > 0; p.writes {
+		p.outcome = writes[len(writes)-1]
+	}
+	c.keep(p, p.outcome, toRead)
+	for _, g := range task {
+		if g.index < p.outcome.index && c.leavesState(g, p) {
+			c.keep(p, g, toRead)
+		}
+	}
+	for _, g := range writes {
+		c.keep(p, g, toWrite)
+	}
+	for g, why := range p.kept {
+		// What a write needs may be a write too, such as making the draft that it fills.
+		if p.writes && why == toRead && g.first().mayWrite() && !hasAny(g.first().verbs(), "token csrf session auth") {
+			p.kept[g] = toWrite
+		}
+	}
+	if p.writes {
+		c.findReadBack(p)
+	}
+	c.keepCookies(p)
+	return p, c.checkUnmatched(p)
+}
+
+// writesIn returns the groups of the task that may change something.
+func (c *compiler) writesIn(task []*group) []*group {
+	var writes []*group
+	for _, g := range task {
+		x := g.first()
+		logs := !x.document && x.saysLittle() && x.method == http.MethodPost && (hasAny(x.verbs(), maybeBeacons) || !sameSite(x.url, c.site))
+		if !slices.ContainsFunc(g.xs, (*exchange).mayWrite) || logs && (!g.carries || c.carriedElsewhere(g, task)) {
+			continue
+		}
+		// A request that holds nothing of the task's is part of it only as a form, or after a write.
+		if g.depends || x.document || len(writes) > 0 || hasAny(x.verbs(), writeWords) || x.method != http.MethodPost {
+			writes = append(writes, g)
+		}
+	}
+	return writes
+}
+
+// carriedElsewhere reports whether each input in g also reaches a request that says more.
+func (c *compiler) carriedElsewhere(g *group, task []*group) bool {
+	return all(g.inputs(), func(in *input) bool {
+		return slices.ContainsFunc(task, func(o *group) bool { return !o.first().saysLittle() && slices.Contains(o.inputs(), in) })
+	})
+}
+
+func (g *group) bindings() []*binding {
+	var found []*binding
+	for _, s := range g.slots {
+		for _, p := range s.pieces {
+			if p.from != nil {
+				found = append(found, p.from)
+			}
+		}
+	}
+	return found
+}
+
+func (g *group) inputs() []*input {
+	var found []*input
+	for _, b := range g.bindings() {
+		if b.input != nil {
+			found = append(found, b.input)
+		}
+	}
+	return found
+}
+
+// outcomeOf picks the request that answers a read: of the last page and what it
+// loaded, the latest that says about as much as any.
+func (c *compiler) outcomeOf(task []*group) *group {
+	for _, mustDepend := range []bool{true, false} {
+		var best *group
+		var most float64
+		for _, g := range task {
+			x := g.first()
+			if mustDepend && !g.depends || !slices.ContainsFunc(g.xs, func(x *exchange) bool { return x.answer.Status/100 == 2 }) {
+				continue
+			}
+			score := g.novelty()
+			if hasAny(x.verbs(), asideWords) && !x.document {
+				score /= 20
+			}
+			if x.document && sameSite(x.url, c.site) && g.depends {
+				best, most = nil, 0 // a new page, after which the old one's requests count for nothing
+			}
+			builtOn := best != nil && !hasAny(x.verbs(), asideWords) && slices.ContainsFunc(g.bindings(), func(b *binding) bool {
+				return b.group == best && !same(b.values) && (b.isChoice() || !best.first().document)
+			})
+			if score > 0 && (score >= most/2 || builtOn) {
+				best, most = g, score
+			}
+		}
+		if best != nil {
+			return best
+		}
+	}
+	return nil
+}
+
+// leavesState reports whether the outcome may rest on g having been sent, as
+// when a form stores a search in the session and a later page shows it.
+func (c *compiler) leavesState(g *group, p *plan) bool {
+	x := g.first()
+	if !g.depends {
+		return false
+	}
+	if len(g.files) > 0 || x.method != http.MethodGet && x.mayWrite() && !x.saysLittle() {
+		return true
+	}
+	return !hasAny(x.verbs(), asideWords) && slices.ContainsFunc(g.inputs(), func(in *input) bool {
+		later := slices.ContainsFunc(c.groups[g.index+1:], func(o *group) bool { return p.kept[o] != 0 && slices.Contains(o.inputs(), in) })
+		return !later && !p.uses(in) && (x.method != http.MethodGet || len(x.cookiesSet()) > 0 || !p.outcome.depends)
+	})
+}
+
+func (p *plan) uses(in *input) bool {
+	for g := range p.kept {
+		if slices.Contains(g.inputs(), in) {
+			return true
+		}
+	}
+	return false
+}
+
+// keep adds g to the plan, with the groups that it takes values from.
+func (c *compiler) keep(p *plan, g *group, why role) {
+	if p.kept[g] >= why {
+		return
+	}
+	p.kept[g] = why
+	for _, b := range g.bindings() {
+		if b.group == nil || b.signedIn {
+			continue
+		}
+		c.keep(p, b.group, toRead)
+		// Between starting a job and fetching its result, the page waited for it.
+		for _, o := range c.groups[b.group.index+1 : g.index] {
+			if pollOf(o) != nil && slices.ContainsFunc(o.bindings(), func(ob *binding) bool { return ob.group == b.group }) {
+				c.keep(p, o, toRead)
+			}
+		}
+	}
+}
+
+// keepCookies adds the requests that got the cookies which the plan sends.
+func (c *compiler) keepCookies(p *plan) {
+	if first := c.groups[0]; !c.traces[0].hasCookies && first.first().document && !first.first().mayWrite() && first.index < p.outcome.index {
+		c.keep(p, first, forCookies)
+	}
+	for _, g := range slices.Backward(c.groups[:p.outcome.index+1]) {
+		if p.kept[g] == 0 {
+			continue
+		}
+		for _, cookie := range g.first().cookiesSent() {
+			setters := slices.DeleteFunc(slices.Clone(c.groups[:g.index]), func(o *group) bool {
+				return !slices.Contains(o.first().cookiesSet(), cookie.Name) || p.kept[o] == 0 && (o.isUnexplained() || o.depends && o.first().mayWrite())
+			})
+			if len(setters) > 0 && !slices.ContainsFunc(setters, func(o *group) bool { return p.kept[o] != 0 }) {
+				c.keep(p, setters[0], forCookies)
+			}
+		}
+	}
+}
+
+func (g *group) isUnexplained() bool {
+	return slices.ContainsFunc(g.slots, func(s *slot) bool { return s.unexplained })
+}
+
+// findReadBack looks for a read after the last write that shows what was written.
+func (c *compiler) findReadBack(p *plan) {
+	var written []*binding
+	for g, why := range p.kept {
+		if why == toWrite {
+			written = append(written, g.bindings()...)
+		}
+	}
+	for _, g := range c.groups[p.outcome.index:] {
+		x := g.first()
+		readable := g != p.outcome && !x.mayWrite() && !x.script && !g.isUnexplained() && all(g.bindings(), func(b *binding) bool {
+			return b.group == nil || b.signedIn || p.kept[b.group] != 0 && !b.isChoice()
+		})
+		if !readable && (g != p.outcome || !x.answer.Redirected) {
+			continue
+		}
+		var shown []*binding
+		for _, in := range c.inputs {
+			if slices.ContainsFunc(written, func(b *binding) bool { return b.input == in }) || in.Type == recipe.File && len(in.variants) > 0 {
+				if g.shows(in.variants[0].values) {
+					shown = append(shown, in.variants[0])
+				}
+			}
+		}
+		if len(shown) > len(p.shown) {
+			p.readBack, p.shown = g, shown
+		}
+	}
+}
+
+// shows reports whether each answer holds its value without having been asked for it.
+func (g *group) shows(values []string) bool {
+	for i, x := range g.xs {
+		address := x.answer.URL.Path + " " + x.answer.URL.Query().Encode()
+		asked := holdsWord(recipe.Slug(address, " "), recipe.Slug(values[i], " ")) || !x.answer.Redirected && x.sent(values[i])
+		if len(values[i]) < 3 || asked || !x.answer.Shows(values[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkUnmatched refuses recordings in which one wrote an input where the others did not.
+func (c *compiler) checkUnmatched(p *plan) error {
+	for i, t := range c.traces {
+		for _, x := range t.exchanges {
+			matched := slices.ContainsFunc(c.groups, func(g *group) bool { return g.xs[i] == x })
+			typed := slices.ContainsFunc(c.inputs, func(in *input) bool { return len(in.values) > 0 && len(in.values[i]) > 2 && x.sent(in.values[i]) })
+			if !matched && typed && x.mayWrite() && !x.isBeacon() && sameSite(x.url, c.site) && (x.document || !p.writes && !x.saysLittle()) {
+				return fault.Argument("recordings", "only recording %d sends %s %s, which may change something; do the same steps each time", i+1, x.method, x.url.Path)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *compiler) noInputs() error {
+	if len(c.inputs) > 0 && c.inputs[0].named {
+		return unused(c.inputs[0])
+	}
+	return fault.Argument("recordings", "do not differ in any request; record the task with different inputs")
+}
+
+func unused(in *input) error {
+	advice := "the page may use it without asking the site, or send it by WebSocket"
+	if same(in.values) {
+		advice = "give it a different value in each recording, and one that no other input has"
+	}
+	e := fault.New(TypedInputUnused, "the input %q reached no request that the task needs; %s", in.Name, advice)
+	e.Field = in.Name
+	return e
+}
+
+func (c *compiler) noOutcome(task []*group) error {
+	for _, g := range slices.Backward(task) {
+		if err := g.checkRecorded(); err != nil && g.depends {
+			return err
+		}
+	}
+	return fault.Argument("recordings", "have the same answers apart from echoes of the inputs, so a good answer cannot be told from a bad one; record inputs that give different results")
+}
+
+// checkRecorded refuses a group whose answers cannot be learned from.
+func (g *group) checkRecorded() error {
+	for i, x := range g.xs {
+		if x.lacksBody && x.answer.Kind != recipe.KindFile {
+			return fault.Argument("recordings", `recording %d lacks the answer to %s; export it again with content (in a browser, turn on "Preserve log" first)`, i+1, g)
+		}
+	}
+	if !slices.ContainsFunc(g.xs, (*exchange).succeeded) {
+		return fault.Argument("recordings", "%s failed in every recording (status %d); record the task when it works", g, g.first().answer.Status)
+	}
+	return nil
+}
+
+func (x *exchange) succeeded() bool { return x.answer.Status >= 200 && x.answer.Status < 400 }
