@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/flightstats"
 	"github.com/bowmark/bowmark/providers/googleflights"
 	"github.com/bowmark/bowmark/providers/kayak"
 	"github.com/bowmark/bowmark/providers/kiwi"
@@ -20,6 +21,7 @@ var (
 	Kiwi          kiwi.Provider
 	Skiplagged    skiplagged.Provider
 	Ryanair       ryanair.Provider
+	FlightStats   flightstats.Provider
 )
 
 func travel() []bowmark.Function {
@@ -31,5 +33,6 @@ func travel() []bowmark.Function {
 		Kiwi.Functions(),
 		Skiplagged.Functions(),
 		Ryanair.Functions(),
+		FlightStats.Functions(),
 	)
 }

@@ -98,7 +98,9 @@ type Result struct {
 func Search(ctx context.Context, req Request) (*Result, error) { return search.Call(ctx, req) }
 
 // Functions returns the capability's functions, for a library.
-func Functions() []bowmark.Function { return []bowmark.Function{search, sweep} }
+func Functions() []bowmark.Function {
+	return []bowmark.Function{search, sweep, bookingOptions, flightStatus}
+}
 
 var unit = bowmark.Unit{
 	Title:   "Flights",

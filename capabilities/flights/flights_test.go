@@ -103,7 +103,8 @@ func TestRowOnTheWire(t *testing.T) {
 	assert.JSONEq(t, `{"warnings":[],"flights":[{
 		"id":"0416","price":189,"currency":"USD","airlines":["JetBlue"],"stops":0,"date":"2027-03-10","depart":"10:05 PM","arrive":"6:40 AM+1",
 		"durationMinutes":335,"tripType":"one way","url":"","site":"b","sites":["b","a"],"siteName":"b","siteNames":["b","a"],
-		"onThisSite":true,"otherSiteNames":["b"],"sponsored":false,"legs":[],"selfTransfer":false,"nearbyAirport":false,"offers":[
+		"onThisSite":true,"otherSiteNames":["b"],"sponsored":false,"legs":[],"selfTransfer":false,"nearbyAirport":false,
+		"query":{"from":"SFO","to":"NYC","depart":"2027-03-10","cabin":"economy","stops":"any","passengers":1,"currency":"USD"},"offers":[
 			{"site":"b","id":"0416","price":189,"currency":"USD","url":"","selfTransfer":false},
 			{"site":"a","id":"416","price":210,"currency":"USD","url":"","selfTransfer":false}]}]}`, string(raw))
 }

@@ -54,6 +54,8 @@ type Flight struct {
 	SelfTransfer bool `json:"selfTransfer"`
 	// NearbyAirport marks a trip that uses an airport that was not asked for.
 	NearbyAirport bool `json:"nearbyAirport"`
+	// Query is the search that gave the row. Its booking options are found by it.
+	Query flight.Query `json:"query,omitzero"`
 }
 
 // Offer is one site's lowest price for an itinerary.
@@ -74,7 +76,7 @@ func newFlight(q flight.Query, currentHost string, listings []listing) Flight {
 		Stops: best.Stops, Date: cmp.Or(best.Depart.Date(), q.Depart),
 		Depart: clock(best.Depart, best.Depart), Arrive: clock(best.Arrive, best.Depart),
 		TripType: best.TripType, URL: best.URL, Site: best.site, Legs: best.Legs,
-		SelfTransfer: best.SelfTransfer, NearbyAirport: best.NearbyAirport,
+		SelfTransfer: best.SelfTransfer, NearbyAirport: best.NearbyAirport, Query: q,
 	}
 	hostParts := strings.Split(strings.ToLower(currentHost), ".")
 	for _, l := range listings {

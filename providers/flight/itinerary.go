@@ -41,6 +41,8 @@ type Itinerary struct {
 	SelfTransfer bool `json:"selfTransfer"`
 	// NearbyAirport marks a trip that uses an airport that was not asked for.
 	NearbyAirport bool `json:"nearbyAirport"`
+	// Query is the search that gave the row. Its booking options are found by it.
+	Query Query `json:"query,omitzero"`
 }
 
 // Leg is the journey in one direction.
@@ -124,7 +126,7 @@ func (q Query) Result(rows []Itinerary) *Result {
 }
 
 func (q Query) complete(it *Itinerary) {
-	it.TripType = cmp.Or(it.TripType, q.TripType())
+	it.TripType, it.Query = cmp.Or(it.TripType, q.TripType()), q
 	if len(it.Legs) == 0 {
 		return
 	}

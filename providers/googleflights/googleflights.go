@@ -28,7 +28,9 @@ func (Provider) Search(ctx context.Context, req Request) (*Result, error) {
 }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search} }
+func (Provider) Functions() []bowmark.Function {
+	return []bowmark.Function{search, bookingOptions, priceGraph}
+}
 
 var unit = bowmark.Unit{
 	Title:    "Google Flights",
@@ -36,6 +38,13 @@ var unit = bowmark.Unit{
 	Evidence: "captures of 2026-04 and 2026-05",
 	Rung:     reach.RungHTTP,
 	Hosted:   true,
+}
+
+// inBrowser describes the site for a function that only a page's script can ask.
+func inBrowser(evidence string) bowmark.Unit {
+	u := unit
+	u.Rung, u.Evidence = reach.RungBrowser, evidence
+	return u
 }
 
 var search = bowmark.Define(bowmark.Def[Request, Result]{

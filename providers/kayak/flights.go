@@ -93,6 +93,8 @@ type found struct {
 	fares.List
 	// poll is the answer that the rows are from, or nil if they are from cards.
 	poll *flightPoll
+	// results are the answer's own rows, one for each of Rows.
+	results []flightResult
 }
 
 func (b brand) flightJob(req Request) job[found] {

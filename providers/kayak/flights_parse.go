@@ -22,7 +22,8 @@ type flightPoll struct {
 	Segments map[string]struct {
 		Airline, FlightNumber, Origin, Destination, Departure, Arrival, EquipmentTypeName string
 	}
-	Airlines map[string]struct{ Name string }
+	Airlines  map[string]struct{ Name string }
+	Providers map[string]struct{ DisplayName string }
 
 	origin     string
 	passengers int
@@ -34,6 +35,11 @@ type flightResult struct {
 	Warnings                     []string
 	HasHackerFares               bool
 	BookingOptions               []fare
+	BookingOptionsBuckets        []struct{ ID, LocalizedDisplayName string }
+	RatesTableBookingOptions     []struct {
+		BucketID             string
+		BookingOptionsGroups []struct{ Indices []int }
+	}
 }
 
 type money struct {
@@ -44,8 +50,26 @@ type money struct {
 // fare is one seller's offer.
 type fare struct {
 	DisplayPrice money
-	Fees         struct{ TotalPrice money }
-	Flags        *struct{ HasVirtualInterline bool }
+	ProviderCode string
+	BookingURL   struct{ URL string }
+	Fees         struct {
+		TotalPrice                        money
+		CarryOnDisplay, CheckedBagDisplay string
+		CarryOnBagData, CheckedBagData    bag
+	}
+	Flags      *struct{ HasVirtualInterline, IsFreeCancellation bool }
+	LegFarings []struct {
+		SegmentFarings []struct {
+			CabinDisplay   string
+			SeatsRemaining int
+		}
+	}
+}
+
+type bag struct {
+	Status       string
+	NumSelected  int
+	DisplayPrice money
 }
 
 func readFlights(res *reach.Response, q flight.Query) (snap snapshot[found], err error) {
@@ -57,7 +81,7 @@ func readFlights(res *reach.Response, q flight.Query) (snap snapshot[found], err
 	if !complete && !strings.HasSuffix(poll.Status, "-phase") {
 		return snap, fault.Changed("the search's status is %.40q", poll.Status)
 	}
-	var list fares.List
+	list := found{poll: poll}
 	listed := false
 	for _, r := range poll.Results {
 		if r.Type != "core" || strings.HasSuffix(r.ResultID, "-sponsored") {
@@ -69,13 +93,13 @@ func readFlights(res *reach.Response, q flight.Query) (snap snapshot[found], err
 		case legs == nil:
 			list.Unread++
 		default:
-			list.Rows = append(list.Rows, poll.row(r, legs))
+			list.Rows, list.results = append(list.Rows, poll.row(r, legs)), append(list.results, r)
 		}
 	}
 	if complete && !listed && (poll.Results == nil || poll.FilteredCount > 0) {
 		return snap, fault.Changed("a finished search of %d results lists no flights", poll.FilteredCount)
 	}
-	return snapshot[found]{found{list, poll}, poll.SearchID, len(list.Rows) == 0, complete}, list.Err()
+	return snapshot[found]{list, poll.SearchID, len(list.Rows) == 0, complete}, list.Err()
 }
 
 func (p *flightPoll) row(r flightResult, legs []flight.Leg) flight.Itinerary {

@@ -25,7 +25,7 @@ func (Provider) Search(ctx context.Context, req Request) (*Result, error) {
 }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search} }
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, bookingOptions} }
 
 var unit = bowmark.Unit{
 	Title:    "Kiwi.com",
@@ -43,17 +43,32 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Example: flight.Example,
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-		if err := q.NeedAirports(); err != nil {
-			return nil, err
-		}
-		res, err := call.Do(ctx, request(q))
-		if err != nil {
-			return nil, err
-		}
-		rows, err := parse(res, q)
+		rows, _, err := ask(ctx, call, q)
 		if err != nil {
 			return nil, err
 		}
 		return q.Result(rows), nil
 	},
 })
+
+// ask returns the rows, and the itineraries that they were made from.
+func ask(ctx context.Context, call *bowmark.Call, q Request) ([]flight.Itinerary, []itinerary, error) {
+	if err := q.NeedAirports(); err != nil {
+		return nil, nil, err
+	}
+	res, err := call.Do(ctx, request(q))
+	if err != nil {
+		return nil, nil, err
+	}
+	listed, err := parse(res)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows := make([]flight.Itinerary, len(listed))
+	for i, it := range listed {
+		if rows[i], err = it.row(q); err != nil {
+			return nil, nil, err
+		}
+	}
+	return rows, listed, nil
+}

@@ -1,6 +1,8 @@
 package kiwi
 
 import (
+	"strings"
+
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/providers/flight"
 	"github.com/bowmark/bowmark/reach"
@@ -23,9 +25,21 @@ type itinerary struct {
 	PNRCount       int
 	Price          struct{ Amount *bowmark.Amount }
 	BookingOptions struct {
-		Edges []struct{ Node struct{ BookingURL string } }
+		Edges []struct{ Node option }
 	}
 	Sector, Outbound, Inbound *sector
+}
+
+type option struct {
+	BookingURL string
+	Price      struct{ Amount *bowmark.Amount }
+}
+
+func (o option) link() string {
+	if strings.HasPrefix(o.BookingURL, "/") {
+		return site + o.BookingURL
+	}
+	return o.BookingURL
 }
 
 type sector struct {
@@ -43,7 +57,7 @@ type sector struct {
 	}
 }
 
-func parse(res *reach.Response, q Request) ([]flight.Itinerary, error) {
+func parse(res *reach.Response) ([]itinerary, error) {
 	var a answer
 	if err := res.JSON(&a); err != nil {
 		return nil, err
@@ -56,14 +70,7 @@ func parse(res *reach.Response, q Request) ([]flight.Itinerary, error) {
 		case root.Type == "AppError":
 			return nil, fault.New(fault.Blocked, "the site refused the search: %.200s", root.Message)
 		case root.Type == "Itineraries" && root.Itineraries != nil:
-			rows := make([]flight.Itinerary, len(root.Itineraries))
-			for i, it := range root.Itineraries {
-				var err error
-				if rows[i], err = it.row(q); err != nil {
-					return nil, err
-				}
-			}
-			return rows, nil
+			return root.Itineraries, nil
 		}
 	}
 	return nil, fault.Changed("no list of itineraries")
@@ -73,7 +80,7 @@ func (it itinerary) row(q Request) (flight.Itinerary, error) {
 	// The answer names no currency: it is the one that was asked for.
 	row := flight.Itinerary{ID: it.ID, Price: it.Price.Amount, Currency: q.Currency, SelfTransfer: it.PNRCount > 1}
 	if edges := it.BookingOptions.Edges; len(edges) > 0 {
-		row.URL = site + edges[0].Node.BookingURL
+		row.URL = edges[0].Node.link()
 	}
 	sectors := []*sector{it.Sector}
 	if it.Sector == nil {

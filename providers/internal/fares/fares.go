@@ -36,11 +36,15 @@ func (l List) Result(call *bowmark.Call, q flight.Query) (*flight.Result, error)
 		call.Warn(bowmark.CodeIncomplete, "%d of its rows could not be read and are left out", l.Unread)
 	}
 	res := q.Result(l.Rows)
-	price := func(it flight.Itinerary) (*bowmark.Amount, string) { return it.Price, it.Currency }
-	for _, w := range fanout.OtherCurrency("", q.Currency, res.Flights, price) {
+	WarnCurrency(call, q, res.Flights, func(it flight.Itinerary) (*bowmark.Amount, string) { return it.Price, it.Currency })
+	return res, nil
+}
+
+// WarnCurrency warns if a row is priced in another currency than q's.
+func WarnCurrency[Row any](call *bowmark.Call, q flight.Query, rows []Row, price func(Row) (*bowmark.Amount, string)) {
+	for _, w := range fanout.OtherCurrency("", q.Currency, rows, price) {
 		call.Warn(w.Code, "%s", w.Message)
 	}
-	return res, nil
 }
 
 // NeedEconomy returns an unsupported error for any other cabin.
