@@ -73,6 +73,12 @@ func TestParity(t *testing.T) {
 				refusesAlike(t, r, mixed, fn)
 				return
 			}
+			if _, err := fn.CallJSON(local.Bind(t.Context()), args...); info.Unit.Rung == reach.RungBrowser && bowmark.CodeOf(err) == bowmark.CodeNoBrowser {
+				// It works only in a page, where its own tests run it on the samples.
+				_, err := fn.CallJSON(mixed.Bind(t.Context()), args...)
+				assert.Equal(t, bowmark.CodeNoBrowser, bowmark.CodeOf(err))
+				return
+			}
 			want, wantWarnings := callIn(t, local, false, fn, args)
 			conforms(t, schema.Result(info), want)
 

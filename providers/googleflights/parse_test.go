@@ -18,6 +18,11 @@ func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Add([]byte(rpcPrefix + "\n\n12\n" + `[["wrb.fr",null,"[null,[[\"2027-03-10\",null,[[null,9],\"GgUaA1VTRA==\"]]],[[[]]]]"]]`))
 	f.Fuzz(func(t *testing.T, body []byte) {
+		frames, _ := payloads(body)
+		_, _ = parseBooking(frames, Request{})
+		points, err := parseGraph(frames)
+		require.Equal(t, err == nil, len(points) > 0)
+
 		list, _ := parseShopping(body)
 		for _, row := range list.Rows {
 			require.NotEmpty(t, row.Legs[0].Segments)

@@ -5,6 +5,9 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/providers"
@@ -37,4 +40,27 @@ func TestConformance(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestMarkets(t *testing.T) {
+	var asked []string
+	site := testkit.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
+		asked = append(asked, r.URL.Host+r.URL.Path)
+		home := r.Clone(r.Context())
+		home.URL.Host = "www.kayak.com"
+		return samples.Transport{}.RoundTrip(home)
+	})
+	ctx, req := providertest.Bind(t, site, nil), kayak.Request{From: "SFO", To: "JFK", Depart: "2027-03-10", Market: kayak.UK}
+	res, err := kayak.Provider{}.Search(ctx, req)
+	require.NoError(t, err)
+	require.Len(t, res.Warnings, 1)
+	assert.Contains(t, res.Warnings[0].Message, "not GBP")
+	_, err = providers.Kayak.GetBookingOptions(ctx, res.Flights[0])
+	require.NoError(t, err)
+	const page, poll = "www.kayak.co.uk/flights/SFO-JFK/2027-03-10", "www.kayak.co.uk/i/api/search/dynamic/flights/poll"
+	assert.Equal(t, []string{page, poll, page, poll}, asked)
+
+	req.Market = kayak.Germany
+	_, err = providers.Cheapflights.Search(ctx, req)
+	assert.ErrorContains(t, err, "bad_argument: market")
 }

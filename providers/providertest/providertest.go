@@ -34,6 +34,9 @@ type Site struct {
 	NoResultsCode bowmark.Code
 	// Now is the clock for dates. The default is the samples' time, 2027-02-08.
 	Now func() time.Time
+	// Browser runs the suite with the machine's Chromium, for a function that
+	// can only work in a page.
+	Browser bool
 }
 
 // Run checks the function against rows, no results, walls, cut-off bodies,
@@ -128,7 +131,7 @@ func codeOf(step bowmark.Step) bowmark.Code {
 // step makes the call in a session of a new client, and returns its record.
 func (s Site) step(ctx context.Context, t *testing.T, rt http.RoundTripper) bowmark.Step {
 	t.Helper()
-	c, err := bowmark.ClientFrom(Bind(t, rt, s.Now))
+	c, err := bowmark.ClientFrom(bind(t, rt, s.Now, s.Browser))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -175,10 +178,17 @@ func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f
 // network, no browser and no waits. A nil now means the samples' time.
 func Bind(tb testing.TB, rt http.RoundTripper, now func() time.Time) context.Context {
 	tb.Helper()
+	return bind(tb, rt, now, false)
+}
+
+func bind(tb testing.TB, rt http.RoundTripper, now func() time.Time, browser bool) context.Context {
+	tb.Helper()
 	if now == nil {
 		now = samples.Now
 	}
-	c, err := bowmark.New(bowmark.Config{Now: now, Reach: reach.Config{Transport: rt, NoBrowser: true, NoWait: true}})
+	c, err := bowmark.New(bowmark.Config{Now: now, Reach: reach.Config{
+		Transport: rt, NoBrowser: !browser, NoWait: true, Browser: reach.BrowserConfig{ChallengeWait: time.Millisecond},
+	}})
 	if err != nil {
 		tb.Fatal(err)
 	}
