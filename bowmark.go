@@ -66,6 +66,7 @@ type Client struct {
 	reads   *share.Group
 	logins  *logins.Keeper
 	health  health.Tracker
+	kept    keptValues
 }
 
 // New returns a Client. It starts nothing until it is used.

@@ -1,0 +1,46 @@
+package bowmark
+
+import (
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2"
+)
+
+// maxKept bounds the values that one client keeps for its functions.
+const maxKept = 256
+
+// Keep remembers a value for the site's later calls through this client, for at
+// most ttl; a ttl of zero forgets it. It is for what a site serves to everyone
+// and asks to be fetched seldom, such as a public key or a daily table. Calls of
+// every session see it, so it must never hold anything of one user's.
+func (c *Call) Keep(key, value string, ttl time.Duration) {
+	if key = c.site + " " + key; ttl > 0 {
+		c.client.kept.cache().Add(key, keptValue{value, time.Now().Add(ttl)})
+	} else {
+		c.client.kept.cache().Remove(key)
+	}
+}
+
+// Kept returns what [Call.Keep] was given for key, or "" if that is gone.
+func (c *Call) Kept(key string) string {
+	if v, ok := c.client.kept.cache().Get(c.site + " " + key); ok && time.Now().Before(v.until) {
+		return v.value
+	}
+	return ""
+}
+
+type keptValue struct {
+	value string
+	until time.Time
+}
+
+type keptValues struct {
+	once   sync.Once
+	values *lru.Cache[string, keptValue]
+}
+
+func (k *keptValues) cache() *lru.Cache[string, keptValue] {
+	k.once.Do(func() { k.values, _ = lru.New[string, keptValue](maxKept) }) // only a size below 1 fails
+	return k.values
+}
