@@ -6,7 +6,12 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/currency"
+	"github.com/bowmark/bowmark/capabilities/domain"
 	"github.com/bowmark/bowmark/capabilities/flights"
+	"github.com/bowmark/bowmark/capabilities/git"
+	"github.com/bowmark/bowmark/capabilities/search"
+	"github.com/bowmark/bowmark/capabilities/weather"
 	"github.com/bowmark/bowmark/read"
 )
 
@@ -15,5 +20,10 @@ func All() []bowmark.Function {
 	return slices.Concat(
 		flights.Functions(),
 		read.Functions(),
+		search.Functions(),
+		weather.Functions(),
+		currency.Functions(),
+		domain.Functions(),
+		git.Functions(),
 	)
 }

@@ -17,5 +17,6 @@ import (
 func All() []bowmark.Function {
 	return slices.Concat(
 		travel(),
+		web(),
 	)
 }

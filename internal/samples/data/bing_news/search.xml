@@ -1,0 +1,5 @@
+<?xml version="1.0" encoding="utf-8" ?><rss version="2.0" xmlns:News="https://www.bing.com/news/search?q=solar+power&amp;format=rss"><channel><title>solar power - BingNews</title>
+<item><title>Solar power passes coal in the valley</title><link>http://www.bing.com/news/apiclick.aspx?tid=1&amp;url=https%3a%2f%2fcourier.example%2fsolar-passes-coal</link><description>Panels made more electricity than the old plant last month.</description><pubDate>Mon, 08 Feb 2027 07:30:00 GMT</pubDate><News:Source>The Example Courier</News:Source><News:Image>https://courier.example/panels.jpg</News:Image></item>
+<item><title>Solar power passes coal in the valley</title><link>http://www.bing.com/news/apiclick.aspx?tid=2&amp;url=https%3a%2f%2fcourier.example%2fsolar-passes-coal</link></item>
+<item><title>A school runs on solar power</title><link> https://gazette.example/school </link><description>Its roof now pays the bill.</description><pubDate>Tue, 01 Dec 2026 12:00:00 GMT</pubDate><News:Source>Sample Gazette</News:Source></item>
+</channel></rss>

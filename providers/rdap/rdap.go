@@ -1,0 +1,141 @@
+// Package rdap asks a domain's registry whether it is registered.
+package rdap
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/domainname"
+	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Request names a domain.
+type Request struct {
+	// Name is a domain, in any script, or a URL on it.
+	Name string `json:"name" doc:"a domain such as example.com"`
+}
+
+// Result is what the registry says of a domain.
+type Result struct {
+	// Name is the registrable domain that was asked about, in lower-case ASCII.
+	Name string `json:"name"`
+	// Registered false does not prove that it can be bought: it may be reserved.
+	Registered   bool              `json:"registered"`
+	Registrar    *string           `json:"registrar"`
+	RegisteredAt *time.Time        `json:"registeredAt"`
+	ExpiresAt    *time.Time        `json:"expiresAt"`
+	Status       []string          `json:"status"`
+	Nameservers  []string          `json:"nameservers"`
+	Warnings     []bowmark.Warning `json:"warnings"`
+}
+
+// Provider is the registries' RDAP servers. Use providers.RDAP.
+type Provider struct{}
+
+// Lookup returns a domain's registration. An ending for which IANA lists no
+// server is an unsupported error; no server is guessed.
+func (Provider) Lookup(ctx context.Context, req Request) (*Result, error) {
+	return lookup.Call(ctx, req)
+}
+
+// Functions returns the provider's functions, for a library.
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{lookup} }
+
+var lookup = bowmark.Define(bowmark.Def[Request, Result]{
+	Path:     "providers.rdap.lookup",
+	Summary:  "Read a domain's registration record from its registry, over RDAP.",
+	Keywords: []string{"nameservers", "iana"},
+	Unit: bowmark.Unit{
+		Title:    "RDAP",
+		Summary:  "The domain registries' own records, the successor of WHOIS.",
+		Evidence: "captures of 2021-06 and 2022-07; none of an unregistered name",
+		Terms:    "Each registry has its own terms and unpublished limits; most forbid bulk queries.",
+		Rung:     reach.RungHTTP,
+		Pace:     reach.Pace{Every: time.Second, Burst: 5},
+		Hosted:   true,
+	},
+	Args:    []bowmark.Arg{{Name: "name", Field: "name"}},
+	Example: func(bowmark.Date) Request { return Request{Name: "example.com"} },
+	Check: func(r *Request, _ time.Time) error {
+		_, _, err := domainname.Parse(r.Name)
+		return err
+	},
+	Run: run,
+})
+
+func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
+	host, name, err := domainname.Parse(r.Name)
+	if err != nil {
+		return nil, err
+	}
+	if host != name { // a registry knows nothing of subdomains, and would call it unregistered
+		call.Warn(bowmark.CodeCaveat, "%s is a subdomain, so %s was looked up", host, name)
+	}
+	server, err := serverOf(ctx, call, name)
+	if err != nil {
+		return nil, err
+	}
+	res, err := call.Do(ctx, reach.Request{URL: server + "/domain/" + name, Header: http.Header{"Accept": {"application/rdap+json"}}})
+	if bowmark.CodeOf(err) == bowmark.CodeNotFound && res != nil && res.Status == http.StatusNotFound {
+		return &Result{Name: name}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return parse(res, name)
+}
+
+// serverOf returns the base URL of the registry of name, from IANA's list.
+func serverOf(ctx context.Context, call *bowmark.Call, name string) (string, error) {
+	var list struct{ Services [][][]string }
+	if json.Unmarshal([]byte(call.Kept("servers")), &list) != nil {
+		res, err := call.Do(ctx, reach.Request{URL: "https://data.iana.org/rdap/dns.json"})
+		if err != nil && bowmark.CodeOf(err) != bowmark.CodeNotFound {
+			return "", err
+		}
+		if err != nil || res.JSON(&list) != nil || len(list.Services) == 0 {
+			return "", fault.Changed("IANA's list of registries cannot be read")
+		}
+		call.Keep("servers", string(res.Body), 24*time.Hour)
+	}
+	// The longest ending that is listed applies.
+	var last string
+	for _, ending, more := strings.Cut(name, "."); more; _, ending, more = strings.Cut(ending, ".") {
+		for _, service := range list.Services {
+			if len(service) == 2 && len(service[1]) > 0 && slices.Contains(service[0], ending) {
+				secure := slices.IndexFunc(service[1], func(base string) bool { return strings.HasPrefix(base, "https:") })
+				return strings.TrimSuffix(service[1][max(secure, 0)], "/"), nil
+			}
+		}
+		last = ending
+	}
+	return "", fault.New(fault.Unsupported, "IANA lists no RDAP server for .%s; ask a registrar", last)
+}
+
+func parse(res *reach.Response, name string) (*Result, error) {
+	record := gjson.ParseBytes(res.Body)
+	if !gjson.ValidBytes(res.Body) || (record.Get("objectClassName").Str != "domain" && !record.Get("ldhName").Exists()) {
+		return nil, fault.Changed("the answer is not a domain's record")
+	}
+	out := &Result{
+		Name: name, Registered: true,
+		RegisteredAt: listing.Time(record.Get(`events.#(eventAction=="registration").eventDate`).Str),
+		ExpiresAt:    listing.Time(record.Get(`events.#(eventAction=="expiration").eventDate`).Str),
+		Registrar:    listing.Text(record.Get(`entities.#(roles.#(=="registrar")).vcardArray.1.#(0=="fn").3`).Str),
+	}
+	for _, status := range record.Get("status").Array() {
+		out.Status = append(out.Status, status.String())
+	}
+	for _, server := range record.Get("nameservers.#.ldhName").Array() {
+		out.Nameservers = append(out.Nameservers, strings.ToLower(strings.TrimSuffix(server.Str, ".")))
+	}
+	return out, nil
+}

@@ -1,0 +1,134 @@
+// Package wikipedia searches Wikipedia's articles, through its API.
+//
+// Wikimedia counts requests by the contact in the User-Agent, and wants it to be
+// the operator's: set Contact in the client's reach.Config.
+package wikipedia
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/internal/markup"
+	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+type (
+	// Request is the query. Its market's language chooses the Wikipedia.
+	Request = hit.Request
+	// Result holds the hits. Their Published is the last edit.
+	Result = hit.Result
+)
+
+// Provider is Wikipedia. Use providers.Wikipedia.
+type Provider struct{}
+
+// Search returns articles, the most relevant first.
+func (Provider) Search(ctx context.Context, req Request) (*Result, error) {
+	return search.Call(ctx, req)
+}
+
+// Functions returns the provider's functions, for a library.
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search} }
+
+var search = bowmark.Define(bowmark.Def[Request, Result]{
+	Path:     "providers.wikipedia.search",
+	Summary:  "Search Wikipedia's articles.",
+	Keywords: []string{"encyclopedia", "wiki"},
+	Unit: bowmark.Unit{
+		Title:    "Wikipedia",
+		Summary:  "The free encyclopedia.",
+		Evidence: "captures of 2026-03; none of no results",
+		Terms:    "Text is CC BY-SA. 200 requests a minute for each contact in the User-Agent: set your own.",
+		Rung:     reach.RungHTTP,
+		Pace:     reach.Pace{Every: time.Minute / 190, Burst: 10},
+		Hosted:   true,
+	},
+	Args:    serp.Args(),
+	Example: serp.WebExample,
+	Check:   (*Request).Check,
+	Run:     run,
+})
+
+type answer struct {
+	Error    *struct{ Code, Info string }
+	Continue map[string]json.RawMessage
+	Query    struct {
+		SearchInfo struct {
+			TotalHits  *int
+			Suggestion string
+		}
+		Search []struct {
+			Title, Snippet, Timestamp string
+			PageID                    json.Number
+		}
+	}
+}
+
+func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
+	if q.Within != "" {
+		call.Warn(bowmark.CodeNotApplied, "within was not applied: articles are of any time")
+	}
+	language, _ := q.Locale()
+	host := language + ".wikipedia.org"
+	params := url.Values{
+		"action": {"query"}, "list": {"search"}, "format": {"json"}, "srnamespace": {"0"},
+		"srsearch": {q.Query}, "srlimit": {strconv.Itoa(min(cmp.Or(q.Limit, hit.DefaultLimit), hit.MaxLimit))},
+	}
+	var a answer
+	res, err := serp.Collect(ctx, call, "wikipedia", q, func(ctx context.Context) (serp.Page, error) {
+		var page answer
+		if err := listing.GetJSON(ctx, call, "https://"+host+"/w/api.php?"+params.Encode(), &page); err != nil {
+			return serp.Page{}, err
+		}
+		if err := page.failure(); err != nil {
+			return serp.Page{}, err
+		}
+		a = page
+		for key, value := range a.Continue {
+			params.Set(key, gjson.ParseBytes(value).String())
+		}
+		return serp.Page{Hits: a.hits(host), More: len(a.Continue) > 0}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	res.Total, res.Suggestion = a.Query.SearchInfo.TotalHits, a.Query.SearchInfo.Suggestion
+	return res, nil
+}
+
+// failure returns the error that came as 200, if one did.
+func (a answer) failure() error {
+	switch {
+	case a.Error != nil && a.Error.Code == "ratelimited":
+		return fault.New(fault.RateLimited, "the site says to slow down: %.200s", a.Error.Info)
+	case a.Error != nil:
+		return fault.Changed("the search was refused (%.60s): %.200s", a.Error.Code, a.Error.Info)
+	case a.Query.Search == nil:
+		return fault.Changed("no list of articles")
+	}
+	return nil
+}
+
+func (a answer) hits(host string) (hits []hit.Hit) {
+	for _, row := range a.Query.Search {
+		article := url.URL{Scheme: "https", Host: host, Path: "/wiki/" + strings.ReplaceAll(row.Title, " ", "_")}
+		article.RawPath = article.Path // brackets then stay, as Wikipedia writes them
+		hits = append(hits, hit.Hit{
+			ID: row.PageID.String(), Title: row.Title, URL: article.String(),
+			Snippet: listing.Text(markup.Line(row.Snippet)), Published: listing.Time(row.Timestamp),
+		})
+	}
+	return hits
+}
