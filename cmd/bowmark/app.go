@@ -14,11 +14,10 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/capabilities"
 	"github.com/bowmark/bowmark/internal/samples"
+	"github.com/bowmark/bowmark/internal/shelf"
 	"github.com/bowmark/bowmark/internal/tape"
 	"github.com/bowmark/bowmark/internal/version"
-	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -35,6 +34,7 @@ type app struct {
 
 	began   bool // the command line was accepted
 	closers []func() error
+	shelved *shelf.Shelf // see shelf
 }
 
 func (a *app) root() *cobra.Command {
@@ -66,9 +66,11 @@ func (a *app) root() *cobra.Command {
 		a.callCommand(),
 		a.doctorCommand(),
 		a.flightsCommand(),
+		a.learnCommand(),
 		a.libraryCommand(),
 		a.mcpCommand(),
 		a.readCommand(),
+		a.relearnCommand(),
 		a.reportsCommand(),
 		a.runCommand(),
 		a.serveCommand(),
@@ -171,7 +173,11 @@ func (a *app) chooseNetwork(cfg *bowmark.Config) error {
 
 // library returns the functions that the command knows.
 func (a *app) library() (*bowmark.Library, error) {
-	return bowmark.NewLibrary(capabilities.All(), providers.All())
+	sh, err := a.shelf()
+	if err != nil {
+		return nil, err
+	}
+	return sh.Library(), nil
 }
 
 // home returns the folder for the command's state. It may not exist yet.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -12,7 +13,8 @@ import (
 )
 
 func (a *app) callCommand() *cobra.Command {
-	return &cobra.Command{
+	files := new(fileFlags)
+	cmd := &cobra.Command{
 		Use:   "call PATH [JSON...]",
 		Short: "Call one function and print its result as JSON",
 		Long: "Call a function with one JSON value for each of its arguments. A plain word or URL\n" +
@@ -25,6 +27,9 @@ func (a *app) callCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if args, err = files.attach(args); err != nil {
+				return err
+			}
 			ctx, err := a.bind(cmd)
 			if err != nil {
 				return err
@@ -34,20 +39,24 @@ func (a *app) callCommand() *cobra.Command {
 			if result == nil {
 				return err
 			}
+			result, undelivered := a.deliver(files, words[0], result)
 			if err := a.printJSON(result); err != nil {
 				return err
 			}
+			a.offerResume(words[0], result)
 			steps := trace.Steps()
 			own := steps[len(steps)-1]
 			if a.warn(own.Warnings); own.Err != nil { // some functions return their failures as results
 				err = own.Err
 			}
-			if err != nil {
+			if err = cmp.Or(err, undelivered); err != nil {
 				return printedError{err}
 			}
 			return nil
 		},
 	}
+	files.add(cmd)
+	return cmd
 }
 
 // call returns a result, an error, or both for a write that is unverified.

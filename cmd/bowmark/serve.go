@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sandbox"
 	"github.com/bowmark/bowmark/internal/server"
 )
@@ -39,11 +38,11 @@ func (a *app) server(flags *serverFlags) (*server.Server, error) {
 	if cfg.Limits != cfg.Limits.WithDefaults() {
 		return nil, usagef("every --max flag must be above zero")
 	}
-	lib, err := a.library()
+	sh, err := a.shelf()
 	if err != nil {
 		return nil, err
 	}
-	cfg.Library = func() *bowmark.Library { return lib }
+	cfg.Library = sh.Library
 	if cfg.Client, err = a.client(); err != nil {
 		return nil, err
 	}

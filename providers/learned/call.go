@@ -186,7 +186,7 @@ func decodeValue(values map[string]string, name, kind string, v any) error {
 	case string(data) == "null":
 		return nil
 	case kind == recipe.File:
-		if json.Unmarshal(data, &file) != nil || file.Name == "" {
+		if json.Unmarshal(data, &file) != nil || file.Name == "" || !bytes.Contains(data, []byte(`"data":`)) {
 			return fault.Argument(name, `want a file, as {"name": "a.csv", "data": BASE64}`)
 		}
 		values[name], values[name+".name"] = string(file.Data), file.Name

@@ -1,0 +1,176 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bowmark/bowmark/internal/recipe"
+	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/providers/learned"
+)
+
+// learnFlags are what a user can say of a task.
+type learnFlags struct {
+	learned.Options
+	inputs      []string
+	read, write bool
+}
+
+func (l *learnFlags) add(cmd *cobra.Command) {
+	f := cmd.Flags()
+	f.StringVar(&l.Name, "name", "", "the function is learned.`NAME`")
+	f.StringVar(&l.Summary, "summary", "", "what the task does, in a sentence of `TEXT` by which the library finds it")
+	f.BoolVar(&l.read, "read", false, "the task only reads, even if it posts")
+	f.BoolVar(&l.write, "write", false, "the task changes something, even if it looks like a read")
+	f.BoolVar(&l.Offline, "offline", false, "do not try the new recipe on the site")
+	cmd.MarkFlagsMutuallyExclusive("read", "write")
+}
+
+func (l *learnFlags) options() (learned.Options, error) {
+	opts := l.Options
+	if l.read || l.write {
+		opts.Writes = &l.write
+	}
+	if opts.Name = siteName(opts.Name); recipe.CheckName(opts.Name) != nil {
+		return opts, usagef(`--name: want up to 64 letters, digits, "_" and "-", such as wiki_search; got %q`, opts.Name)
+	}
+	return opts, nil
+}
+
+// inputsFor deals the values of each --input out to n recordings, in order.
+func (l *learnFlags) inputsFor(n int) ([]map[string]string, error) {
+	values := map[string][]string{}
+	for _, pair := range l.inputs {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, usagef("--input: want KEY=VALUE, got %q", pair)
+		}
+		if err := recipe.CheckInputName(key); err != nil {
+			return nil, usageError{err}
+		}
+		values[key] = append(values[key], value)
+	}
+	inputs := make([]map[string]string, n)
+	for i := range inputs {
+		inputs[i] = map[string]string{}
+		for key, given := range values {
+			if len(given) != n {
+				return nil, usagef("--input %s: want one value for each recording, in their order: %d, not %d", key, n, len(given))
+			}
+			inputs[i][key] = given[i]
+		}
+	}
+	return inputs, nil
+}
+
+func (a *app) learnCommand() *cobra.Command {
+	flags := new(learnFlags)
+	cmd := &cobra.Command{
+		Use:   "learn A.har B.har [MORE.har...] --name NAME",
+		Short: "Turn recordings of a task into a function",
+		Long: "Compile two or more recordings of one task, made with different inputs, into learned.NAME.\n" +
+			"Without --input, the inputs are inferred from what differs. With no files, it takes the\n" +
+			"recordings that 'bowmark record' has kept for NAME. A recipe that is replaced is set aside.",
+		Example: "  bowmark learn marsh.har river.har --name wiki_search --input q=marsh --input q=river\n" +
+			`  bowmark call learned.wiki_search '{"q": "cliff"}'`,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			opts, err := flags.options()
+			if err != nil {
+				return err
+			}
+			recordings, err := a.recordings(opts.Name, files)
+			if err != nil {
+				return err
+			}
+			inputs, err := flags.inputsFor(len(recordings))
+			if err != nil {
+				return err
+			}
+			for i, r := range recordings {
+				r.Inputs = inputs[i]
+			}
+			ctx, err := a.bind(cmd)
+			if err != nil {
+				return err
+			}
+			site, err := learned.Learn(ctx, opts, recordings...)
+			if err != nil {
+				return err
+			}
+			return a.keep(ctx, site)
+		},
+	}
+	flags.add(cmd)
+	cmd.Flags().StringArrayVar(&flags.inputs, "input", nil, "what was typed, as `KEY=VALUE`: once for each recording, in their order")
+	_ = cmd.MarkFlagRequired("name") // it exists
+	return cmd
+}
+
+// recordings reads the files or, with none, the recordings that are kept for name.
+func (a *app) recordings(name string, files []string) (all []*learned.Recording, err error) {
+	for _, file := range files {
+		r, err := learned.ReadRecording(file)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, r)
+	}
+	if len(files) == 0 {
+		folder, err := a.ownFolder()
+		if err != nil {
+			return nil, err
+		}
+		if all, err = folder.Recordings(name); err != nil {
+			return nil, err
+		}
+	}
+	if len(all) < 2 {
+		return nil, usagef("want two or more recordings of the task, made with different inputs; got %d", len(all))
+	}
+	return all, nil
+}
+
+// keep stores a site, and tells how to call it.
+func (a *app) keep(ctx context.Context, site *learned.Site) error {
+	sh, err := a.shelf()
+	if err != nil {
+		return err
+	}
+	kept, err := sh.Keep(ctx, site)
+	if err != nil {
+		return err
+	}
+	return a.printKept(site, kept)
+}
+
+func (a *app) printKept(site *learned.Site, kept *shelf.Kept) error {
+	for _, note := range kept.Notes {
+		a.note("warning: %s", note)
+	}
+	if kept.Previous != "" {
+		a.note("The recipe that had this name is now %s", kept.Previous)
+	}
+	if a.json {
+		return a.printJSON(kept)
+	}
+	kind := "a read"
+	if kept.Writes {
+		kind = "a write (if it changes nothing, learn it again with --read)"
+	}
+	example := json.RawMessage("{...}")
+	if args := site.Function().ExampleArgs(""); len(args) > 0 {
+		example = args[0]
+	}
+	_, err := fmt.Fprint(a.stdout, printable(fmt.Sprintf("Learned %s on %s: %s\nRecipe: %s\nCall:   bowmark call %[1]s %[5]s\n",
+		kept.Function, kept.Site, kind, kept.Recipe, quoteJSON(example))))
+	return err
+}
+
+// quoteJSON makes JSON one word of a shell.
+func quoteJSON(text []byte) string {
+	return "'" + strings.ReplaceAll(string(text), "'", `\u0027`) + "'"
+}
