@@ -10,6 +10,8 @@ import (
 	"github.com/bowmark/bowmark/capabilities/domain"
 	"github.com/bowmark/bowmark/capabilities/flights"
 	"github.com/bowmark/bowmark/capabilities/git"
+	"github.com/bowmark/bowmark/capabilities/jobs"
+	"github.com/bowmark/bowmark/capabilities/music"
 	"github.com/bowmark/bowmark/capabilities/search"
 	"github.com/bowmark/bowmark/capabilities/weather"
 	"github.com/bowmark/bowmark/read"
@@ -25,5 +27,7 @@ func All() []bowmark.Function {
 		currency.Functions(),
 		domain.Functions(),
 		git.Functions(),
+		music.Functions(),
+		jobs.Functions(),
 	)
 }

@@ -4,19 +4,25 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/ashby"
 	"github.com/bowmark/bowmark/providers/bing"
 	"github.com/bowmark/bowmark/providers/bingnews"
 	"github.com/bowmark/bowmark/providers/brave"
+	"github.com/bowmark/bowmark/providers/deezer"
 	"github.com/bowmark/bowmark/providers/duckduckgo"
 	"github.com/bowmark/bowmark/providers/ecb"
 	"github.com/bowmark/bowmark/providers/frankfurter"
 	"github.com/bowmark/bowmark/providers/github"
 	"github.com/bowmark/bowmark/providers/googlenews"
+	"github.com/bowmark/bowmark/providers/greenhouse"
 	"github.com/bowmark/bowmark/providers/hackernews"
+	"github.com/bowmark/bowmark/providers/itunes"
+	"github.com/bowmark/bowmark/providers/lever"
 	"github.com/bowmark/bowmark/providers/metnorway"
 	"github.com/bowmark/bowmark/providers/openmeteo"
 	"github.com/bowmark/bowmark/providers/rdap"
 	"github.com/bowmark/bowmark/providers/searxng"
+	"github.com/bowmark/bowmark/providers/soundcloud"
 	"github.com/bowmark/bowmark/providers/weathergov"
 	"github.com/bowmark/bowmark/providers/wikipedia"
 )
@@ -38,6 +44,12 @@ var (
 	ECB         ecb.Provider
 	RDAP        rdap.Provider
 	GitHub      github.Provider
+	SoundCloud  soundcloud.Provider
+	ITunes      itunes.Provider
+	Deezer      deezer.Provider
+	Greenhouse  greenhouse.Provider
+	Lever       lever.Provider
+	Ashby       ashby.Provider
 )
 
 func web() []bowmark.Function {
@@ -57,5 +69,11 @@ func web() []bowmark.Function {
 		ECB.Functions(),
 		RDAP.Functions(),
 		GitHub.Functions(),
+		SoundCloud.Functions(),
+		ITunes.Functions(),
+		Deezer.Functions(),
+		Greenhouse.Functions(),
+		Lever.Functions(),
+		Ashby.Functions(),
 	)
 }

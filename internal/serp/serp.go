@@ -1,4 +1,4 @@
-// Package serp holds what search engines' providers share: their definition,
+// Package serp holds what search engines' providers share: their examples,
 // paging, feeds, click trackers and the check for unrelated results.
 package serp
 
@@ -20,11 +20,6 @@ import (
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
-
-// Args lays out a search on the wire.
-func Args() []bowmark.Arg {
-	return []bowmark.Arg{{Name: "query", Field: "query"}, {Name: "limit", Field: "limit"}, {Name: "opts"}}
-}
 
 // WebExample is the example of every web search.
 func WebExample(bowmark.Date) hit.Request { return hit.Request{Query: "golang context"} }

@@ -48,7 +48,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: time.Second, Burst: 3},
 		Hosted:   true,
 	},
-	Args:    serp.Args(),
+	Args:    listing.QueryArgs(),
 	Example: serp.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/listing"
 	"github.com/bowmark/bowmark/internal/serp"
 	"github.com/bowmark/bowmark/providers/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -45,7 +46,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: time.Second, Burst: 3},
 		Hosted:   true,
 	},
-	Args:    serp.Args(),
+	Args:    listing.QueryArgs(),
 	Example: serp.NewsExample,
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {

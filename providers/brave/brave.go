@@ -49,7 +49,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 3 * time.Second, Burst: 2},
 		Hosted:   true,
 	},
-	Args:    serp.Args(),
+	Args:    listing.QueryArgs(),
 	Example: serp.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,

@@ -53,7 +53,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 2 * time.Second, Burst: 3},
 		Hosted:   true,
 	},
-	Args:    serp.Args(),
+	Args:    listing.QueryArgs(),
 	Example: serp.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,

@@ -47,7 +47,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: time.Second, Burst: 3},
 		Hosted:   true,
 	},
-	Args:    serp.Args(),
+	Args:    listing.QueryArgs(),
 	Example: serp.NewsExample,
 	Check:   (*Request).Check,
 	Run:     run,

@@ -55,7 +55,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 400 * time.Millisecond, Burst: 20},
 		Hosted:   true,
 	},
-	Args:    serp.Args(),
+	Args:    listing.QueryArgs(),
 	Example: func(today bowmark.Date) Request { return Request{Request: serp.NewsExample(today)} },
 	Check:   (*Request).Check,
 	Run:     run,

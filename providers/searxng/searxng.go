@@ -60,7 +60,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 500 * time.Millisecond, Burst: 10},
 		Hosted:   true,
 	},
-	Args: serp.Args(),
+	Args: listing.QueryArgs(),
 	Example: func(today bowmark.Date) Request {
 		return Request{Request: serp.WebExample(today), Instance: "https://searx.example.org"}
 	},

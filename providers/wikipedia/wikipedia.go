@@ -55,7 +55,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: time.Minute / 190, Burst: 10},
 		Hosted:   true,
 	},
-	Args:    serp.Args(),
+	Args:    listing.QueryArgs(),
 	Example: serp.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,

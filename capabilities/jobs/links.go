@@ -1,0 +1,87 @@
+package jobs
+
+import (
+	"bytes"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"github.com/bowmark/bowmark/internal/domainname"
+	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/reach"
+)
+
+// boardLinks match the addresses of a board: its page, its embedded form and its API.
+var boardLinks = map[string]*regexp.Regexp{
+	"greenhouse": regexp.MustCompile(`\b(?:job-)?boards(?:-api)?(?:\.eu)?\.greenhouse\.io/(?:embed/[\w/]+\?(?:[^"'\s<>]*?[&;])?for=|v1/boards/)?([\w-]+)`),
+	"lever":      regexp.MustCompile(`\b(?:jobs(?:\.eu)?\.lever\.co|api(?:\.eu)?\.lever\.co/v0/postings)/([\w.-]*\w)`),
+	"ashby":      regexp.MustCompile(`\b(?:jobs\.ashbyhq\.com|api\.ashbyhq\.com/posting-api/job-board)/([\w.%-]*\w)`),
+}
+
+var otherBoard = regexp.MustCompile(
+	`\b(?:myworkdayjobs\.com|workable\.com|smartrecruiters\.com|recruitee\.com|teamtailor\.com|bamboohr\.com|ats\.rippling\.com|jobs\.personio\.\w+|breezy\.hr|icims\.com)\b`)
+
+// leadsIn returns the boards that text links to, the most often linked first.
+func leadsIn(text string) (leads []lead) {
+	text = strings.NewReplacer(`\/`, "/", `\u002F`, "/", `\u002f`, "/", `\u0026`, "&").Replace(text) // as in a script's JSON
+	counts := map[lead]int{}
+	for _, s := range sites {
+		for _, m := range boardLinks[s.Name].FindAllStringSubmatch(text, -1) {
+			token, err := url.PathUnescape(m[1])
+			if err != nil || token == "embed" || token == "v1" {
+				continue
+			}
+			l := lead{s.Name, token}
+			if counts[l]++; counts[l] == 1 {
+				leads = append(leads, l)
+			}
+		}
+	}
+	slices.SortStableFunc(leads, func(a, b lead) int { return counts[b] - counts[a] })
+	return leads
+}
+
+var careersWords = regexp.MustCompile(`(?i)\b(?:careers?|jobs|join[- ]us|work[- ](?:with|for)[- ]us|open[- ](?:roles|positions)|openings|vacancies|hiring|karriere)\b`)
+
+// careersLinks returns the links of a page that look like ways to its jobs. The
+// shortest come first: /careers is likelier than an article about careers.
+func careersLinks(res *reach.Response) (links []string) {
+	doc, err := goquery.NewDocumentFromReader(bytes.NewReader(res.Body))
+	if err != nil {
+		return nil
+	}
+	_, home, _ := domainname.Parse(res.URL.Host) // an IP address has no subdomains
+	for _, a := range doc.Find("a[href]").EachIter() {
+		u, err := res.URL.Parse(strings.TrimSpace(a.AttrOr("href", "")))
+		if err != nil || (u.Scheme != "http" && u.Scheme != "https") {
+			continue
+		}
+		u.Fragment = ""
+		// Another site is followed only if it has the company's name, as acme.jobs does.
+		name, _, _ := strings.Cut(home, ".")
+		near := u.Host == res.URL.Host || (name != "" && strings.Contains(u.Host, name))
+		if near && careersWords.MatchString(u.Host+u.Path+" "+a.Text()) && !slices.Contains(links, u.String()) {
+			links = append(links, u.String())
+		}
+	}
+	slices.SortStableFunc(links, func(a, b string) int { return len(a) - len(b) })
+	return links
+}
+
+// tokensOf returns the names that a company's board may have.
+func tokensOf(company, home string) (tokens []string) {
+	words := listing.Words(company)
+	if n := len(words); n > 1 && slices.Contains([]string{"inc", "llc", "ltd", "gmbh", "corp", "co", "plc", "com"}, words[n-1]) {
+		words = words[:n-1]
+	}
+	label, _, _ := strings.Cut(home, ".")
+	for _, token := range []string{strings.Join(words, ""), label, strings.Join(words, "-"), company} {
+		if token != "" && !slices.Contains(tokens, token) {
+			tokens = append(tokens, token)
+		}
+	}
+	return tokens
+}

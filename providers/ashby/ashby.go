@@ -1,0 +1,111 @@
+// Package ashby reads employers' job boards on Ashby.
+package ashby
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/ats"
+	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/providers/job"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+type (
+	// Request names a board: the first part of the path on jobs.ashbyhq.com, in
+	// its own case.
+	Request = job.Query
+	// Result is the whole board.
+	Result = job.Board
+)
+
+// Provider is Ashby. Use providers.Ashby.
+type Provider struct{}
+
+// ListJobs returns all of a board's listed jobs. None comes with a warning, since
+// Ashby may say the same of a board that does not exist.
+func (Provider) ListJobs(ctx context.Context, req Request) (*Result, error) {
+	return listJobs.Call(ctx, req)
+}
+
+// Functions returns the provider's functions, for a library.
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{listJobs} }
+
+var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
+	Path:     "providers.ashby.listJobs",
+	Summary:  "List the jobs on an employer's Ashby board.",
+	Keywords: []string{"ats", "ashbyhq"},
+	Unit: bowmark.Unit{
+		Title:    "Ashby",
+		Summary:  "Employers' own job boards.",
+		Evidence: "a capture of 2026-08; none of an unknown board",
+		Terms:    "A public API, with no published limit.",
+		Rung:     reach.RungHTTP,
+		Pace:     reach.Pace{Every: 250 * time.Millisecond, Burst: 8},
+		Hosted:   true,
+	},
+	Args:    ats.Args(),
+	Example: func(bowmark.Date) Request { return Request{Board: "ramp"} },
+	Check:   (*Request).Check,
+	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
+		var a struct{ Jobs []posting }
+		board := url.PathEscape(q.Board)
+		if err := listing.GetJSON(ctx, call, "https://api.ashbyhq.com/posting-api/job-board/"+board+"?includeCompensation=true", &a); err != nil {
+			return nil, ats.Missing(err, q.Board)
+		}
+		if a.Jobs == nil {
+			return nil, fault.Changed("no list of jobs")
+		} else if len(a.Jobs) == 0 {
+			call.Warn(bowmark.CodeCaveat, "the board %q has no jobs or does not exist; its name is case-sensitive", q.Board)
+		}
+		var jobs []job.Job
+		for _, p := range a.Jobs {
+			if p.IsListed == nil || *p.IsListed {
+				jobs = append(jobs, p.row(q.Descriptions))
+			}
+		}
+		return ats.Board("https://jobs.ashbyhq.com/"+board, jobs)
+	},
+})
+
+// posting leaves out isRemote, which is true of hybrid jobs too.
+type posting struct {
+	ID, Title, Department, Team, Location, EmploymentType string
+	WorkplaceType, PublishedAt, JobURL, DescriptionHTML   string
+	IsListed                                              *bool
+	SecondaryLocations                                    []struct{ Location string }
+	Compensation                                          struct {
+		CompensationTierSummary string
+		SummaryComponents       []struct {
+			CompensationType, CurrencyCode, Interval string
+			MinValue, MaxValue                       *bowmark.Amount
+		}
+	}
+}
+
+func (p posting) row(describe bool) job.Job {
+	places := []string{p.Location}
+	for _, other := range p.SecondaryLocations {
+		places = append(places, other.Location)
+	}
+	j := job.Job{
+		Source: "ashby", ID: p.ID, Title: strings.TrimSpace(p.Title), URL: p.JobURL, Location: ats.Places(places...), PostedAt: listing.Time(p.PublishedAt),
+		Department: listing.Text(p.Department), Team: listing.Text(p.Team), EmploymentType: listing.Text(p.EmploymentType),
+	}
+	ats.SetWorkplace(&j, p.WorkplaceType)
+	for _, c := range p.Compensation.SummaryComponents {
+		if c.CompensationType == "Salary" && j.Salary == nil {
+			ats.SetPay(&j, c.MinValue, c.MaxValue, c.CurrencyCode, c.Interval)
+		}
+	}
+	j.Salary = cmp.Or(listing.Text(p.Compensation.CompensationTierSummary), j.Salary)
+	if describe {
+		ats.SetDescription(&j, p.DescriptionHTML)
+	}
+	return j
+}

@@ -1,0 +1,167 @@
+// Package greenhouse reads employers' job boards on Greenhouse.
+package greenhouse
+
+import (
+	"context"
+	"encoding/json"
+	"html"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/ats"
+	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/providers/job"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+type (
+	// Request names a board: the first part of the path on job-boards.greenhouse.io.
+	Request = job.Query
+	// Result is the whole board.
+	Result = job.Board
+)
+
+// JobRequest names one job.
+type JobRequest struct {
+	Board string `json:"board"`
+	// ID is the job's own, which an employer's site calls gh_jid.
+	ID string `json:"id"`
+}
+
+// JobResult is one job, with its description.
+type JobResult struct {
+	Job     job.Job `json:"job"`
+	Company *string `json:"company"`
+}
+
+// Provider is Greenhouse. Use providers.Greenhouse.
+type Provider struct{}
+
+// ListJobs returns all of a board's jobs. They have no pay, and are called remote
+// only where their location says so.
+func (Provider) ListJobs(ctx context.Context, req Request) (*Result, error) {
+	return listJobs.Call(ctx, req)
+}
+
+// GetJob returns one job, with its first range of pay if it states any.
+func (Provider) GetJob(ctx context.Context, req JobRequest) (*JobResult, error) {
+	return getJob.Call(ctx, req)
+}
+
+// Functions returns the provider's functions, for a library.
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{listJobs, getJob} }
+
+const api = "https://boards-api.greenhouse.io/v1/boards/"
+
+var unit = bowmark.Unit{
+	Title:    "Greenhouse",
+	Summary:  "Employers' own job boards.",
+	Evidence: "captures of 2026-04 and 2026-08; pay is experimental: no capture",
+	Terms:    "A public API, with no published limit on reads.",
+	Rung:     reach.RungHTTP,
+	Pace:     reach.Pace{Every: 250 * time.Millisecond, Burst: 8},
+	Hosted:   true,
+}
+
+var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
+	Path:     "providers.greenhouse.listJobs",
+	Summary:  "List the jobs on an employer's Greenhouse board.",
+	Keywords: []string{"ats"},
+	Unit:     unit,
+	Args:     ats.Args(),
+	Example:  func(bowmark.Date) Request { return Request{Board: "stripe"} },
+	Check:    (*Request).Check,
+	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
+		var a struct {
+			Jobs []posting
+			Meta struct{ Total int }
+		}
+		// Departments come only along with the descriptions.
+		if err := listing.GetJSON(ctx, call, api+url.PathEscape(q.Board)+"/jobs?content=true", &a); err != nil {
+			return nil, ats.Missing(err, q.Board)
+		}
+		if a.Jobs == nil {
+			return nil, fault.Changed("no list of jobs")
+		}
+		if a.Meta.Total > len(a.Jobs) {
+			call.Warn(bowmark.CodeIncomplete, "the board counts %d jobs and sent %d", a.Meta.Total, len(a.Jobs))
+		}
+		jobs := make([]job.Job, len(a.Jobs))
+		for i, p := range a.Jobs {
+			jobs[i] = p.row(q.Descriptions)
+		}
+		res, err := ats.Board("https://job-boards.greenhouse.io/"+url.PathEscape(q.Board), jobs)
+		if err == nil && len(jobs) > 0 {
+			res.Company = listing.Text(a.Jobs[0].Company)
+		}
+		return res, err
+	},
+})
+
+var getJob = bowmark.Define(bowmark.Def[JobRequest, JobResult]{
+	Path:     "providers.greenhouse.getJob",
+	Summary:  "Get one Greenhouse job with its description and pay.",
+	Keywords: []string{"gh_jid", "posting"},
+	Unit:     unit,
+	Args:     []bowmark.Arg{{Name: "board", Field: "board"}, {Name: "id", Field: "id"}},
+	Example:  func(bowmark.Date) JobRequest { return JobRequest{Board: "stripe", ID: "8023928"} },
+	Check: func(r *JobRequest, now time.Time) error {
+		if _, err := strconv.ParseUint(r.ID, 10, 64); err != nil {
+			return fault.Argument("id", "want a job's number, got %.40q", r.ID)
+		}
+		q := Request{Board: r.Board}
+		err := q.Check(now)
+		r.Board = q.Board
+		return err
+	},
+	Run: func(ctx context.Context, call *bowmark.Call, r JobRequest) (*JobResult, error) {
+		var p posting
+		if err := listing.GetJSON(ctx, call, api+url.PathEscape(r.Board)+"/jobs/"+r.ID+"?pay_transparency=true", &p); err != nil {
+			return nil, err
+		}
+		if p.Title == "" || p.URL == "" {
+			return nil, fault.Changed("the answer is not a job")
+		}
+		return &JobResult{Job: p.row(true), Company: listing.Text(p.Company)}, nil
+	},
+})
+
+type posting struct {
+	ID             json.Number
+	Title, Content string
+	Location       struct{ Name string }
+	Departments    []struct{ Name string }
+	Company        string `json:"company_name"`
+	URL            string `json:"absolute_url"`
+	Published      string `json:"first_published"`
+	Pay            []struct {
+		Min      int64  `json:"min_cents"`
+		Max      int64  `json:"max_cents"`
+		Currency string `json:"currency_type"`
+	} `json:"pay_input_ranges"`
+}
+
+func (p posting) row(describe bool) job.Job {
+	j := job.Job{
+		Source: "greenhouse", ID: p.ID.String(), Title: strings.TrimSpace(p.Title), URL: p.URL,
+		Location: listing.Text(p.Location.Name), PostedAt: listing.Time(p.Published),
+	}
+	if len(p.Departments) > 0 {
+		j.Department = listing.Text(p.Departments[0].Name)
+	}
+	if slices.Contains(listing.Words(p.Location.Name), "remote") {
+		ats.SetWorkplace(&j, "remote")
+	}
+	if len(p.Pay) > 0 {
+		ats.SetPay(&j, new(bowmark.NewAmount(p.Pay[0].Min, 2)), new(bowmark.NewAmount(p.Pay[0].Max, 2)), p.Pay[0].Currency, "")
+	}
+	if describe {
+		ats.SetDescription(&j, html.UnescapeString(p.Content)) // it is HTML, escaped once more
+	}
+	return j
+}
