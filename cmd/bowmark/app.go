@@ -70,6 +70,7 @@ func (a *app) root() *cobra.Command {
 		a.libraryCommand(),
 		a.mcpCommand(),
 		a.readCommand(),
+		a.recordCommand(),
 		a.relearnCommand(),
 		a.reportsCommand(),
 		a.runCommand(),

@@ -91,7 +91,7 @@ func (a *app) deliver(f *fileFlags, path string, result json.RawMessage) (json.R
 	if err := moveDownload(res.File.Path, to); err != nil {
 		return result, err
 	}
-	res.File.Path = to
+	res.File.ID, res.File.Path = "", to
 	return json.Marshal(res)
 }
 

@@ -144,10 +144,11 @@ func (a *app) keep(ctx context.Context, site *learned.Site) error {
 	if err != nil {
 		return err
 	}
-	return a.printKept(site, kept)
+	return a.printKept(kept, kept)
 }
 
-func (a *app) printKept(site *learned.Site, kept *shelf.Kept) error {
+// printKept tells of a stored site. With --json, it prints asJSON.
+func (a *app) printKept(kept *shelf.Kept, asJSON any) error {
 	for _, note := range kept.Notes {
 		a.note("warning: %s", note)
 	}
@@ -155,15 +156,15 @@ func (a *app) printKept(site *learned.Site, kept *shelf.Kept) error {
 		a.note("The recipe that had this name is now %s", kept.Previous)
 	}
 	if a.json {
-		return a.printJSON(kept)
+		return a.printJSON(asJSON)
 	}
 	kind := "a read"
 	if kept.Writes {
 		kind = "a write (if it changes nothing, learn it again with --read)"
 	}
-	example := json.RawMessage("{...}")
-	if args := site.Function().ExampleArgs(""); len(args) > 0 {
-		example = args[0]
+	example := kept.Example
+	if example == nil {
+		example = json.RawMessage("{...}")
 	}
 	_, err := fmt.Fprint(a.stdout, printable(fmt.Sprintf("Learned %s on %s: %s\nRecipe: %s\nCall:   bowmark call %[1]s %[5]s\n",
 		kept.Function, kept.Site, kind, kept.Recipe, quoteJSON(example))))

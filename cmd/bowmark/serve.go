@@ -14,6 +14,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/sandbox"
 	"github.com/bowmark/bowmark/internal/server"
+	"github.com/bowmark/bowmark/internal/server/learning"
 )
 
 // serverFlags are the flags of the commands that run scripts.
@@ -52,6 +53,8 @@ func (a *app) server(flags *serverFlags) (*server.Server, error) {
 		return nil, err
 	}
 	a.onExit(func() error { srv.Close(); return nil })
+	stop := learning.Mount(srv, cfg.Client, sh)
+	a.onExit(func() error { stop(); return nil })
 	return srv, nil
 }
 

@@ -89,6 +89,7 @@ func (r *Recipe) ResultSchema() json.RawMessage {
 		s.Properties["content"] = text("The page's main content, as markdown.")
 	case Saved:
 		s.Properties["file"] = &schema{Type: Object, Properties: map[string]*schema{
+			"id":   text("What a server's get_file and /v1/files/ID know it by."),
 			"path": text("Where it was saved."), "name": text(""), "type": text("Its media type."), "size": {Type: "integer"},
 		}}
 	}

@@ -3,6 +3,7 @@ package shelf
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -23,6 +24,8 @@ type Kept struct {
 	// Observed reports that each call needs a browser. Notes say why.
 	Observed bool   `json:"observed"`
 	Recipe   string `json:"recipe"`
+	// Example is a request, unless an input is a file or a secret.
+	Example json.RawMessage `json:"example,omitempty"`
 	// Previous is where the recipe that it replaced is now.
 	Previous string   `json:"previous,omitempty"`
 	Notes    []string `json:"notes"`
@@ -37,6 +40,9 @@ func (s *Shelf) Keep(ctx context.Context, site *learned.Site) (*Kept, error) {
 	kept := &Kept{
 		Function: site.Function().Info().Path, Site: site.Host(), Writes: site.Writes(), Observed: len(site.Unexplained()) > 0,
 		Recipe: folder.Path(site.Name()), Notes: append([]string{}, site.Notes()...),
+	}
+	if args := site.Function().ExampleArgs(""); len(args) > 0 {
+		kept.Example = args[0]
 	}
 	unlock, err := filelock.Lock(ctx, filepath.Join(string(folder), ".lock"))
 	if err == nil {

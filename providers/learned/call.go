@@ -81,6 +81,8 @@ type Result struct {
 
 // Download is a file that was saved. It is the caller's, to move or remove.
 type Download struct {
+	// ID stands for the file before callers who may not name paths: see [Site.Download].
+	ID   string `json:"id,omitempty"`
 	Path string `json:"path"`
 	Name string `json:"name"`
 	Type string `json:"type"`
@@ -126,7 +128,7 @@ func (r *Result) failure() error {
 }
 
 func newResult(out *replay.Outcome) *Result {
-	res := &Result{Status: Succeeded, Verified: out.Verified, Via: ViaHTTP, Rows: out.Rows, Content: out.Content, File: (*Download)(out.File)}
+	res := &Result{Status: Succeeded, Verified: out.Verified, Via: ViaHTTP, Rows: out.Rows, Content: out.Content, File: newDownload(out.File)}
 	if out.Rendered {
 		res.Via = ViaRendered
 	}

@@ -2,6 +2,7 @@ package learned
 
 import (
 	"context"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -39,6 +40,16 @@ func recordingOf(log *har.Log, err error) (*Recording, error) {
 
 // HAR returns the recording as a HAR file.
 func (r *Recording) HAR() ([]byte, error) { return r.log.Marshal() }
+
+// Host returns the host, with any port, of the recording's first request.
+func (r *Recording) Host() string {
+	if len(r.log.Entries) > 0 {
+		if u, err := url.Parse(r.log.Entries[0].Request.URL); err == nil {
+			return u.Host
+		}
+	}
+	return ""
+}
 
 // WriteFile writes the recording as a HAR file that only its owner can read.
 func (r *Recording) WriteFile(path string) error { return r.log.WriteFile(path) }

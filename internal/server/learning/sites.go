@@ -1,0 +1,127 @@
+package learning
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/schema"
+	"github.com/bowmark/bowmark/internal/server"
+	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/providers/learned"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// maxToolName is the length above which many clients refuse a tool.
+const maxToolName = 64
+
+var notInToolName = regexp.MustCompile(`[^A-Za-z0-9-]+`)
+
+// toolName returns my__SITE__NAME. NAME alone tells tools apart, so SITE is what is cut short.
+func toolName(host, name string) string {
+	site := strings.Trim(notInToolName.ReplaceAllString(strings.ToLower(hostname(host)), "_"), "_")
+	room := max(maxToolName-len("my____")-len(name), 1)
+	return "my__" + cmp.Or(strings.TrimRight(site[:min(len(site), room)], "_"), "site") + "__" + name
+}
+
+func hostname(host string) string { return (&url.URL{Host: host}).Hostname() }
+
+func toolsOf(sites []*learned.Site) map[string]bowmark.Function {
+	tools := map[string]bowmark.Function{}
+	for _, site := range sites {
+		tools[toolName(site.Host(), site.Name())] = site.Function()
+	}
+	return tools
+}
+
+// siteTools keeps one tool on the server for each site of the shelf.
+type siteTools struct {
+	srv   *server.Server
+	shelf *shelf.Shelf
+
+	mu     sync.Mutex
+	from   *bowmark.Library
+	listed map[string]bowmark.Function
+}
+
+func (t *siteTools) update() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	lib := t.shelf.Library()
+	if lib == t.from {
+		return
+	}
+	now := toolsOf(t.shelf.Sites())
+	for name := range t.listed {
+		if now[name] == nil {
+			t.srv.MCP().RemoveTools(name)
+		}
+	}
+	for name, fn := range now {
+		if t.listed[name] != fn {
+			t.srv.AddFunctionTool(t.srv.MCP(), name, fn)
+		}
+	}
+	t.from, t.listed = lib, now
+}
+
+func (t *siteTools) routes() []server.Route {
+	return []server.Route{{
+		Pattern: "GET /v1/sites/{host}/openapi.json", Name: "siteOpenAPI", Reply: &schema.Schema{Type: "object"},
+		Summary: "Give the OpenAPI document of one site's learned functions.", Handler: t.openAPI,
+	}, {
+		Pattern: "/v1/sites/{host}/mcp",
+		Handler: server.MCPHandler(func(r *http.Request) (*mcp.Server, error) {
+			sites, err := t.sitesOf(r.PathValue("host"))
+			if err != nil {
+				return nil, err
+			}
+			m := t.srv.FunctionsMCP(toolsOf(sites))
+			if slices.ContainsFunc(sites, savesFiles) {
+				downloads{t.shelf}.addTool(m)
+			}
+			return m, nil
+		}),
+	}}
+}
+
+func (t *siteTools) openAPI(w http.ResponseWriter, r *http.Request) error {
+	sites, err := t.sitesOf(r.PathValue("host"))
+	if err != nil {
+		return err
+	}
+	var functions []bowmark.Function
+	for _, site := range sites {
+		functions = append(functions, site.Function())
+	}
+	var routes []server.Route
+	if slices.ContainsFunc(sites, savesFiles) {
+		routes = downloads{t.shelf}.routes()
+	}
+	return server.WriteJSON(w, http.StatusOK, server.OpenAPI(r.PathValue("host"), functions, routes...))
+}
+
+func savesFiles(site *learned.Site) bool {
+	return schema.Result(site.Function().Info()).Properties["file"] != nil
+}
+
+// sitesOf returns the sites of a host. Without a port, it means every port.
+func (t *siteTools) sitesOf(host string) (sites []*learned.Site, err error) {
+	var hosts []string
+	for _, site := range t.shelf.Sites() {
+		if hosts = append(hosts, site.Host()); strings.EqualFold(site.Host(), host) || strings.EqualFold(hostname(site.Host()), host) {
+			sites = append(sites, site)
+		}
+	}
+	if slices.Sort(hosts); sites == nil {
+		return nil, fault.New(fault.NotFound, "nothing has been learned on %.100q; the learned hosts are: %.500s", host, cmp.Or(strings.Join(slices.Compact(hosts), ", "), "none"))
+	}
+	return sites, nil
+}
