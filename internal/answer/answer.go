@@ -55,10 +55,10 @@ func New(u *url.URL, status int, header http.Header, body []byte) *Answer {
 	trimmed := strings.TrimSpace(a.Text)
 	var isJSON bool
 	switch a.JSON, isJSON = decodeJSON(trimmed, a.MediaType()); {
-	case trimmed == "":
-		a.Kind = recipe.KindNone
 	case isJSON:
 		a.Kind = recipe.KindJSON
+	case trimmed == "":
+		a.Kind = recipe.KindNone
 	case strings.Contains(a.MediaType(), "html") || trimmed[0] == '<':
 		a.Kind = recipe.KindHTML
 	default:
@@ -97,14 +97,14 @@ var (
 // decodeJSON reads JSON, also behind a guard, in a callback, one value to a
 // line or as an event stream. The last two become a list.
 func decodeJSON(text, media string) (any, bool) {
-	if text == "" || text[0] == '<' {
+	stream := strings.Contains(media, "ndjson") || strings.Contains(media, "jsonl") || media == "text/event-stream"
+	if text == "" && !stream || strings.HasPrefix(text, "<") {
 		return nil, false
 	}
 	text = text[len(guardPrefix.FindString(text)):]
 	if call := jsonpCall.FindString(text); call != "" {
 		text = strings.TrimSuffix(strings.TrimRight(text[len(call):], "; \n"), ")")
 	}
-	stream := strings.Contains(media, "ndjson") || strings.Contains(media, "jsonl") || media == "text/event-stream"
 	if media == "text/event-stream" {
 		var data []string
 		for line := range strings.Lines(text) {
@@ -114,7 +114,7 @@ func decodeJSON(text, media string) (any, bool) {
 		}
 		text = strings.Join(data, "\n")
 	}
-	if strings.IndexAny(strings.TrimSpace(text), "{[") != 0 && !strings.Contains(media, "json") {
+	if strings.IndexAny(strings.TrimSpace(text), "{[") != 0 && !strings.Contains(media, "json") && !stream {
 		return nil, false
 	}
 	dec := json.NewDecoder(strings.NewReader(text))

@@ -16,7 +16,7 @@ var (
 	moreKey    = regexp.MustCompile(`(?i)^(has_?(more|next)(_?(page|results|items))?|more)$`)
 	totalKey   = regexp.MustCompile(`(?i)^(total(_?(count|results|items|hits|elements|records))?|count|num_?found|nb_?hits)$`)
 	pagesKey   = regexp.MustCompile(`(?i)^((total|nb|num)_?pages|pages|page_?count|last_?page)$`)
-	totalText  = regexp.MustCompile(`(?i)\b\d+ ?(?:-|–|to) ?\d+,? (?:of|total:?) (?:about )?(\d[\d,]*)\b`)
+	totalText  = regexp.MustCompile(`(?i)\b\d+ ?(?:-|–|to) ?(\d+),? (?:of|total:?) (?:about )?(\d[\d,]*)\b`)
 )
 
 // More is what an answer says of the rows beyond its own.
@@ -57,7 +57,9 @@ func (a *Answer) More() More {
 			continue
 		}
 		if total := totalText.FindStringSubmatch(l.Text); total != nil && m.Total == 0 {
-			m.Total, _ = strconv.Atoi(strings.ReplaceAll(total[1], ",", ""))
+			m.Total, _ = strconv.Atoi(strings.ReplaceAll(total[2], ",", ""))
+			last, _ := strconv.Atoi(total[1])
+			m.Yes = last+1 < m.Total // some count from 0
 		}
 	}
 	return m

@@ -100,11 +100,11 @@ func (s *Session) Await(ctx context.Context, limit time.Duration, done func([]*h
 func (s *Session) Do(ctx context.Context, a recipe.Action, file *File) error {
 	ctx, cancel := context.WithTimeout(ctx, actionWait)
 	defer cancel()
-	target := a.Target
+	asked := a
 	if err := s.describe(ctx, &a); err != nil {
 		return fault.From(err)
 	}
-	if err := s.act(ctx, a, target, file); err != nil {
+	if err := s.Act(ctx, asked, file); err != nil {
 		return fault.From(err)
 	}
 	s.mu.Lock()
@@ -136,7 +136,9 @@ func (s *Session) describe(ctx context.Context, a *recipe.Action) (err error) {
 	return err
 }
 
-func (s *Session) act(ctx context.Context, a recipe.Action, target string, file *File) error {
+// Act does an action, and neither waits nor records it.
+func (s *Session) Act(ctx context.Context, a recipe.Action, file *File) error {
+	target := a.Target
 	if target == "" && slices.Contains([]string{"fill", "select", "click", "wait", "upload"}, a.Do) {
 		return fault.Argument("target", "%s needs a reference such as @e1, or a CSS selector", a.Do)
 	}

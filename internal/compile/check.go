@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -33,7 +34,7 @@ func (c *compiler) checkOf(g *group) recipe.Check {
 	if g.first().method == http.MethodPut { // it may create, or replace
 		check.Status = []int{http.StatusOK, http.StatusCreated, http.StatusNoContent}
 	} else if len(check.Status) == 0 {
-		check.Status = []int{http.StatusOK}
+		check.Status = []int{cmp.Or(g.first().answer.Status, http.StatusOK)}
 	}
 	good := slices.DeleteFunc(g.good(), func(x *exchange) bool { return x.answer.Status/100 == 3 })
 	if len(good) == 0 {
@@ -111,17 +112,20 @@ func (c *compiler) checkOutcome(g *group, writes bool) {
 		return
 	}
 	check, result := &g.step.Check, &c.recipe.Result
-	var full []*exchange
+	var full, empty []*exchange
 	for _, x := range g.xs {
 		rows, listed := x.answer.Rows(result)
 		if x.succeeded() && (result.Kind != recipe.Rows || len(rows) > 0) {
 			full = append(full, x)
-		} else if !listed {
-			check.Nothing = Nothing(x.answer, x.trace.mask, each(g.xs, func(o *exchange) *answer.Answer { return o.answer }))
+		} else if !listed && (x.succeeded() || x.answer.Status == http.StatusNotFound) && !x.lacksBody {
+			empty = append(empty, x)
 		}
 	}
 	if len(full) == 0 {
 		return
+	}
+	for _, x := range empty {
+		check.Nothing = Nothing(x.answer, x.trace.mask, each(full, func(o *exchange) *answer.Answer { return o.answer }))
 	}
 	switch {
 	case result.Single:
@@ -136,53 +140,6 @@ func (c *compiler) checkOutcome(g *group, writes bool) {
 		check.Usual = common([][]string{append(check.Usual, c.shapes(x, calm)...)})
 	}
 }
-
-// Nothing describes an answer that found nothing, by what the others do not say.
-// It returns nil if nothing sets it apart.
-func Nothing(a *answer.Answer, mask answer.Mask, others []*answer.Answer) *recipe.Nothing {
-	n := &recipe.Nothing{Status: a.Status, Equals: map[string]string{}}
-	others = slices.DeleteFunc(slices.Clone(others), func(o *answer.Answer) bool { return o == a })
-	if a.Status >= http.StatusBadRequest {
-		return n
-	}
-	answer.Walk(a.JSON, func(at answer.Place, v any) {
-		value := answer.Encode(v)
-		if at.List == "" && len(value) <= 60 && mask.Echoes(value) == strings.ToLower(value) && opaqueFree(value) && !metaKey.MatchString(at.Key) || value == "0" && at.List == "" {
-			if _, isMap := v.(map[string]any); a.Kind == recipe.KindJSON && (!isMap || value == "{}") && all(others, func(o *answer.Answer) bool {
-				other, found := answer.First(o.JSON, at.Path)
-				return !found || answer.Encode(other) != value
-			}) {
-				n.Equals[at.Path] = value
-			}
-		}
-	})
-	var plain, telling []string
-	for _, l := range a.Lines() {
-		shape := mask.Shape(l.Text)
-		if l.Control || l.Chrome || len(shape) > 200 || !opaqueFree(shape) || !strings.ContainsFunc(shape, isLetter) || slices.Contains(plain, shape) {
-			continue
-		}
-		if zero := zeroCount.MatchString(l.Text); zero {
-			shape = mask.Echoes(l.Text) // "0 results" differs from the others only in its number
-		}
-		if !slices.ContainsFunc(others, func(o *answer.Answer) bool { return o.Says(shape, answer.Mask{}) }) {
-			plain = append(plain, shape)
-			if answer.MeansNothing(shape) || answer.MeansMissing(shape) {
-				telling = append(telling, shape)
-			}
-		}
-	}
-	if n.Says = telling; len(telling) == 0 {
-		n.Says = plain
-	}
-	n.Says = n.Says[:min(len(n.Says), 3)]
-	if len(n.Says)+len(n.Equals) == 0 && all(others, func(o *answer.Answer) bool { return o.Status == a.Status }) {
-		return nil
-	}
-	return n
-}
-
-var zeroCount = regexp.MustCompile(`^\D*\b0\b\D*$`)
 
 // keysOf returns the paths of the keys that the object at path has in every answer.
 func keysOf(xs []*exchange, path string) []string {
@@ -252,11 +209,23 @@ func (c *compiler) checkWrite(g *group) {
 			return slices.DeleteFunc(c.shapes(x, lines), x.seenBefore)
 		}))
 	}
-	if check.Says = news(func(l answer.Line) bool { return l.Notice }); len(check.Says) == 0 {
-		check.Says = news(func(answer.Line) bool { return true })
+	// The surest signs that there are: a word of success, else a notice, else any text that is no echo.
+	for _, keep := range []func(answer.Line) bool{
+		func(l answer.Line) bool { return (l.Notice || l.Heading) && saysDone.MatchString(l.Text) },
+		func(l answer.Line) bool { return l.Notice },
+		func(answer.Line) bool { return true },
+	} {
+		if check.Says = news(keep); len(check.Says) > 0 {
+			break
+		}
+	}
+	if plain := slices.DeleteFunc(slices.Clone(check.Says), func(s string) bool { return strings.Contains(s, "*") }); len(plain) > 0 {
+		check.Says = plain
 	}
 	check.Says = check.Says[:min(len(check.Says), 5)]
 }
+
+var saysDone = regexp.MustCompile(`(?i)\b(success\w*|saved|created|added|inserted|updated|deleted|removed|sent|submitted|received|confirmed|thanks?)\b`)
 
 // seenBefore reports whether the page from which x was sent has a line of that shape.
 func (x *exchange) seenBefore(shape string) bool {

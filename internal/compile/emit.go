@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ func (c *compiler) emit(p *plan) error {
 	}
 	if c.signIn != nil {
 		c.signIn.emitSignIn()
+		// The two parts share only what is made, so the task's variables can have the plain names.
+		maps.DeleteFunc(c.names, func(_, name string) bool { return r.Made[name] == nil })
 	}
 	r.Writes = p.writes
 	r.Steps = c.steps(p)
@@ -92,6 +95,15 @@ func (c *compiler) step(g *group) *recipe.Step {
 			template = c.template(g, slot)
 		}
 		switch {
+		case slot.dropped:
+			for _, root := range []*layers.Node{s.Query, s.Body} {
+				if root != nil {
+					root.Kids = slices.DeleteFunc(root.Kids, func(n *layers.Node) bool { return n == nodes[slot.leaf.Path] })
+				}
+			}
+			if n := nodes[slot.leaf.Path]; n != nil {
+				n.Kind, n.Text = layers.Text, ""
+			}
 		case slot.leaf.Path == pathLeaf:
 			s.Path = template
 		case isHeader(slot.leaf):
@@ -236,6 +248,9 @@ func (c *compiler) variable(b *binding, leaf layers.Leaf) string {
 		if m.Random != "" {
 			id, hint = fmt.Sprint(b.values), cmp.Or(leaf.Key, "random")
 		}
+	}
+	if b.signedIn {
+		id, hint = "kept "+id, "kept "+hint
 	}
 	name, known := c.names[id]
 	if known {

@@ -45,6 +45,8 @@ type slot struct {
 	values      []string
 	pieces      []piece
 	unexplained bool
+	// dropped marks a value that is not to be sent.
+	dropped bool
 }
 
 // explain finds the source of each value of g.

@@ -91,7 +91,7 @@ func (x *exchange) pagingTo(next *exchange) (*recipe.Paging, bool) {
 		}
 		return paging, true
 	}
-	if to == 2 || nameIn(leaf.Key, "page p pg pageno paged") {
+	if nameIn(leaf.Key, "page p pg pageno paged") {
 		paging.Start = to - 1
 	}
 	if before, ok := x.leaf(leaf.Path); ok && before.Text != "" && before.Text != "null" {
@@ -111,7 +111,15 @@ func (c *compiler) pagingOf(g *group) *recipe.Paging {
 	}
 	for _, x := range g.xs {
 		if len(x.pages) > 0 && x.answer.More().Next == nil {
-			paging, _ := x.pagingTo(x.pages[0])
+			paging, ok := x.pagingTo(x.pages[0])
+			if !ok {
+				continue
+			}
+			if next, _ := x.pages[0].leaf(paging.Param); paging.ByRows { // rows may be counted from 1
+				rows, _ := x.answer.Rows(&c.recipe.Result)
+				to, _ := strconv.Atoi(next.Text)
+				paging.Start = min(max(to-len(rows), 0), 1)
+			}
 			return paging
 		}
 	}

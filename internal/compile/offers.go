@@ -53,6 +53,7 @@ func (x *exchange) offersOf() map[offerKey][]offer {
 		x.offerURL(offerKey{source: recipe.Source{URL: true}}, a.URL.String(), 0)
 	}
 	switch {
+	case !x.succeeded(): // a refusal may hand out a token in a header, and nothing else
 	case a.Kind == recipe.KindJSON:
 		x.offerJSON()
 	case a.Kind == recipe.KindHTML:

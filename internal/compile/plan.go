@@ -2,6 +2,7 @@ package compile
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/bowmark/bowmark/internal/recipe"
@@ -66,7 +67,7 @@ func (c *compiler) plan(stated *bool) (*plan, error) {
 	}
 	for g, why := range p.kept {
 		// What a write needs may be a write too, such as making the draft that it fills.
-		if p.writes && why == toRead && g.first().mayWrite() && !hasAny(g.first().verbs(), "token csrf session auth") {
+		if p.writes && why == toRead && g.first().mayWrite() && g.first().succeeded() && !hasAny(g.first().verbs(), "token csrf session auth") {
 			p.kept[g] = toWrite
 		}
 	}
@@ -83,7 +84,8 @@ func (c *compiler) writesIn(task []*group) []*group {
 	for _, g := range task {
 		x := g.first()
 		logs := !x.document && x.saysLittle() && x.method == http.MethodPost && (hasAny(x.verbs(), maybeBeacons) || !sameSite(x.url, c.site))
-		if !slices.ContainsFunc(g.xs, (*exchange).mayWrite) || logs && (!g.carries || c.carriedElsewhere(g, task)) {
+		retried := !x.succeeded() && slices.ContainsFunc(task, func(o *group) bool { return o.index > g.index && o.String() == g.String() })
+		if !slices.ContainsFunc(g.xs, (*exchange).mayWrite) || retried || logs && (!g.carries || c.carriedElsewhere(g, task)) {
 			continue
 		}
 		// A request that holds nothing of the task's is part of it only as a form, or after a write.
@@ -257,7 +259,8 @@ func (c *compiler) findReadBack(p *plan) {
 // shows reports whether each answer holds its value without having been asked for it.
 func (g *group) shows(values []string) bool {
 	for i, x := range g.xs {
-		address := x.answer.URL.Path + " " + x.answer.URL.Query().Encode()
+		query, _ := url.QueryUnescape(x.answer.URL.RawQuery)
+		address := x.answer.URL.Path + " " + query
 		asked := holdsWord(recipe.Slug(address, " "), recipe.Slug(values[i], " ")) || !x.answer.Redirected && x.sent(values[i])
 		if len(values[i]) < 3 || asked || !x.answer.Shows(values[i]) {
 			return false

@@ -23,7 +23,7 @@ const clockSlack = 250 * time.Millisecond
 func (c *compiler) before(g *group) []*group {
 	var earlier []*group
 	for _, o := range slices.Backward(c.groups[:g.index]) {
-		inTime := !c.isNoise(o) && o.first().answer.Status < http.StatusBadRequest
+		inTime := !c.isNoise(o) && o.first().answer.Status < http.StatusInternalServerError
 		for i, x := range o.xs {
 			// A page's scripts run before all of it has arrived.
 			inTime = inTime && !x.started.After(g.xs[i].started) && (x.document || !x.ended.After(g.xs[i].started.Add(clockSlack)))
@@ -274,7 +274,7 @@ func (c *compiler) inText(g *group, leaf layers.Leaf, values []string) []*bindin
 			continue
 		}
 		for _, o := range c.before(g) {
-			if source, ok := o.locate(tokens); ok && !o.first().sent(tokens[0]) {
+			if source, ok := o.locate(tokens); ok && o.first().succeeded() && !o.first().sent(tokens[0]) {
 				found = append(found, placed(&binding{group: o, key: offerKey{source: source, name: leaf.Key}, values: tokens}, leaf))
 				break
 			}

@@ -194,8 +194,8 @@ func (c *compiler) emitSignIn() {
 		for _, s := range g.slots {
 			// Where to go afterwards belongs to the task that was recorded.
 			leadsOn := s.values != nil && !same(s.values) && !all(s.values, opaque) || nameIn(s.leaf.Key, "next return redirect continue")
-			if s.unexplained && leadsOn && s.leaf.Path != pathLeaf {
-				s.pieces, s.unexplained = nil, false
+			if s.unexplained && leadsOn && s.leaf.Path != pathLeaf || nameIn(s.leaf.Key, "next") && !same(s.values) {
+				s.pieces, s.unexplained, s.dropped = nil, false, true
 			}
 		}
 	}

@@ -263,7 +263,7 @@ func (x *exchange) differences(y *exchange) []layers.Leaf {
 }
 
 func (x *exchange) repeats(before *exchange) bool {
-	return x.method == before.method && x.url.Host == before.url.Host && len(x.differences(before))+len(before.differences(x)) == 0
+	return before.succeeded() && x.method == before.method && x.url.Host == before.url.Host && len(x.differences(before))+len(before.differences(x)) == 0
 }
 
 // continues reports whether x asks for the page after those of first.

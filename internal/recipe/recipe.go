@@ -191,8 +191,10 @@ type Check struct {
 
 // Nothing describes a site's own way of saying that it found nothing.
 type Nothing struct {
-	Status int               `yaml:"status"`
+	Status int `yaml:"status"`
+	// Says holds texts that are all on the page, and Lacks texts that are not.
 	Says   []string          `yaml:"says,omitempty"`
+	Lacks  []string          `yaml:"lacks,omitempty"`
 	Equals map[string]string `yaml:"equals,omitempty"`
 }
 

@@ -76,11 +76,13 @@ func (r *run) pending(s *recipe.Step, a *answer.Answer) bool {
 
 // judge returns nil only for an answer that passes the step's check.
 func (r *run) judge(s *recipe.Step, a *answer.Answer) error {
-	check := &s.Check
 	if r.isLoginWall(s, a) {
 		return r.needsUser(a)
 	}
-	if r.saysNothing(check.Nothing, a) {
+	if r.saysNothing(s, a) {
+		if a.Status >= http.StatusBadRequest { // an address that has gone answers the same way, so it is no empty list
+			return fault.New(fault.NotFound, "the site has nothing for this request (HTTP %d); check the inputs", a.Status)
+		}
 		return nothing(a.Message())
 	}
 	err := r.mismatch(s, a)
@@ -167,8 +169,11 @@ func (r *run) said(s *recipe.Step, message string) error {
 	switch message = answer.Clip(message, 240); {
 	case answer.MeansSignIn(message):
 		return r.needsUser(nil)
-	case !s.Write && (answer.MeansMissing(message) || answer.MeansNothing(message)):
+	case s.Write:
+	case answer.MeansNothing(message) && !answer.MeansRefused(message):
 		return nothing(message)
+	case answer.MeansMissing(message):
+		return fault.New(fault.NotFound, "the site says %q; check the inputs", message)
 	}
 	return refused(s, message)
 }
@@ -197,8 +202,9 @@ func (r *run) isUsual(s *recipe.Step, l answer.Line) bool {
 }
 
 // saysNothing reports whether a is the answer that the site was seen to give when it finds nothing.
-func (r *run) saysNothing(n *recipe.Nothing, a *answer.Answer) bool {
-	if n == nil || n.Status != a.Status {
+func (r *run) saysNothing(s *recipe.Step, a *answer.Answer) bool {
+	n := s.Check.Nothing
+	if n == nil || n.Status != a.Status || slices.ContainsFunc(n.Lacks, func(shape string) bool { return a.Says(shape, r.mask) }) {
 		return false
 	}
 	for path, want := range n.Equals {
@@ -206,7 +212,13 @@ func (r *run) saysNothing(n *recipe.Nothing, a *answer.Answer) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(n.Says, func(shape string) bool { return !a.Says(shape, r.mask) })
+	if slices.ContainsFunc(n.Says, func(shape string) bool { return !a.Says(shape, r.mask) }) {
+		return false
+	}
+	// A page that failed may say the same, beside its error.
+	return a.Status >= http.StatusBadRequest || !slices.ContainsFunc(r.newAlarms(s, a), func(l answer.Line) bool {
+		return !slices.Contains(n.Says, r.mask.Shape(l.Text)) && !answer.MeansMissing(l.Text) && !answer.MeansNothing(l.Text)
+	})
 }
 
 // missingLandmark returns a landmark that the page lacks, unless it has most.
