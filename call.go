@@ -100,7 +100,7 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 	}
 	var res *Res
 	err := errand{
-		b: b, path: f.def.Path, site: f.def.Unit.SignIn, pace: f.def.Unit.Pace, nested: step.Parent != "",
+		b: b, path: f.def.Path, origin: f.def.Unit.Origin, site: f.def.Unit.SignIn, pace: f.def.Unit.Pace, nested: step.Parent != "",
 		attempt: func(ctx context.Context, b binding) (err error) {
 			res, err = f.runLocal(ctx, b, req, step)
 			return err
@@ -125,7 +125,7 @@ func (f *Func[Req, Res]) runLocal(ctx context.Context, b binding, req Req, step 
 		out.Value, out.Err = f.run(callctx.WithMeter(ctx, out.Meter), b, req)
 	}
 	step.Rung, step.Shared, step.Warnings = reach.Rung(out.Meter.Rung()), out.Joined, slices.Clone(out.Value.warnings)
-	if !out.Cached {
+	if !out.Cached && (b.account == nil || CodeOf(out.Err) != CodeNeedsUser) { // one login's trouble is not the site's
 		c.recordHealth(ctx, f.def.Path, start, out.Meter, out.Err)
 	}
 	if out.Shared {

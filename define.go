@@ -87,6 +87,8 @@ type Unit struct {
 	Rung reach.Rung
 	// Pace is the site's own limit, for every request of its functions.
 	Pace reach.Pace
+	// Origin is the site's, such as "https://wiki.example.com", for `bowmark sites`.
+	Origin string
 	// SignIn is set for a site that has accounts.
 	SignIn *SignIn
 	// Hosted reports that a service has these functions under the same paths, so

@@ -53,7 +53,7 @@ func sitesFault(ctx context.Context, e *Error, heldUp bool) bool {
 	case CodeTimeout:
 		_, wholeBudget := callctx.Budget(ctx)
 		return !heldUp && (wholeBudget || callctx.Deadline(ctx).IsZero())
-	case CodeBadArgument, CodeNotFound, CodeCanceled, CodeUnsupported, CodeClosed, CodeForbiddenAddress, CodeInputRequired, CodeNeedsUser,
+	case CodeBadArgument, CodeNotFound, CodeCanceled, CodeUnsupported, CodeClosed, CodeForbiddenAddress, CodeInputRequired,
 		CodeNoAPIKey, CodeBadKey, CodePaymentRequired:
 		return false
 	}

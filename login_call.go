@@ -26,12 +26,12 @@ type account struct {
 
 // errand is one call, with the sign-in that it may take.
 type errand struct {
-	b       binding
-	path    string
-	site    *SignIn // or nil
-	pace    reach.Pace
-	nested  bool
-	attempt func(context.Context, binding) error
+	b            binding
+	path, origin string
+	site         *SignIn // or nil
+	pace         reach.Pace
+	nested       bool
+	attempt      func(context.Context, binding) error
 }
 
 // loginName returns the login that calls under ctx name, or "".
@@ -74,7 +74,7 @@ func (e errand) run(ctx context.Context) error {
 // choose returns the login that the call begins with, or nil.
 func (e errand) choose(ctx context.Context) (*Login, error) {
 	keeper, name := e.b.client.logins, e.b.loginName(ctx)
-	origins := e.site.origins()
+	origins := e.origins()
 	if name == "" {
 		if custody.AttendantOf(ctx) == nil || len(origins) == 0 {
 			return nil, nil
@@ -230,7 +230,7 @@ func (e errand) need(err error, at *stop, tried *Login) error {
 	if at.seen.Wrote && !at.puzzle {
 		return fault.New(fault.OutcomeUnknown, "the site asked for a sign-in after a write had been sent (%s); check on the site before you send it again", out.Message)
 	}
-	n := &Need{Puzzle: at.puzzle, URL: e.page(at), Origins: e.site.origins()}
+	n := &Need{Puzzle: at.puzzle, URL: e.page(at), Origins: e.origins()}
 	if n.URL == "" || at.seen.Wrote {
 		return out
 	}
@@ -255,12 +255,12 @@ func (e errand) need(err error, at *stop, tried *Login) error {
 	return out
 }
 
-// origins lists the site's origins, its page's first. s may be nil.
-func (s *SignIn) origins() (origins []string) {
-	if s == nil {
+// origins lists those of a site that has accounts, its own first.
+func (e errand) origins() (origins []string) {
+	if e.site == nil {
 		return nil
 	}
-	for _, site := range append([]string{s.Page}, s.Origins...) {
+	for _, site := range append([]string{e.origin, e.site.Page}, e.site.Origins...) {
 		if origin, err := logins.ParseOrigin(site); err == nil && !slices.Contains(origins, origin) {
 			origins = append(origins, origin)
 		}

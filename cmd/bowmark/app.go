@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/internal/shelf"
 	"github.com/bowmark/bowmark/internal/tape"
@@ -25,11 +26,14 @@ import (
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	terminal       bool       // stderr is one
-	noting         sync.Mutex // sites report from several goroutines
+	terminal       bool // stderr is one
+	// These are nil where there is no person to ask, or no browser to open.
+	prompt func(ctx context.Context, question string) (string, error)
+	browse func(url string)
+	noting sync.Mutex // sites report from several goroutines
 
 	cfg                   bowmark.Config
-	replay, record        string
+	replay, record, login string
 	hosted, samples, json bool
 
 	began   bool // the command line was accepted
@@ -58,6 +62,7 @@ func (a *app) root() *cobra.Command {
 	f.StringVar(&a.record, "record", "", "save the traffic to a HAR `FILE`, without cookies, tokens and keys")
 	f.BoolVar(&a.samples, "samples", false, "answer the library's examples from bundled, made-up samples")
 	f.BoolVar(&a.hosted, "hosted", false, "send calls to the service at BOWMARK_API_URL, with BOWMARK_API_KEY")
+	f.StringVar(&a.login, "login", "", "use the saved login of this `NAME` (default: the site's only one)")
 	f.BoolVar(&a.json, "json", false, "print JSON")
 	root.MarkFlagsMutuallyExclusive("replay", "record", "samples")
 	root.MarkFlagsMutuallyExclusive("hosted", "samples")
@@ -68,6 +73,7 @@ func (a *app) root() *cobra.Command {
 		a.flightsCommand(),
 		a.learnCommand(),
 		a.libraryCommand(),
+		a.loginCommand(),
 		a.mcpCommand(),
 		a.readCommand(),
 		a.recordCommand(),
@@ -75,6 +81,7 @@ func (a *app) root() *cobra.Command {
 		a.reportsCommand(),
 		a.runCommand(),
 		a.serveCommand(),
+		a.sitesCommand(),
 		a.versionCommand(),
 	)
 	a.markBeginnings(root)
@@ -87,6 +94,9 @@ func (a *app) markBeginnings(cmd *cobra.Command) {
 	if run := cmd.RunE; run != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			a.began = true
+			if a.login != "" {
+				cmd.SetContext(bowmark.WithLogin(cmd.Context(), a.login))
+			}
 			return run(cmd, args)
 		}
 	}
@@ -125,7 +135,7 @@ func (a *app) client() (*bowmark.Client, error) {
 	if a.hosted {
 		cfg.Hosted = new(bowmark.Hosted)
 	}
-	if err := a.chooseNetwork(&cfg); err != nil {
+	if err := cmp.Or(a.useVault(&cfg), a.chooseNetwork(&cfg)); err != nil {
 		return nil, err
 	}
 	client, err := bowmark.New(cfg)
@@ -144,7 +154,7 @@ func (a *app) bind(cmd *cobra.Command) (context.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	return client.Bind(cmd.Context()), nil
+	return custody.Attend(client.Bind(cmd.Context()), wallBook().Attendant()), nil
 }
 
 func (a *app) chooseNetwork(cfg *bowmark.Config) error {

@@ -35,7 +35,14 @@ func (a *app) callCommand() *cobra.Command {
 				return err
 			}
 			ctx, trace := bowmark.WithTrace(ctx)
-			result, err := a.call(ctx, words[0], args)
+			var result json.RawMessage
+			a.withPerson(ctx, func() *bowmark.Need {
+				result, err = a.call(ctx, words[0], args)
+				if steps := trace.Steps(); len(steps) > 0 && steps[len(steps)-1].Err != nil {
+					return needOf(steps[len(steps)-1].Err)
+				}
+				return nil
+			})
 			if result == nil {
 				return err
 			}

@@ -10,6 +10,8 @@ import (
 	"syscall"
 	_ "time/tzdata" // scripts name time zones that the system may lack
 
+	"golang.org/x/term"
+
 	"github.com/bowmark/bowmark/internal/sandbox"
 )
 
@@ -17,11 +19,11 @@ func main() {
 	sandbox.Main()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, terminal: isTerminal(os.Stderr)}
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, terminal: isTerminal(os.Stderr), browse: browse}
+	if a.terminal && isTerminal(os.Stdin) {
+		a.prompt = promptHidden
+	}
 	os.Exit(a.execute(ctx, os.Args[1:]))
 }
 
-func isTerminal(f *os.File) bool {
-	info, err := f.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
-}
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) } //nolint:gosec // a descriptor fits

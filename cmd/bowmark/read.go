@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/readlist"
 	"github.com/bowmark/bowmark/read"
 )
@@ -60,7 +61,12 @@ func (a *app) readCommand() *cobra.Command {
 }
 
 func (a *app) readPage(ctx context.Context, url string, opts *read.Options) error {
-	page, err := read.Page(ctx, url, opts)
+	var page *read.Result
+	var err error
+	a.withPerson(ctx, func() *bowmark.Need {
+		page, err = read.Page(ctx, url, opts)
+		return needOf(err)
+	})
 	if page == nil {
 		return err
 	}

@@ -30,12 +30,18 @@ func (a *app) runCommand() *cobra.Command {
 			if a.showProgress(); a.hosted {
 				return a.runHosted(cmd.Context(), string(script))
 			}
-			flags.Spare = -1
+			flags.Spare, flags.NoHandoff = -1, true
 			srv, err := a.server(flags)
 			if err != nil {
 				return err
 			}
-			run, err := srv.Run(cmd.Context(), string(script))
+			var run *hosted.Run
+			a.withPerson(srv.Client().Bind(cmd.Context()), func() *bowmark.Need {
+				if run, err = srv.Run(cmd.Context(), string(script)); err != nil {
+					return nil
+				}
+				return srv.Waiting(run)
+			})
 			if err != nil {
 				return err
 			}
@@ -71,7 +77,8 @@ func (a *app) printRun(envelope any, run *hosted.Run) error {
 			a.note("warning: %s", in.Summary)
 		}
 		for _, f := range in.Failures {
-			if f.Code == bowmark.CodeOutcomeUnknown { // even if the script caught it
+			// These count even if the script caught them.
+			if f.Code == bowmark.CodeOutcomeUnknown || (f.Code == bowmark.CodeNeedsUser && in.AllFailed && e == nil) {
 				e = f.Err()
 			}
 		}

@@ -44,6 +44,9 @@ func (a *app) server(flags *serverFlags) (*server.Server, error) {
 		return nil, err
 	}
 	cfg.Library = sh.Library
+	if !cfg.NoHandoff {
+		a.prompt = nil // the terminal is the server's, not its caller's
+	}
 	if cfg.Client, err = a.client(); err != nil {
 		return nil, err
 	}
@@ -80,6 +83,7 @@ func (a *app) serveCommand() *cobra.Command {
 	}
 	f := cmd.Flags()
 	f.StringVar(&addr, "addr", "127.0.0.1:8787", "listen on `HOST:PORT`; port 0 picks one")
+	f.StringVar(&flags.PublicURL, "public-url", "", "the `URL` at which people reach the server, for sign-in links (default: the caller's)")
 	f.IntVar(&flags.MaxConcurrent, "max-concurrent", 64, "how many runs and calls may be in progress")
 	f.Int64Var(&bodyKB, "max-body-kb", 1024, "the size of a request's body")
 	f.IntVar(&flags.MaxSessions, "max-sessions", 1024, "how many sessions may be open")

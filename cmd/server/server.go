@@ -40,6 +40,9 @@ type Config struct {
 	Key string
 	// ReportDir is the folder for agents' reports. If it is empty, they are refused.
 	ReportDir string
+	// PublicURL is where people reach the server, for the links at which they sign
+	// in. By default it is where the request did.
+	PublicURL string
 	// Logger gets one record for each run, without its script or result.
 	Logger *slog.Logger
 
@@ -64,7 +67,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	inner, err := server.New(server.Config{
 		Client: cfg.Client, Library: func() *bowmark.Library { return cfg.Library },
-		Key: cfg.Key, Home: cfg.ReportDir, Logger: cfg.Logger, MaxConcurrent: cfg.MaxConcurrent,
+		Key: cfg.Key, PublicURL: cfg.PublicURL, Home: cfg.ReportDir, Logger: cfg.Logger, MaxConcurrent: cfg.MaxConcurrent,
 		Limits: sandbox.Limits{Time: cfg.MaxTime, Memory: cfg.MaxMemoryBytes, Calls: cfg.MaxCalls, Logs: cfg.MaxLogBytes, Result: cfg.MaxResultBytes},
 	})
 	if err != nil {

@@ -127,6 +127,11 @@ type Need struct {
 	ProviderTitle string `json:"providerTitle"`
 	Kind          string `json:"kind"`
 	DiscoveredBy  string `json:"discoveredBy"`
+
+	// The rest is ours, and is as in bowmark.Need.
+	URL     string   `json:"url,omitempty"`
+	Origins []string `json:"origins,omitempty"`
+	Login   string   `json:"login,omitempty"`
 }
 
 // Meta holds what a caller needs in order to go on.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/logins"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -135,6 +137,15 @@ func (l *ledger) addNeed(run *hosted.Run, s bowmark.Step) {
 	need := hosted.Need{Capability: s.Capability, Provider: cmp.Or(s.Provider, s.Err.Site), Kind: "login", DiscoveredBy: "halt"}
 	if fn, err := l.lib.Lookup(s.Path); err == nil && s.Provider != "" {
 		need.ProviderTitle = fn.Info().Unit.Title
+	}
+	if n, ok := errors.AsType[*bowmark.Need](s.Err); ok {
+		need.URL, need.Origins, need.Login = n.URL, n.Origins, n.Login
+		if need.Provider == "" && len(n.Origins) > 0 {
+			need.Provider = logins.NameFor(n.Origins[0])
+		}
+		if n.Puzzle {
+			need.Kind = "puzzle"
+		}
 	}
 	need.ProviderTitle = cmp.Or(need.ProviderTitle, need.Provider)
 	if !slices.ContainsFunc(run.Needs, func(n hosted.Need) bool { return n.Provider == need.Provider }) {

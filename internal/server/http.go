@@ -42,6 +42,7 @@ func (s *Server) routes() []Route {
 		s.runRoute(),
 		s.functionRoute(),
 		s.openSessionRoute(), s.sessionCallRoute(), s.closeSessionRoute(),
+		s.signInRoute(), s.signInPageRoute(),
 		s.reportRoute(),
 		s.openAPIRoute(),
 		s.mcpRoute(),
@@ -76,7 +77,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set(hosted.ServerHeader, version.String())
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	r.Body = http.MaxBytesReader(w, r.Body, s.cfg.MaxBody)
-	s.mux.ServeHTTP(w, r)
+	s.mux.ServeHTTP(w, withBase(r))
 }
 
 const keyAdvice = "The key is the value of BOWMARK_API_KEY where `bowmark serve` was started, or else the one that it printed then; " +

@@ -43,8 +43,8 @@ func (s *Server) AddFunctionTool(m *mcp.Server, name string, fn bowmark.Function
 		Name: name, Description: info.Summary, InputSchema: schema.Request(info),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: !info.Writes},
 	}
-	AddTool(m, tool, func(ctx context.Context, _ *mcp.CallToolRequest, request json.RawMessage) (*hosted.Run, error) {
-		return s.Call(ctx, fn, request)
+	AddTool(m, tool, func(ctx context.Context, req *mcp.CallToolRequest, request json.RawMessage) (*mcp.CallToolResult, error) {
+		return s.eliciting(ctx, req, func() (*hosted.Run, error) { return s.Call(ctx, fn, request) })
 	})
 }
 
@@ -74,6 +74,9 @@ func AddTool[In, Out any](m *mcp.Server, tool *mcp.Tool, handle func(context.Con
 }
 
 func toolResult(out any) (*mcp.CallToolResult, error) {
+	if result, ok := out.(*mcp.CallToolResult); ok {
+		return result, nil
+	}
 	if text, ok := out.(string); ok {
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
 	}

@@ -21,7 +21,7 @@ func (s *Server) Run(ctx context.Context, script string) (*hosted.Run, error) {
 	if strings.TrimSpace(script) == "" {
 		return nil, fault.Argument("script", "give the body of an async JavaScript function, such as `return 1`")
 	}
-	return s.work(ctx, func() *hosted.Run { return runner.Script(ctx, s.pool, s.cfg.Client, s.cfg.Library(), script) })
+	return s.work(ctx, func() *hosted.Run { return runner.Script(s.Attend(ctx), s.pool, s.cfg.Client, s.cfg.Library(), script) })
 }
 
 // Call calls one function outside any session, with its whole request as one
@@ -38,7 +38,7 @@ func (s *Server) Call(ctx context.Context, fn bowmark.Function, request json.Raw
 func (s *Server) call(ctx context.Context, lib *bowmark.Library, path string, args []json.RawMessage) (*hosted.Run, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.pool.Limits().Time)
 	defer cancel()
-	return s.work(ctx, func() *hosted.Run { return runner.Call(ctx, lib, path, args...) })
+	return s.work(ctx, func() *hosted.Run { return runner.Call(s.Attend(ctx), lib, path, args...) })
 }
 
 // work is the one way of every run and call: it takes a slot, and records how
@@ -54,6 +54,7 @@ func (s *Server) work(ctx context.Context, do func() *hosted.Run) (*hosted.Run, 
 	}
 	began := time.Now()
 	run := do()
+	s.HandOver(ctx, run)
 	s.metrics.run(run, time.Since(began))
 	s.recent.Add(run.RunID, account(run))
 	s.cfg.Logger.InfoContext(ctx, "bowmark run", "runId", run.RunID, "status", run.Status, "code", run.Code, "steps", len(run.Trace), "ms", run.Ms)

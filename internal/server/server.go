@@ -21,7 +21,9 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/catalog"
+	"github.com/bowmark/bowmark/internal/handoff"
 	"github.com/bowmark/bowmark/internal/sandbox"
+	"github.com/bowmark/bowmark/internal/sites"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -34,8 +36,14 @@ type Config struct {
 	Library func() *bowmark.Library
 	// Key is what HTTP callers must present. If it is empty, all are refused.
 	Key string
-	// Home is the folder for reports. If it is empty, they are refused.
+	// Home is the folder for reports, and for notes of walls. If it is empty,
+	// reports are refused.
 	Home string
+	// PublicURL is where people reach the server, for sign-in links. By default
+	// it is where the request did, or else a loopback port of its own.
+	PublicURL string
+	// NoHandoff gives out no links, for a server that ends with its one run.
+	NoHandoff bool
 
 	Limits sandbox.Limits
 	// Spare is how many script engines wait for a run: 4, or none if negative.
@@ -63,6 +71,8 @@ type Server struct {
 	slots    chan struct{}
 	sessions *sessions
 	metrics  *metrics
+	desk     *handoff.Desk
+	walls    *sites.Book
 	recent   *lru.Cache[string, string] // how recent runs went, by id
 
 	mu        sync.Mutex
@@ -90,6 +100,7 @@ func New(cfg Config) (*Server, error) {
 		slots:    make(chan struct{}, cmp.Or(cfg.MaxConcurrent, 64)),
 		sessions: newSessions(cmp.Or(cfg.MaxSessions, 1024), cmp.Or(cfg.SessionIdle, 5*time.Minute)),
 	}
+	s.desk, s.walls = handoff.New(cfg.Client, 0), sites.NewBook(cfg.Home)
 	s.recent, _ = lru.New[string, string](1024) // only a size below 1 fails
 	s.mcp = newMCP(instructions)
 	s.tools()
@@ -100,6 +111,7 @@ func New(cfg Config) (*Server, error) {
 // Close stops the scripts in progress and ends the sessions. The client stays open.
 func (s *Server) Close() {
 	s.pool.Close()
+	s.desk.Close()
 	s.sessions.closeAll()
 }
 
@@ -125,6 +137,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(s.cfg.Logger.Handler(), slog.LevelError),
 	}
+	srv.RegisterOnShutdown(s.desk.Close) // its pages hold requests open
 	failed := make(chan error, 1)
 	go func() { failed <- srv.Serve(l) }()
 	select {
