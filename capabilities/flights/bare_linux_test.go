@@ -1,0 +1,32 @@
+package flights_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bowmark/bowmark/capabilities/flights"
+)
+
+func TestStaticBinaryWithNoBrowserHomeOrDisk(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "bare")
+	build := exec.Command("go", "build", "-o", program, "./testdata/bare")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	out, err := build.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+
+	run := exec.Command(program)
+	run.Dir, run.Env = "/proc", []string{"TMPDIR=/proc"} // where not even root can make a file
+	out, err = run.Output()
+	require.NoError(t, err)
+	var res flights.Result
+	require.NoError(t, json.Unmarshal(out, &res))
+	assert.NotEmpty(t, res.Flights)
+	require.Len(t, res.Warnings, 1)
+	assert.Regexp(t, `^kayak: dropped \(no_browser\).*Chromium`, res.Warnings[0].Message)
+}
