@@ -38,7 +38,7 @@ func decodeTFS(t *testing.T, tfs string) string {
 			case kind == protowire.VarintType:
 				value = fmt.Sprint(n)
 			case at == "/8":
-				value = strings.ReplaceAll(strings.Trim(fmt.Sprint(inner), "[]"), " ", " 8:")
+				value = strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", inner), "[]"), " ", " 8:")
 			case at == "/3" || at == "/16" || at == "/3/4" || at == "/3/13" || at == "/3/14":
 				value = "{" + decode(inner, at) + "}"
 			}

@@ -10,17 +10,22 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// listen loads a page in a browser, clicks on click if that is set, and returns
-// the frames of the page's own call of an RPC.
+// listen loads a page in a browser, clicks a control of its results if click is
+// set, and returns the frames of the page's own call of an RPC.
 func listen(ctx context.Context, call *bowmark.Call, page, click, rpc string) (all []string, err error) {
 	answerConsent(call)
 	_, err = call.Visit().Render(ctx, reach.Page{
 		URL: page, Click: click, Capture: calls(rpc),
 		Judge: func(res *reach.Response) error {
-			if err := judge(res); err != nil || res.Status >= http.StatusBadRequest || bytes.Contains(res.Body, []byte("<script")) {
-				return err
+			err := judge(res)
+			switch {
+			case err != nil || res.Status >= http.StatusBadRequest:
+			case !bytes.Contains(res.Body, []byte("<script")):
+				err = fault.Changed("the page has no script to call %s", rpc)
+			case click != "" && bytes.Contains(res.Body, []byte(dataMarker)):
+				_, err = parseShopping(res.Body) // a page without results has no controls to wait for
 			}
-			return fault.Changed("the page has no script to call %s", rpc)
+			return err
 		},
 		OnAnswer: func(res *reach.Response) (done bool, err error) {
 			if res.Status >= http.StatusBadRequest {

@@ -14,6 +14,7 @@ import (
 
 const (
 	rpcPrefix   = ")]}'"
+	dataMarker  = "AF_initDataCallback({key: 'ds:1'"
 	errorMarker = "travel.frontend.flights.ErrorResponse"
 )
 
@@ -31,8 +32,7 @@ func payloads(body []byte) ([]string, error) {
 	if rest, ok := bytes.CutPrefix(bytes.TrimSpace(body), []byte(rpcPrefix)); ok {
 		return frames(string(rest))
 	}
-	const marker = "AF_initDataCallback({key: 'ds:1'"
-	_, script, found := bytes.Cut(body, []byte(marker))
+	_, script, found := bytes.Cut(body, []byte(dataMarker))
 	if !found {
 		return nil, fault.Changed("the page has no ds:1 data")
 	}

@@ -56,7 +56,7 @@ func parse(res *reach.Response, q Request) (list fares.List, complete bool, err 
 	}
 	if a.Success != nil && !*a.Success {
 		if m := badField.FindStringSubmatch(a.Message); m != nil {
-			return list, false, fault.Argument(m[1], "the site says %.100q; give an airport that exists, and dates within the next eleven months", a.Message)
+			return list, false, fault.Argument(m[1], "the site says %.100q; give an airport that exists, and a date that is on sale", a.Message)
 		}
 		return list, false, fault.New(fault.Blocked, "the site refused the search (%.200q); try again later", a.Message)
 	}
