@@ -17,6 +17,10 @@ const (
 	BadResponse     fault.Code = "bad_response"
 	// ScriptError is a script that does not compile, throws or can never finish.
 	ScriptError fault.Code = "script_error"
+	// Conflict is a request that does not fit the state of a durable run.
+	Conflict fault.Code = "conflict"
+	// NoStore is a server whose database cannot be read or written.
+	NoStore fault.Code = "store_unavailable"
 )
 
 // runOnly is hosted Bowmark's refusal of a function in a session.
