@@ -17,6 +17,7 @@ import (
 	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/internal/store"
 	"github.com/bowmark/bowmark/internal/tape"
 	"github.com/bowmark/bowmark/internal/version"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -35,6 +36,9 @@ type app struct {
 	cfg                   bowmark.Config
 	replay, record, login string
 	hosted, samples, json bool
+
+	storeAt string
+	db      *store.DB // or nil, until it is needed
 
 	began   bool // the command line was accepted
 	closers []func() error
@@ -63,6 +67,7 @@ func (a *app) root() *cobra.Command {
 	f.BoolVar(&a.samples, "samples", false, "answer the library's examples from bundled, made-up samples")
 	f.BoolVar(&a.hosted, "hosted", false, "send calls to the service at BOWMARK_API_URL, with BOWMARK_API_KEY")
 	f.StringVar(&a.login, "login", "", "use the saved login of this `NAME` (default: the site's only one)")
+	f.StringVar(&a.storeAt, "store", "", "a SQLite `FILE`, or a postgres:// URL that servers share (default: BOWMARK_STORE, or a file in BOWMARK_HOME)")
 	f.BoolVar(&a.json, "json", false, "print JSON")
 	root.MarkFlagsMutuallyExclusive("replay", "record", "samples")
 	root.MarkFlagsMutuallyExclusive("hosted", "samples")
@@ -80,6 +85,7 @@ func (a *app) root() *cobra.Command {
 		a.relearnCommand(),
 		a.reportsCommand(),
 		a.runCommand(),
+		a.runsCommand(),
 		a.serveCommand(),
 		a.sitesCommand(),
 		a.versionCommand(),
@@ -136,6 +142,9 @@ func (a *app) client() (*bowmark.Client, error) {
 		cfg.Hosted = new(bowmark.Hosted)
 	}
 	if err := cmp.Or(a.useVault(&cfg), a.chooseNetwork(&cfg)); err != nil {
+		return nil, err
+	}
+	if err := a.sharePace(&cfg); err != nil {
 		return nil, err
 	}
 	client, err := bowmark.New(cfg)

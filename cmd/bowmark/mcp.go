@@ -5,6 +5,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
+
+	"github.com/bowmark/bowmark/internal/runs"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -17,6 +19,9 @@ func (a *app) mcpCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			flags.Spare = 1 // one agent runs one script at a time
 			srv, err := a.server(flags)
+			if err == nil {
+				err = a.addRuns(cmd.Context(), srv, runs.Config{Queue: a.queue("mcp")})
+			}
 			if err != nil {
 				return printedError{err}
 			}

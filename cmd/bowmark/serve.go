@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bowmark/bowmark/internal/runs"
 	"github.com/bowmark/bowmark/internal/sandbox"
 	"github.com/bowmark/bowmark/internal/server"
 	"github.com/bowmark/bowmark/internal/server/learning"
@@ -21,6 +22,7 @@ import (
 type serverFlags struct {
 	server.Config
 	memoryMB, logsKB, resultKB int
+	runs                       runs.Config
 }
 
 func (s *serverFlags) addLimits(cmd *cobra.Command) {
@@ -74,7 +76,7 @@ func (a *app) serveCommand() *cobra.Command {
 			"Callers need the key in BOWMARK_API_KEY; if that is unset, one is made and printed.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if flags.MaxConcurrent < 1 || bodyKB < 1 || flags.MaxSessions < 1 || flags.SessionIdle <= 0 {
+			if flags.MaxConcurrent < 1 || bodyKB < 1 || flags.MaxSessions < 1 || flags.SessionIdle <= 0 || flags.runs.Workers < 1 || flags.runs.Timeout <= 0 {
 				return usagef("every --max flag, and --session-idle, must be above zero")
 			}
 			flags.MaxBody, flags.Logger = bodyKB<<10, slog.New(slog.NewTextHandler(a.stderr, nil))
@@ -89,6 +91,8 @@ func (a *app) serveCommand() *cobra.Command {
 	f.IntVar(&flags.MaxSessions, "max-sessions", 1024, "how many sessions may be open")
 	f.DurationVar(&flags.SessionIdle, "session-idle", 5*time.Minute, "how long an unused session lasts")
 	f.DurationVar(&a.cfg.CacheTTL, "cache", 0, "how long a provider's answer is reused (default: never)")
+	f.IntVar(&flags.runs.Workers, "max-durable", 16, "how many durable runs this server works on at once")
+	f.DurationVar(&flags.runs.Timeout, "max-durable-time", 5*time.Minute, "how long a durable run may work")
 	flags.addLimits(cmd)
 	return cmd
 }
@@ -112,6 +116,11 @@ func (a *app) serve(ctx context.Context, addr string, flags *serverFlags) error 
 	defer l.Close()
 	srv, err := a.server(flags)
 	if err != nil {
+		return err
+	}
+
+	flags.runs.Queue, flags.runs.Logger = a.queue("serve"), flags.Logger
+	if err := a.addRuns(ctx, srv, flags.runs); err != nil {
 		return err
 	}
 

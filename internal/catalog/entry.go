@@ -59,11 +59,8 @@ func (c *Catalog) entry(d *document, client *bowmark.Client, types *schema.TypeS
 	e := Entry{
 		Path: d.info.Path, Summary: d.info.Summary, Signature: types.Signature(d.info),
 		Writes: d.info.Writes, Stateful: d.info.Stateful,
-		State: stateOf(h, d.info.Unit.Rung), Health: healthOf(h), Calls: h.Calls,
+		State: stateOf(h, d.info.Unit.Rung), Health: HealthOf(client, d.info), Calls: h.Calls,
 		Evidence: c.evidence(d), Next: next(d, bowmark.DateOf(client.Now())),
-	}
-	if e.State == Rendered && client.Reach().BrowserAvailable() != nil && e.Health == Untested {
-		e.Health = Excluded
 	}
 	if h.Calls > 0 {
 		e.SuccessRate = new(float64(h.Calls-h.Failures) / float64(h.Calls))
@@ -83,6 +80,15 @@ func stateOf(h bowmark.Health, expected reach.Rung) State {
 		return Warm
 	}
 	return Cold
+}
+
+// HealthOf says whether client's next call of a function is likely to work.
+func HealthOf(client *bowmark.Client, info bowmark.Info) Health {
+	h := client.Health(info.Path)
+	if h.Calls == 0 && stateOf(h, info.Unit.Rung) == Rendered && client.Reach().BrowserAvailable() != nil {
+		return Excluded
+	}
+	return healthOf(h)
 }
 
 func healthOf(h bowmark.Health) Health {

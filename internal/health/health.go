@@ -97,7 +97,7 @@ func (t *Tracker) Admit(path string) error {
 type Stats struct {
 	Calls, Failures, Streak, Rung int
 	P50, P95                      time.Duration
-	RestingUntil                  time.Time
+	RestingUntil, LastFailure     time.Time
 	LastError                     *fault.Error
 }
 
@@ -109,7 +109,7 @@ func (t *Tracker) Stats(path string) Stats {
 	if r == nil {
 		return Stats{}
 	}
-	s := Stats{Calls: len(r.samples), Streak: r.streak, Rung: r.rung}
+	s := Stats{Calls: len(r.samples), Streak: r.streak, Rung: r.rung, LastFailure: r.lastFailure}
 	if r.lastError != nil {
 		s.LastError = fault.From(r.lastError)
 	}

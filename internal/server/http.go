@@ -129,6 +129,10 @@ func (s *Server) refuse(w http.ResponseWriter, e *fault.Error) {
 		status = http.StatusNotFound
 	case badMethod:
 		status = http.StatusMethodNotAllowed
+	case hosted.Conflict:
+		status = http.StatusConflict
+	case hosted.NoStore:
+		status = http.StatusServiceUnavailable
 	case fault.Closed:
 		status = http.StatusGone
 	case fault.TooLarge:
@@ -153,7 +157,7 @@ func ReadJSON(r *http.Request, into any) error {
 	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF"))); len(body) == 0 {
 		return nil
 	}
-	return decodeObject(body, into)
+	return DecodeObject(body, into)
 }
 
 func readBody(r *http.Request) ([]byte, error) {
@@ -167,8 +171,8 @@ func readBody(r *http.Request) ([]byte, error) {
 	return body, nil
 }
 
-// decodeObject is json.Unmarshal, with errors that name no Go type.
-func decodeObject(data []byte, into any) error {
+// DecodeObject is json.Unmarshal, with errors that name no Go type.
+func DecodeObject(data []byte, into any) error {
 	err := json.Unmarshal(data, into)
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fault.Argument(cmp.Or(e.Field, "body"), "cannot be a JSON %s", e.Value)

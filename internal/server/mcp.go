@@ -62,7 +62,7 @@ func AddTool[In, Out any](m *mcp.Server, tool *mcp.Tool, handle func(context.Con
 		if len(arguments) == 0 {
 			arguments = json.RawMessage("{}")
 		}
-		if err := decodeObject(arguments, &in); err != nil {
+		if err := DecodeObject(arguments, &in); err != nil {
 			return toolResult(&hosted.Run{Outcome: hosted.Refusal(err)})
 		}
 		out, err := handle(ctx, req, in)

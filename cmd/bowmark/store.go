@@ -1,0 +1,106 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/pace"
+	"github.com/bowmark/bowmark/internal/runs"
+	"github.com/bowmark/bowmark/internal/server"
+	"github.com/bowmark/bowmark/internal/server/durable"
+	"github.com/bowmark/bowmark/internal/store"
+)
+
+// namedStore returns the store that the user has chosen, or "".
+func (a *app) namedStore() string {
+	if a.rehearsing() { // made-up answers stay out of a store that is set for good
+		return a.storeAt
+	}
+	return cmp.Or(a.storeAt, os.Getenv("BOWMARK_STORE"))
+}
+
+// rehearsing reports that answers come from samples or a recording, not from sites.
+func (a *app) rehearsing() bool { return a.samples || a.replay != "" }
+
+// store returns the command's database, which is opened once and closed at exit.
+func (a *app) store() (*store.DB, error) {
+	if a.db != nil {
+		return a.db, nil
+	}
+	location := a.namedStore()
+	if location == "" {
+		dir, err := home()
+		if err != nil {
+			return nil, err
+		}
+		if location = filepath.Join(dir, "bowmark.db"); a.rehearsing() {
+			location = filepath.Join(dir, "rehearsal.db")
+		}
+	}
+	db, err := store.Open(context.Background(), location)
+	if err != nil {
+		return nil, err
+	}
+	a.db = db
+	a.onExit(db.Close)
+	return db, nil
+}
+
+// sharePace has a client keep each host's pace with the others on PostgreSQL.
+func (a *app) sharePace(cfg *bowmark.Config) error {
+	if !store.IsPostgres(a.namedStore()) {
+		return nil
+	}
+	db, err := a.store()
+	if err != nil {
+		return err
+	}
+	peers, inner := db.Peers(slog.New(slog.NewTextHandler(a.stderr, nil))), cfg.Interceptor
+	cfg.Interceptor = func(ctx context.Context, step *bowmark.Step, next func(context.Context) error) error {
+		if ctx = pace.WithPeers(ctx, peers); inner == nil {
+			return next(ctx)
+		}
+		return inner(ctx, step, next)
+	}
+	return nil
+}
+
+// queue names the processes that may take up one another's runs.
+func (a *app) queue(command string) string {
+	if command == "serve" && !a.rehearsing() {
+		return command
+	}
+	// Nobody sets these up as a group, so they must agree in where requests may go.
+	flags := sha256.Sum256(fmt.Append(nil, a.samples, a.replay, a.hosted, a.cfg.Reach.AllowPrivate, a.cfg.Reach.Proxy))
+	return fmt.Sprintf("%s-%x", command, flags[:6])
+}
+
+// addRuns gives a server durable runs, until ctx ends. Where the default store
+// cannot be opened, as in a read-only home, it serves everything else.
+func (a *app) addRuns(ctx context.Context, srv *server.Server, cfg runs.Config) (err error) {
+	if cfg.Model, err = model(); err != nil {
+		return err
+	}
+	if cfg.DB, err = a.store(); err != nil && a.namedStore() == "" {
+		a.note("warning: durable runs are off: %v", err)
+		durable.Mount(srv, nil, err)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	cfg.Client, cfg.Library, cfg.Catalog = srv.Client(), srv.Library, srv.Catalog
+	service, err := runs.Start(ctx, cfg)
+	if err != nil {
+		return err
+	}
+	a.onExit(service.Close)
+	context.AfterFunc(ctx, func() { _ = service.Close() }) // the call at exit reports the error
+	durable.Mount(srv, service, nil)
+	return nil
+}
