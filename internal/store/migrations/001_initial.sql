@@ -42,7 +42,7 @@ CREATE TABLE bowmark_secrets (
 );
 
 CREATE TABLE bowmark_recipes (
-    name     TEXT PRIMARY KEY,
-    revision BIGINT NOT NULL,
-    body     {{blob}}
+    name   TEXT PRIMARY KEY,
+    digest TEXT NOT NULL,
+    body   {{blob}}
 );
