@@ -27,7 +27,7 @@ var (
 	inline      = tagSet("a abbr b bdi cite code em font i kbd label mark q s small span strong sub sup time u var wbr")
 	unseen      = tagSet("script style noscript template svg select datalist iframe")
 	chrome      = tagSet("nav footer aside")
-	noticeClass = regexp.MustCompile(`(?i)(^|[\s_-])(alert|flash|notice|notification|notify|toast|msg|success|confirm(ation)?|info|status)($|[\s_-])`)
+	noticeClass = regexp.MustCompile(`(?i)(^|[\s_-])(alert|flash|notice|notification|notify|toast|msg|success|confirm(ation)?|info|status|warning|messagelist)($|[\s_-])`)
 	alarmClass  = regexp.MustCompile(`(?i)(^|[\s_-])(err|error(s|list|note|msg|box|message)?|danger|fail(ed|ure)?|invalid)($|[\s_-])`)
 	hiddenStyle = regexp.MustCompile(`display:\s*none|visibility:\s*hidden`)
 )
@@ -124,7 +124,7 @@ func (l Line) inside(n *html.Node) Line {
 // marked rules out most elements cheaply, before the patterns are tried.
 func marked(marks string) (alarm, notice bool) {
 	marks = strings.ToLower(marks)
-	for _, stem := range []string{"err", "dang", "fail", "inval", "alert", "flash", "noti", "toast", "msg", "succ", "confirm", "info", "status"} {
+	for _, stem := range []string{"err", "dang", "fail", "inval", "alert", "flash", "noti", "toast", "msg", "succ", "confirm", "info", "status", "warning", "messagelist"} {
 		if strings.Contains(marks, stem) {
 			return alarmClass.MatchString(marks), noticeClass.MatchString(marks)
 		}
@@ -255,4 +255,32 @@ func (a *Answer) IsPasswordField(name string) bool {
 	return a.HasLoginForm() && a.Doc().Find("input[type=password i]").FilterFunction(func(_ int, s *goquery.Selection) bool {
 		return s.AttrOr("name", "") == name
 	}).Length() > 0
+}
+
+// IsEmpty reports whether the page has one element at selector, with nothing in it.
+func (a *Answer) IsEmpty(selector string) bool {
+	el := a.Doc().Find(selector)
+	return el.Length() == 1 && el.Children().Length() == 0 && TextOf(el) == ""
+}
+
+// FieldValue returns what a text field shows, or "" for any other node.
+func FieldValue(n *html.Node) string {
+	if n.Type != html.ElementNode || n.Data != "input" || !slices.Contains([]string{"", "text", "email", "number", "tel", "url", "date"}, Attr(n, "type")) {
+		return ""
+	}
+	return Attr(n, "value")
+}
+
+// TextWithin returns the lines of the elements at selector, with what their fields show.
+func (a *Answer) TextWithin(selector string) string {
+	var texts []string
+	for _, el := range a.Doc().Find(selector).Clone().EachIter() {
+		for _, field := range el.Find("input").Nodes {
+			field.AppendChild(&html.Node{Type: html.TextNode, Data: " " + FieldValue(field)})
+		}
+		for _, l := range linesOf(el.Nodes[0]) {
+			texts = append(texts, l.Text)
+		}
+	}
+	return strings.Join(texts, "\n\n")
 }

@@ -90,6 +90,7 @@ func pair(a, b *trace) map[*exchange]*exchange {
 // shape is a request with its inputs masked.
 type shape struct {
 	family   string
+	document bool
 	segments []string
 	values   map[string]string
 	// later counts the requests after it to the same path.
@@ -105,6 +106,7 @@ func shapesOf(t *trace) []shape {
 		path, _ := url.PathUnescape(x.leaves[0].Text)
 		s := shape{
 			family:   fmt.Sprint(x.method, x.url.Host, x.document, x.script),
+			document: x.document,
 			segments: strings.Split(t.mask.Echoes(path), "/"),
 			values:   map[string]string{},
 		}
@@ -153,7 +155,7 @@ func (s shape) likeness(o shape) (score int, ok bool) {
 		}
 	}
 	unshared := len(s.values) + len(o.values) - 2*shared
-	if differing > max(1, len(s.segments)/2) || unshared > 2*shared+1 {
+	if differing > max(1, len(s.segments)-2) && !s.document || unshared > 2*shared+1 {
 		return 0, false
 	}
 	return score - 3*unshared - 1000*differing, true

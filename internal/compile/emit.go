@@ -17,7 +17,8 @@ import (
 // emit writes the plan into the recipe.
 func (c *compiler) emit(p *plan) error {
 	r := c.recipe
-	if err := p.outcome.checkRecorded(); err != nil && (!p.writes || !p.outcome.first().succeeded()) {
+	endsInWrite := p.kept[p.outcome] == toWrite
+	if err := p.outcome.checkRecorded(); err != nil && (!endsInWrite || !p.outcome.first().succeeded()) {
 		return err
 	}
 	if c.signIn != nil {
@@ -27,9 +28,9 @@ func (c *compiler) emit(p *plan) error {
 	}
 	r.Writes = p.writes
 	r.Steps = c.steps(p)
-	r.Result = c.resultOf(p.outcome, p.writes)
-	c.checkOutcome(p.outcome, p.writes)
-	if r.Result.Kind == recipe.Rows && !r.Result.Single && !p.writes {
+	r.Result = c.resultOf(p.outcome, endsInWrite)
+	c.checkOutcome(p.outcome, endsInWrite)
+	if r.Result.Kind == recipe.Rows && !r.Result.Single && !endsInWrite {
 		r.Paging = c.pagingOf(p.outcome)
 	}
 	if p.readBack != nil {

@@ -1,12 +1,12 @@
 package compile
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
 
 	"github.com/bowmark/bowmark/internal/recipe"
-	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // plan says which groups make up the task.
@@ -54,16 +54,16 @@ func (c *compiler) plan(stated *bool) (*plan, error) {
 		}
 	}
 	if p.writes = len(writes) > 0; p.writes {
-		p.outcome = writes[len(writes)-1]
+		p.outcome = cmp.Or(c.resultAfter(writes, task), writes[len(writes)-1])
 	}
 	c.keep(p, p.outcome, toRead)
+	for _, g := range writes {
+		c.keep(p, g, toWrite)
+	}
 	for _, g := range task {
 		if g.index < p.outcome.index && c.leavesState(g, p) {
 			c.keep(p, g, toRead)
 		}
-	}
-	for _, g := range writes {
-		c.keep(p, g, toWrite)
 	}
 	for g, why := range p.kept {
 		// What a write needs may be a write too, such as making the draft that it fills.
@@ -71,11 +71,44 @@ func (c *compiler) plan(stated *bool) (*plan, error) {
 			p.kept[g] = toWrite
 		}
 	}
-	if p.writes {
+	if p.kept[p.outcome] == toWrite {
 		c.findReadBack(p)
 	}
 	c.keepCookies(p)
 	return p, c.checkUnmatched(p)
+}
+
+// resultAfter returns the read after the writes that the task is for, or nil if
+// it is for the writes: as when they start a job, or only set a search up.
+func (c *compiler) resultAfter(writes, task []*group) *group {
+	last := writes[len(writes)-1]
+	after := task[slices.Index(task, last)+1:]
+	follows := map[*group]bool{last: true}
+	var awaited *group
+	for _, g := range after {
+		if follows[g] = slices.ContainsFunc(g.bindings(), func(b *binding) bool { return follows[b.group] }); follows[g] && pollOf(g) != nil {
+			awaited = g
+		}
+	}
+	read := c.outcomeOf(after)
+	if read == nil || !read.depends || awaited != nil && read.index < awaited.index {
+		return awaited
+	}
+	ownInput := slices.ContainsFunc(read.inputs(), func(in *input) bool {
+		return !slices.ContainsFunc(task, func(g *group) bool { return g.index <= last.index && slices.Contains(g.inputs(), in) })
+	})
+	kind := c.resultOf(read, false)
+	listing := follows[read] && (kind.Kind == recipe.Saved || kind.Kind == recipe.Rows && !kind.Single) &&
+		!slices.ContainsFunc(last.inputs(), func(in *input) bool { return len(in.values) > 0 && read.shows(in.values) && !read.isSearchFor(last) })
+	if ownInput || listing || awaited != nil && follows[read] {
+		return read
+	}
+	return awaited
+}
+
+// isSearchFor reports whether the answer to write was only a handle to the rows of g.
+func (g *group) isSearchFor(write *group) bool {
+	return hasAny(slices.Concat(g.first().verbs(), write.first().verbs()), "results result job jobs searches queries")
 }
 
 // writesIn returns the groups of the task that may change something.
@@ -89,7 +122,8 @@ func (c *compiler) writesIn(task []*group) []*group {
 			continue
 		}
 		// A request that holds nothing of the task's is part of it only as a form, or after a write.
-		if g.depends || x.document || len(writes) > 0 || hasAny(x.verbs(), writeWords) || x.method != http.MethodPost {
+		background := slices.ContainsFunc(c.groups[:task[0].index], func(o *group) bool { return o.String() == g.String() && x.repeats(o.first()) })
+		if g.depends || x.document || !background && (len(writes) > 0 || hasAny(x.verbs(), writeWords) || x.method != http.MethodPost) {
 			writes = append(writes, g)
 		}
 	}
@@ -268,58 +302,3 @@ func (g *group) shows(values []string) bool {
 	}
 	return true
 }
-
-// checkUnmatched refuses recordings in which one wrote an input where the others did not.
-func (c *compiler) checkUnmatched(p *plan) error {
-	for i, t := range c.traces {
-		for _, x := range t.exchanges {
-			matched := slices.ContainsFunc(c.groups, func(g *group) bool { return g.xs[i] == x })
-			typed := slices.ContainsFunc(c.inputs, func(in *input) bool { return len(in.values) > 0 && len(in.values[i]) > 2 && x.sent(in.values[i]) })
-			if !matched && typed && x.mayWrite() && !x.isBeacon() && sameSite(x.url, c.site) && (x.document || !p.writes && !x.saysLittle()) {
-				return fault.Argument("recordings", "only recording %d sends %s %s, which may change something; do the same steps each time", i+1, x.method, x.url.Path)
-			}
-		}
-	}
-	return nil
-}
-
-func (c *compiler) noInputs() error {
-	if len(c.inputs) > 0 && c.inputs[0].named {
-		return unused(c.inputs[0])
-	}
-	return fault.Argument("recordings", "do not differ in any request; record the task with different inputs")
-}
-
-func unused(in *input) error {
-	advice := "the page may use it without asking the site, or send it by WebSocket"
-	if same(in.values) {
-		advice = "give it a different value in each recording, and one that no other input has"
-	}
-	e := fault.New(TypedInputUnused, "the input %q reached no request that the task needs; %s", in.Name, advice)
-	e.Field = in.Name
-	return e
-}
-
-func (c *compiler) noOutcome(task []*group) error {
-	for _, g := range slices.Backward(task) {
-		if err := g.checkRecorded(); err != nil && g.depends {
-			return err
-		}
-	}
-	return fault.Argument("recordings", "have the same answers apart from echoes of the inputs, so a good answer cannot be told from a bad one; record inputs that give different results")
-}
-
-// checkRecorded refuses a group whose answers cannot be learned from.
-func (g *group) checkRecorded() error {
-	for i, x := range g.xs {
-		if x.lacksBody && x.answer.Kind != recipe.KindFile {
-			return fault.Argument("recordings", `recording %d lacks the answer to %s; export it again with content (in a browser, turn on "Preserve log" first)`, i+1, g)
-		}
-	}
-	if !slices.ContainsFunc(g.xs, (*exchange).succeeded) {
-		return fault.Argument("recordings", "%s failed in every recording (status %d); record the task when it works", g, g.first().answer.Status)
-	}
-	return nil
-}
-
-func (x *exchange) succeeded() bool { return x.answer.Status >= 200 && x.answer.Status < 400 }

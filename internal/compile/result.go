@@ -2,112 +2,15 @@ package compile
 
 import (
 	"maps"
-	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/bowmark/bowmark/internal/answer"
+	"github.com/bowmark/bowmark/internal/extract/page"
 	"github.com/bowmark/bowmark/internal/recipe"
 )
-
-// metaKey names what describes an answer and not its subject.
-var metaKey = regexp.MustCompile(`(?i)^(total\w*|count|\w*pages?|offset|limit|took|\w*time(stamp|_?ms)?|elapsed\w*|duration|ts|now|next\w*|prev\w*|\w*cursor|has_?(more|next\w*)|request_?id|trace_?id|\w*token|nonce)$`)
-
-// novelty measures how much the answers say that differs between the
-// recordings and is no echo. It is what tells a result from a page's frame.
-func (g *group) novelty() (sum float64) {
-	for _, x := range g.good() {
-		switch a := x.answer; a.Kind {
-		case recipe.KindJSON:
-			for _, weight := range g.novelValues(x) {
-				sum += weight
-			}
-		case recipe.KindHTML, recipe.KindText:
-			sum += g.weights(x, a, func(o *exchange) *answer.Answer { return o.answer })[a.Doc().Nodes[0]]
-		}
-	}
-	if all(g.xs, func(x *exchange) bool { return x.answer.Kind == recipe.KindFile }) {
-		return math.MaxFloat32
-	}
-	return sum
-}
-
-func weigh(text string) float64 { return 1 + math.Log1p(float64(len(text)))/4 }
-
-// novelValues weighs the values of a JSON answer that some other recording lacks, by path.
-func (g *group) novelValues(x *exchange) map[string]float64 {
-	facts := func(x *exchange, visit func(path, fact, text string)) {
-		answer.Walk(x.answer.JSON, func(at answer.Place, v any) {
-			text, ok := answer.Scalar(v)
-			if text = x.trace.mask.Echoes(text); ok && text != "*" && (at.List != "" || !metaKey.MatchString(at.Key)) {
-				visit(at.Path, at.Key+"="+text, text)
-			}
-		})
-	}
-	seenIn := map[string]map[*exchange]bool{}
-	for _, o := range g.xs {
-		facts(o, func(_, fact, _ string) {
-			if seenIn[fact] == nil {
-				seenIn[fact] = map[*exchange]bool{}
-			}
-			seenIn[fact][o] = true
-		})
-	}
-	novel := map[string]float64{}
-	facts(x, func(path, fact, text string) {
-		if len(seenIn[fact]) < len(g.xs) {
-			if novel[path] = weigh(text); opaque(text) || timeIn.MatchString(text) && len(text) < 40 {
-				novel[path] = 0.1
-			}
-		}
-	})
-	return novel
-}
-
-// textsOf calls visit for each visible text node outside the page's navigation.
-func textsOf(n *html.Node, visit func(*html.Node, string)) {
-	if n.Type == html.TextNode {
-		if text := strings.Join(strings.Fields(n.Data), " "); text != "" {
-			visit(n, text)
-		}
-	} else if !slices.Contains([]string{"head", "script", "style", "noscript", "template", "textarea", "select", "nav", "svg"}, n.Data) {
-		for kid := range n.ChildNodes() {
-			textsOf(kid, visit)
-		}
-	}
-}
-
-// weights gives each element of page the weight of the novel text in it.
-func (g *group) weights(x *exchange, page *answer.Answer, pageOf func(*exchange) *answer.Answer) map[*html.Node]float64 {
-	var others []map[string]bool
-	for _, o := range g.xs {
-		if o != x {
-			seen := map[string]bool{}
-			textsOf(pageOf(o).Doc().Nodes[0], func(_ *html.Node, text string) {
-				seen[strings.ToLower(text)], seen[o.trace.mask.Echoes(text)], seen["#"+o.trace.mask.Shape(text)] = true, true, true
-			})
-			others = append(others, seen)
-		}
-	}
-	everywhere := func(key string) bool { return all(others, func(seen map[string]bool) bool { return seen[key] }) }
-	weights := map[*html.Node]float64{}
-	textsOf(page.Doc().Nodes[0], func(n *html.Node, text string) {
-		masked, weight := x.trace.mask.Echoes(text), weigh(text)
-		if masked == "*" || everywhere(masked) || everywhere(strings.ToLower(text)) {
-			return
-		}
-		if strings.Count(text, " ") >= 2 && everywhere("#"+x.trace.mask.Shape(text)) {
-			weight = 0.1 // a fixed sentence with a count or a time in it
-		}
-		for ; n != nil; n = n.Parent {
-			weights[n] += weight
-		}
-	})
-	return weights
-}
 
 // resultOf says how to read the answers of g.
 func (c *compiler) resultOf(g *group, writes bool) recipe.Result {
@@ -131,7 +34,40 @@ func (c *compiler) resultOf(g *group, writes bool) recipe.Result {
 	if r, ok := g.htmlRows(good, ""); ok && (!writes || !g.first().answer.Redirected) {
 		return r
 	}
-	return recipe.Result{Kind: recipe.Content}
+	if writes || good[0].answer.Kind != recipe.KindHTML {
+		return recipe.Result{Kind: recipe.Content}
+	}
+	return recipe.Result{Kind: recipe.Content, Within: g.beyondMain(good)}
+}
+
+// beyondMain returns a selector of what varies, if a page's main content leaves much of that out.
+func (g *group) beyondMain(good []*exchange) string {
+	var kept, total float64
+	around := common(each(good, func(x *exchange) (selectors []string) {
+		weights := g.weights(x, x.answer, func(o *exchange) *answer.Answer { return o.answer })
+		root := x.answer.Doc().Nodes[0]
+		main, _ := page.MainMarkdown(page.Source{Body: []byte(x.answer.Text), ContentType: "text/html; charset=utf-8"}) // with none, nothing is kept
+		main = recipe.Slug(main, " ")
+		textsOf(root, func(n *html.Node, text string) {
+			// A link's address comes between its words and the next, so a start is enough.
+			if words := recipe.Slug(text, " "); strings.Contains(main, words[:min(len(words), 30)]) {
+				kept += weights[n]
+			}
+		})
+		total += weights[root]
+		for n := root; n != nil && weights[n] >= 0.8*weights[root]; n = heaviestChild(n, weights) {
+			if id := answer.Attr(n, "id"); stableName(id) && n.FirstChild != nil {
+				selectors = append(selectors, n.Data+"#"+id)
+			} else if n.Data == "body" || n.Data == "main" {
+				selectors = append(selectors, n.Data)
+			}
+		}
+		return selectors
+	}))
+	if kept >= 0.6*total || len(around) == 0 {
+		return ""
+	}
+	return around[len(around)-1]
 }
 
 func (g *group) jsonResult(good []*exchange, writes bool) recipe.Result {
@@ -168,7 +104,7 @@ func (g *group) jsonResult(good []*exchange, writes bool) recipe.Result {
 		// A list inside a list is the rows only if the outer one says nothing else, as a batch does not.
 		nested := at.List != "" && ofObjects && weight >= most-1e-9 && r.JSON == at.List
 		ownWeight := total - weight
-		if at.List == "" && weight > most && (ownWeight < 1 || ofObjects && weight > 4*ownWeight) || nested && weight > 0 && isBatch(good, at.List) {
+		if at.List == "" && weight > most && (ownWeight < 1 || ofObjects && weight > 4*ownWeight || nameIn(at.Key, listWords) && 2*weight > ownWeight) || nested && weight > 0 && isBatch(good, at.List) {
 			r.JSON, r.Single, most = at.Path, false, weight
 		}
 	}

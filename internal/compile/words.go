@@ -27,6 +27,7 @@ const (
 	nonceWords   = "nonce rand random rnd cb cachebuster cachebust nocache idempotency correlation trace requestid reqid callback jsonp"
 	userWords    = "user username login email mail account identifier u uid"
 	codeWords    = "otp totp code mfa 2fa passcode pin token"
+	listWords    = "results result items data rows hits records matches entries nodes edges docs"
 	idWords      = "id ids uuid guid key code slug sku ref handle number no path url href token"
 )
 

@@ -68,7 +68,7 @@ func (r *Recipe) RequestSchema() json.RawMessage {
 		s.Properties[c.Name] = text("The value or label of an option. Leave it out to be given the options.")
 		s.Properties[ResumeField] = text("The token of an input_required result. Give it with the choice, in place of the inputs.")
 	}
-	if r.Result.Kind == Rows && !r.Result.Single && !r.Writes {
+	if r.Result.Kind == Rows && !r.Result.Single && !r.Outcome().Write {
 		s.Properties[MaxPagesField] = &schema{Type: "integer", Description: "The most pages to read: 20 by default."}
 	}
 	return s.raw()

@@ -87,7 +87,7 @@ func (r *Recipe) validate() error {
 	}
 	v := &validator{known: map[string]bool{}}
 	v.add(CheckName(r.Name), checkOrigin(r.Site))
-	v.locators(r.Result.JSON, r.Result.HTMLIn, r.Result.CSS)
+	v.locators(r.Result.JSON, r.Result.HTMLIn, r.Result.CSS, r.Result.Within)
 	for name, m := range r.Made {
 		v.known[name] = true
 		if m == nil || m.Time+m.Cookie+m.Kept == "" && !randomPattern.MatchString(m.Random) {

@@ -196,6 +196,8 @@ type Nothing struct {
 	Says   []string          `yaml:"says,omitempty"`
 	Lacks  []string          `yaml:"lacks,omitempty"`
 	Equals map[string]string `yaml:"equals,omitempty"`
+	// Empty selects an element that is there with nothing in it.
+	Empty string `yaml:"empty,omitempty"`
 }
 
 // The kinds of result.
@@ -218,6 +220,8 @@ type Result struct {
 	CSS     string   `yaml:"css,omitempty"`
 	Heading string   `yaml:"heading,omitempty"`
 	Fields  []*Field `yaml:"fields,omitempty"`
+	// Within selects the content, for pages whose main content is not what varies.
+	Within string `yaml:"within,omitempty"`
 	// MediaType is that of a file, and Magic how its content starts.
 	MediaType string `yaml:"mediaType,omitempty"`
 	Magic     string `yaml:"magic,omitempty"`

@@ -118,6 +118,9 @@ func (r *run) mismatch(s *recipe.Step, a *answer.Answer) error {
 			return r.said(s, message)
 		}
 	}
+	if v, found := answer.First(a.JSON, r.recipe.Result.JSON); found && v == nil && !s.Write && s == r.recipe.Outcome() {
+		return nothing("") // how some servers write an empty list, and most a thing that is not there
+	}
 	for _, path := range check.Has {
 		if _, found := answer.First(a.JSON, path); !found {
 			return r.explain(s, a, "the answer has no "+path)
@@ -205,6 +208,9 @@ func (r *run) isUsual(s *recipe.Step, l answer.Line) bool {
 func (r *run) saysNothing(s *recipe.Step, a *answer.Answer) bool {
 	n := s.Check.Nothing
 	if n == nil || n.Status != a.Status || slices.ContainsFunc(n.Lacks, func(shape string) bool { return a.Says(shape, r.mask) }) {
+		return false
+	}
+	if n.Empty != "" && !a.IsEmpty(n.Empty) {
 		return false
 	}
 	for path, want := range n.Equals {

@@ -21,7 +21,7 @@ func (r *run) finish(ctx context.Context, s *recipe.Step) error {
 	if err = r.conclude(s, a, err); err != nil {
 		return err
 	}
-	if r.recipe.Writes {
+	if s.Write {
 		return r.readBack(ctx, s, a)
 	}
 	if s.Poll != nil && s.Poll.Gather {
@@ -38,17 +38,15 @@ func (r *run) conclude(s *recipe.Step, a *answer.Answer, judged error) error {
 	r.out.Answer = a
 	err, result := judged, &r.recipe.Result
 	if err == nil {
-		if err = r.read(s, a); r.recipe.Writes {
-			if err != nil {
-				r.call.Warn(fault.Incomplete, "the write was accepted, but its answer could not be read: %s", fault.From(err).Message)
-			}
-			return nil
-		}
+		err = r.read(s, a)
 	}
-	if errors.Is(err, errNothing) && result.Kind == recipe.Rows && !result.Single && !r.recipe.Writes {
+	if errors.Is(err, errNothing) && result.Kind == recipe.Rows && !result.Single {
 		r.out.Rows, err = nil, nil
 	}
-	if r.out.Verified = err == nil; err == nil && result.Kind == recipe.Rows && r.out.Rows == nil {
+	if err != nil && judged == nil && s.Write {
+		return fault.New(fault.OutcomeUnknown, "the write was sent and may have taken effect, but %s", fault.From(err).Message)
+	}
+	if r.out.Verified = err == nil && !r.recipe.Writes; err == nil && result.Kind == recipe.Rows && r.out.Rows == nil {
 		r.out.Rows = []answer.Row{}
 	}
 	return err
@@ -81,10 +79,6 @@ func (r *run) rows(s *recipe.Step, a *answer.Answer) ([]answer.Row, error) {
 		}
 	}
 	if !listed {
-		// Some servers write an empty list as null.
-		if v, found := answer.First(a.JSON, result.JSON); found && v == nil {
-			return nil, nothing("")
-		}
 		return nil, r.explain(s, a, "it has no rows at "+result.JSON+result.CSS+", and does not say that nothing was found")
 	}
 	return rows, r.checkFields(s, rows)
@@ -181,7 +175,7 @@ func (r *run) content(s *recipe.Step, a *answer.Answer) (string, error) {
 	if a.Kind == recipe.KindText && len(a.Text) > 300 {
 		return a.Text, nil
 	}
-	if !r.recipe.Writes {
+	if !s.Write {
 		if missing := missingLandmark(s, a); missing != "" {
 			return "", r.explain(s, a, "the page has no "+missing)
 		}
@@ -192,8 +186,14 @@ func (r *run) content(s *recipe.Step, a *answer.Answer) (string, error) {
 	if a.Kind == recipe.KindText {
 		return a.Text, nil
 	}
+	if within := r.recipe.Result.Within; within != "" {
+		if text := a.TextWithin(within); text != "" {
+			return text, nil
+		}
+		return "", r.explain(s, a, "the page has no text in "+within)
+	}
 	content, err := page.MainMarkdown(page.Source{Body: []byte(a.Text), ContentType: "text/html; charset=utf-8", URL: a.URL.String()})
-	if err == nil && strings.TrimSpace(content) == "" {
+	if err == nil && strings.TrimSpace(content) == "" && !s.Write {
 		err = changed(s, "the page has no text")
 	}
 	return content, err

@@ -321,7 +321,7 @@ func TestDownload(t *testing.T) {
 	data, err := os.ReadFile(file.Path)
 	require.NoError(t, err)
 	assert.Equal(t, "%PDF-1.7 1003.pdf", string(data))
-	assert.Equal(t, learned.Download{Path: file.Path, Name: "1003.pdf", Type: "application/pdf", Size: 17}, *file)
+	assert.Equal(t, learned.Download{ID: file.ID, Path: file.Path, Name: "1003.pdf", Type: "application/pdf", Size: 17}, *file)
 	assert.True(t, strings.HasPrefix(file.Path, dir))
 }
 

@@ -144,6 +144,8 @@ func (t *trial) tryNonsense(ctx context.Context, good []*replay.Outcome) []strin
 	}
 	if n := compile.Nothing(a, answer.NewMask(slices.Collect(maps.Values(values))...), others); n != nil {
 		r.Outcome().Check.Nothing = n
+	} else if i := strings.LastIndex(r.Result.CSS, " > "); i > 0 && a.IsEmpty(r.Result.CSS[:i]) {
+		r.Outcome().Check.Nothing = &recipe.Nothing{Status: a.Status, Empty: r.Result.CSS[:i]}
 	}
 	return nil
 }
