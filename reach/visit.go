@@ -8,9 +8,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bowmark/bowmark/internal/callctx"
 	"github.com/bowmark/bowmark/internal/jar"
 	"github.com/bowmark/bowmark/internal/tabs"
 	"github.com/bowmark/bowmark/internal/wall"
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // Visit is a run of requests that share cookies and browser storage: one call,
@@ -19,13 +21,29 @@ import (
 type Visit struct {
 	client *Client
 	jar    *jar.Jar
+	held   chan struct{} // full while the visit is locked
 
 	mu      sync.Mutex
 	storage map[string]map[string]string
 }
 
 // NewVisit returns a Visit with no cookies.
-func (c *Client) NewVisit() *Visit { return &Visit{client: c, jar: jar.New()} }
+func (c *Client) NewVisit() *Visit {
+	return &Visit{client: c, jar: jar.New(), held: make(chan struct{}, 1)}
+}
+
+// Lock waits until no other caller holds the visit, for steps that must not
+// interleave, such as opening a cart and adding to it. It holds back only other
+// calls of Lock, not requests.
+func (v *Visit) Lock(ctx context.Context) (unlock func(), err error) {
+	defer callctx.MeterOf(ctx).Queue()()
+	select {
+	case v.held <- struct{}{}:
+		return func() { <-v.held }, nil
+	case <-ctx.Done():
+		return nil, fault.From(ctx.Err())
+	}
+}
 
 // Bind returns a context in which recorded browsing, as in package learned,
 // uses this visit. The context of a running function is bound already.

@@ -15,6 +15,9 @@ import (
 // ChromeUserAgent is the User-Agent of the browser whose handshake [Egress.Chrome] makes.
 const ChromeUserAgent = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/133.0.0.0 Safari/537.36"
 
+// ChromeBrands is the Sec-CH-UA header that goes with [ChromeUserAgent].
+const ChromeBrands = `"Not(A:Brand";v="99", "Google Chrome";v="133", "Chromium";v="133"`
+
 var errProtocolChanged = errors.New("the server changed its HTTP version between connections")
 
 // chrome speaks HTTP over utls. net/http reads the outcome of ALPN from

@@ -136,7 +136,17 @@ func (u unit) resolve(hint unit) (code string, guessed bool) {
 	return string(u[:3]), u.shared()
 }
 
-// hasMills reports whether a currency is written with three decimals.
-func hasMills(code string) bool {
-	return slices.Contains([]string{"BHD", "JOD", "KWD", "LYD", "OMR", "TND"}, code)
+// Decimals returns how many digits a currency's minor unit has, by ISO 4217.
+func Decimals(code string) int {
+	switch code {
+	case "BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND":
+		return 3
+	case "BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG", "RWF", "UGX", "VND", "VUV", "XAF", "XOF", "XPF":
+		return 0
+	}
+	return 2
 }
+
+// hasMills reports whether a currency is written with three decimals. Iraq's has
+// them by the standard, but its prices are whole.
+func hasMills(code string) bool { return Decimals(code) == 3 && code != "IQD" }

@@ -6,9 +6,10 @@
 //	METHOD HOST/PATH FILE [TEXT...]
 //
 // A path that ends in "*" is a prefix. Each TEXT must occur in the request's
-// body or its URL, escaped or not; "+" in it also stands for a space. The first
-// route that fits answers, with the content type of the file's ending. FILE may
-// end in ":STATUS". Lines that begin with "#" are comments.
+// body, its URL (escaped or not) or its headers; "+" in it also stands for a
+// space. The first route that fits answers, with the content type of the file's
+// ending and any "Name: value" lines of FILE.headers. FILE may end in ":STATUS".
+// Lines that begin with "#" are comments.
 package samples
 
 import (
@@ -68,6 +69,16 @@ func (r route) fits(req *http.Request, text string) bool {
 
 var contentTypes = map[string]string{".html": "text/html; charset=utf-8", ".json": "application/json", ".xml": "application/xml"}
 
+func (r route) header() http.Header {
+	h := http.Header{"Content-Type": {cmp.Or(contentTypes[path.Ext(r.file)], "text/plain; charset=utf-8")}}
+	more, _ := data.ReadFile(r.file + ".headers") // most have none
+	for line := range strings.Lines(string(more)) {
+		name, value, _ := strings.Cut(line, ":")
+		h.Add(name, strings.TrimSpace(value))
+	}
+	return h
+}
+
 // Transport answers from the samples, and fails for a request that has none.
 type Transport struct{}
 
@@ -82,7 +93,7 @@ func (Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 	}
 	plain, _ := url.QueryUnescape(req.URL.String()) // the escaped form is searched as well
-	text := fmt.Sprintf("%s\n%s\n%s", req.URL, plain, sent)
+	text := fmt.Sprintf("%s\n%s\n%s\n%v", req.URL, plain, sent, req.Header)
 	for _, r := range routes() {
 		if !r.fits(req, text) {
 			continue
@@ -93,8 +104,7 @@ func (Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		return &http.Response{
 			StatusCode: r.status, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Request: req,
-			Header:        http.Header{"Content-Type": {cmp.Or(contentTypes[path.Ext(r.file)], "text/plain; charset=utf-8")}},
-			ContentLength: int64(len(body)), Body: io.NopCloser(bytes.NewReader(body)),
+			Header: r.header(), ContentLength: int64(len(body)), Body: io.NopCloser(bytes.NewReader(body)),
 		}, nil
 	}
 	return nil, fault.New(fault.Unsupported, "no sample answers this %s of %s%s; the samples cover each function's example, such as flights from SFO to JFK on 2027-03-10", req.Method, req.URL.Host, req.URL.Path)
