@@ -12,7 +12,11 @@ import (
 	"github.com/bowmark/bowmark/capabilities/git"
 	"github.com/bowmark/bowmark/capabilities/jobs"
 	"github.com/bowmark/bowmark/capabilities/music"
+	"github.com/bowmark/bowmark/capabilities/pcparts"
+	"github.com/bowmark/bowmark/capabilities/products"
+	"github.com/bowmark/bowmark/capabilities/retail"
 	"github.com/bowmark/bowmark/capabilities/search"
+	"github.com/bowmark/bowmark/capabilities/shops"
 	"github.com/bowmark/bowmark/capabilities/weather"
 	"github.com/bowmark/bowmark/read"
 )
@@ -21,6 +25,10 @@ import (
 func All() []bowmark.Function {
 	return slices.Concat(
 		flights.Functions(),
+		pcparts.Functions(),
+		products.Functions(),
+		retail.Functions(),
+		shops.Functions(),
 		read.Functions(),
 		search.Functions(),
 		weather.Functions(),

@@ -18,5 +18,6 @@ func All() []bowmark.Function {
 	return slices.Concat(
 		travel(),
 		web(),
+		shopping(),
 	)
 }

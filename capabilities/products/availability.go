@@ -1,0 +1,201 @@
+package products
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/offer"
+	"github.com/bowmark/bowmark/internal/price"
+	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/internal/wall"
+	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Availability is one of schema.org's words, such as [InStock]. Package goods has
+// them all.
+type Availability = goods.Availability
+
+// The commonest values of [Availability].
+const (
+	InStock    = goods.InStock
+	OutOfStock = goods.OutOfStock
+	PreOrder   = goods.PreOrder
+	BackOrder  = goods.BackOrder
+)
+
+// Source says where an answer was read.
+type Source string
+
+// The sources, in the order in which they are tried.
+const (
+	SourceProvider  Source = "provider"  // the store's own provider
+	SourceJSONLD    Source = "ld+json"   // schema.org data in a script
+	SourceMicrodata Source = "microdata" // schema.org attributes
+	SourceOpenGraph Source = "opengraph" // meta tags
+	SourcePage      Source = "page"      // the visible page: the least certain
+	SourceNone      Source = "none"      // nothing was found
+)
+
+// Money is a price in the currency's minor unit: 1999 USD is $19.99, and 1999 JPY
+// is ¥1,999. Without a currency it counts hundredths.
+type Money struct {
+	Minor int64 `json:"amount" doc:"in minor units, such as cents"`
+	// Currency is an ISO 4217 code. It is empty if the page gives no sign of one.
+	Currency string `json:"currency"`
+}
+
+// Amount returns the price in major units.
+func (m Money) Amount() bowmark.Amount { return bowmark.NewAmount(m.Minor, price.Decimals(m.Currency)) }
+
+// String returns a form such as "19.99 USD".
+func (m Money) String() string {
+	return strings.TrimSpace(m.Amount().Fixed(price.Decimals(m.Currency)) + " " + m.Currency)
+}
+
+// moneyOf returns nil for no amount, and for one too large to be a price.
+func moneyOf(a *bowmark.Amount, currency string) *Money {
+	if a == nil {
+		return nil
+	}
+	minor, err := strconv.ParseInt(strings.Replace(a.Fixed(price.Decimals(currency)), ".", "", 1), 10, 64)
+	if err != nil {
+		return nil
+	}
+	return &Money{Minor: minor, Currency: currency}
+}
+
+// AvailabilityRequest names a product's page.
+type AvailabilityRequest struct {
+	// URL is the page's. A variant that its query names, by id or SKU, is the one priced.
+	URL string `json:"url"`
+}
+
+// AvailabilityResult is what a page says of its main product. A nil field is one
+// that it does not state; at least one of Price and Availability is set.
+type AvailabilityResult struct {
+	// URL is where the answer came from, after redirects.
+	URL          string `json:"url"`
+	RequestedURL string `json:"requestedUrl"`
+	// Status is the page's HTTP status, or 0 if there was none.
+	Status       int           `json:"status"`
+	OK           bool          `json:"ok"`
+	Title        *string       `json:"title"`
+	Price        *Money        `json:"price"`
+	Availability *Availability `json:"availability"`
+	// Source is where the price was read, or without one the availability.
+	Source Source `json:"source" enum:"provider,ld+json,microdata,opengraph,page,none"`
+	// Error and Code repeat the call's error, for the wire, where a failure is a result.
+	Error    *string           `json:"error"`
+	Code     bowmark.Code      `json:"code,omitempty"`
+	Warnings []bowmark.Warning `json:"warnings"`
+}
+
+// GetAvailability returns the price and stock of the main product at a URL. A page
+// that states neither is an error, as is a wall; the result then comes with it.
+func GetAvailability(ctx context.Context, req AvailabilityRequest) (*AvailabilityResult, error) {
+	return getAvailability.Call(ctx, req)
+}
+
+var getAvailability = bowmark.Define(bowmark.Def[AvailabilityRequest, AvailabilityResult]{
+	Path:     "products.getAvailability",
+	Summary:  "Get the price and stock of the product at any URL.",
+	Keywords: []string{"is it in stock", "back in stock", "sold out", "restock", "price of this link", "price check", "track a price", "price drop", "product page"},
+	Unit:     unit,
+	Args:     []bowmark.Arg{{Name: "url", Field: "url"}},
+	Example: func(bowmark.Date) AvailabilityRequest {
+		return AvailabilityRequest{URL: "https://www.ifixit.com/products/pro-tech-toolkit"}
+	},
+	Failure: func(r *AvailabilityResult) error {
+		if r.OK {
+			return nil
+		}
+		return fault.New(cmp.Or(r.Code, fault.Unknown), "%s", *cmp.Or(r.Error, new("no price or stock was found")))
+	},
+	Run: func(ctx context.Context, call *bowmark.Call, req AvailabilityRequest) (*AvailabilityResult, error) {
+		res := &AvailabilityResult{URL: req.URL, RequestedURL: req.URL, Source: SourceNone}
+		if err := res.read(ctx, call); err != nil {
+			e := fault.From(err)
+			res.Source, res.Error, res.Code = SourceNone, &e.Message, e.Code
+			return res, e
+		}
+		if res.Price == nil {
+			call.Warn(bowmark.CodeIncomplete, "no price is stated")
+		} else if res.Price.Currency == "" {
+			call.Warn(bowmark.CodeIncomplete, "no currency is stated, so the amount counts hundredths")
+		}
+		res.OK = true
+		return res, nil
+	},
+})
+
+// read asks the store's own provider, which knows where its markup misleads, and
+// reads any other page as it comes.
+func (r *AvailabilityResult) read(ctx context.Context, call *bowmark.Call) error {
+	u, err := retailer.ParseURL(r.RequestedURL)
+	if err != nil {
+		return err
+	}
+	store, known := stores.Serving(u.String())
+	if !known {
+		return r.fromPage(ctx, call, u)
+	}
+	found, err := store.Read(ctx, u.String(), 0)
+	if err == nil {
+		p := found.Product
+		r.URL, r.Status, r.Source, r.Warnings = p.URL, http.StatusOK, SourceProvider, found.Warnings
+		if r.Title, r.Price, r.Availability = &p.Title, moneyOf(p.Price, p.Currency), p.Availability; r.Price != nil || r.Availability != nil {
+			return nil
+		}
+		err = fault.Changed("neither a price nor the stock")
+	}
+	// The page would be refused again, unless the provider asked somewhere else.
+	e := fault.From(err)
+	if elsewhere := store.Name == "target" && ctx.Err() == nil; (e.Code != fault.SiteChanged && !elsewhere) || r.fromPage(ctx, call, u) != nil {
+		return err
+	}
+	r.Warnings = append(r.Warnings, bowmark.Warning{Site: store.Name, Code: e.Code, Message: "dropped (" + string(e.Code) + "), so the page was read as any other: " + e.Message})
+	return nil
+}
+
+func (r *AvailabilityResult) fromPage(ctx context.Context, call *bowmark.Call, u *url.URL) error {
+	res, err := call.Do(ctx, reach.Request{URL: u.String()})
+	if res == nil {
+		return err
+	}
+	r.URL, r.Status = res.URL.String(), res.Status
+	if err != nil && fault.CodeOf(err) != fault.NotFound {
+		return err
+	}
+	o := offer.Read(res)
+	switch {
+	case err != nil && o.Availability != goods.OutOfStock && o.Availability != goods.Discontinued:
+		return err // some shops answer 404 with the sold-out product's own page
+	case err == nil && o.Price == nil && !res.Rendered && wall.Shell(res.Header, res.Body):
+		rendered, err := call.Visit().Render(ctx, reach.Page{URL: r.URL})
+		if err == nil {
+			o = offer.Read(rendered)
+		} else if o.Availability == "" {
+			return err
+		}
+	}
+	r.Title, r.Price, r.Availability, r.Source = retailer.Optional(o.Title), moneyOf(o.Price, o.Currency), retailer.Optional(o.Availability), Source(o.Source)
+	if r.Price == nil && r.Availability == nil {
+		e := fault.New(fault.Unsupported, "the page states no product's price or stock; give the address of one product's page, or use read.page for its text")
+		e.Site = res.URL.Host
+		return e
+	}
+	if strings.Trim(res.URL.Path, "/") != strings.Trim(u.Path, "/") {
+		call.Warn(bowmark.CodeCaveat, "the address led to %s, which may be another product", r.URL)
+	}
+	for _, note := range o.Notes {
+		call.Warn(bowmark.CodeCaveat, "%s", note)
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+// Package bhphoto searches B&H Photo and reads its product pages, from the state
+// that each page embeds.
+package bhphoto
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/markup"
+	"github.com/bowmark/bowmark/internal/match"
+	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Provider is B&H Photo. Use providers.BHPhoto.
+type Provider struct{}
+
+// Search returns a page of 28 listings.
+func (Provider) Search(ctx context.Context, q goods.Query) (*goods.Result, error) {
+	return search.Call(ctx, q)
+}
+
+// GetProduct returns a product with its specifications.
+func (Provider) GetProduct(ctx context.Context, req goods.ProductRequest) (*goods.ProductResult, error) {
+	return getProduct.Call(ctx, req)
+}
+
+// Serves reports whether address is that of a page that GetProduct reads.
+func (Provider) Serves(address string) bool {
+	_, err := store.Ref(address)
+	return err == nil
+}
+
+// Functions returns the provider's functions, for a library.
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
+
+var (
+	search     = store.DefineSearch(runSearch)
+	getProduct = store.DefineProduct(runProduct)
+)
+
+const site = "https://www.bhphotovideo.com"
+
+var store = retailer.Store{
+	Name: "bhphoto", Brand: "bhphotovideo",
+	Unit: bowmark.Unit{
+		Title:    "B&H Photo",
+		Summary:  "A US store for cameras, audio and computers.",
+		Evidence: "captures of 2026-03 and 2026-08; no results rests on another client's report",
+		Terms:    "Its terms of use forbid automated access.",
+		Rung:     reach.RungBrowser,
+		Pace:     reach.Pace{Every: 3 * time.Second, Burst: 6, Concurrent: 1},
+		Hosted:   true,
+	},
+	Keywords:     []string{"B and H", "camera", "lens", "video", "electronics"},
+	ProductPath:  regexp.MustCompile(`^/c/product/(\d+)-\w+`),
+	ExampleQuery: "RTX 4070",
+	ExampleURL:   site + "/c/product/1769090-REG/canon_6052c012_eos_r100_mirrorless_camera.html",
+}
+
+// state returns the first of paths that one of the page's state elements has.
+func state(page retailer.Page, paths ...string) gjson.Result {
+	for _, text := range markup.Attrs(page, "div", "data-data") {
+		for _, path := range paths {
+			if v := gjson.Get(text, path); v.IsObject() && gjson.Valid(text) {
+				return v
+			}
+		}
+	}
+	return gjson.Result{}
+}
+
+func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.Result, error) {
+	page, err := retailer.Get(ctx, call, reach.Request{URL: site + "/c/search?" + retailer.Params("q", q.Query, "pn", q.Page)})
+	if err != nil {
+		return nil, err
+	}
+	data := state(page, "ListingStore.state.response.data", "ListingStore.response.data")
+	kind := data.Get("responseInfo.type").Str
+	if kind == "NO_RESULTS_SEARCH" {
+		return &goods.Result{}, nil
+	}
+	if !data.Get("items").IsArray() {
+		return nil, fault.Changed("no list of items")
+	}
+	res := &goods.Result{Total: retailer.Count(data.Get("count").Raw)}
+	for _, item := range data.Get("items").Array() {
+		res.Listings = append(res.Listings, listing(item))
+	}
+	if kind == "PARTIAL_SEARCH" { // rows that have only some of the words
+		res.Total = nil
+		res.Listings = slices.DeleteFunc(res.Listings, func(l goods.Listing) bool { return !match.New(q.Query).AllIn(l.Title + " " + l.MPN) })
+	}
+	return res, nil
+}
+
+func listing(item gjson.Result) goods.Listing {
+	l := goods.Listing{
+		ID: item.Get("itemKey.skuNo").String(), Title: item.Get("core.shortDescription").Str, URL: retailer.Link(site, item.Get("core.detailsUrl").Str),
+		SKU: item.Get("core.itemCode").Str, MPN: item.Get("core.manufacturerCatalogNumber").Str, Brand: item.Get("brand.name").Str,
+		Image:  item.Get("mainImage.default.url").Str,
+		Rating: retailer.Number(item.Get("reviewsStats.reviewRating")), RatingCount: retailer.Count(item.Get("reviewsStats.reviewCount").Raw),
+	}
+	if p := item.Get("priceInfo"); p.Get("showPrice").Type != gjson.False && !p.Get("isMapItem").Bool() && !p.Get("hidePriceAndCartSection").Bool() {
+		l.Price, l.WasPrice = retailer.Amount(p.Get("price")), retailer.Amount(p.Get("strikethroughPrice"))
+	}
+	if c := item.Get("conditionFlags"); c.Get("isUsed").Bool() || c.Get("isOpenBox").Bool() || c.Get("isRefurbished").Bool() {
+		l.Condition = goods.Used
+	}
+	// The message is false on rows that are in stock.
+	switch item.Get("stockInfo.status").Str {
+	case "":
+	case "IN_STOCK":
+		l.Availability = goods.InStock
+	case "NO_LONGER_AVAILABLE":
+		l.Availability = goods.Discontinued
+	default:
+		l.Availability = cmp.Or(retailer.Stock(item.Get("stockInfo.statusMessage").Str), goods.OutOfStock)
+	}
+	return l
+}
+
+func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (goods.Product, error) {
+	page, err := retailer.Get(ctx, call, reach.Request{URL: ref.URL.String()})
+	if err != nil {
+		return goods.Product{}, err
+	}
+	p := page.Product()
+	for _, entry := range state(page, "ServerStateStore.state.entries").Get("@values").Array() {
+		if entry.Get("query.itemKeys.#").Int() != 1 {
+			continue
+		}
+		if item := entry.Get("data.0"); item.Get("core").IsObject() {
+			p = retailer.Overlay(p, listing(item))
+			p.Specs = specs(item.Get("specifications.items").Array())
+			return p, nil
+		}
+		if strings.Contains(entry.Raw, `"replacementInfo"`) {
+			return p, fault.New(fault.NotFound, "the product is discontinued, and its page shows a replacement; search for that")
+		}
+	}
+	return p, nil
+}
+
+// specs lists the specifications of each part: a kit has several.
+func specs(parts []gjson.Result) (all []goods.Spec) {
+	for _, part := range parts {
+		for _, group := range part.Get("groups").Array() {
+			name := group.Get("name").Str
+			if len(parts) > 1 {
+				name = part.Get("shortDescription").Str + ": " + name
+			}
+			for _, s := range group.Get("specs").Array() {
+				all = retailer.AddSpec(all, name, s.Get("name").Str, markup.Text(s.Get("value").Str))
+			}
+		}
+	}
+	return all
+}

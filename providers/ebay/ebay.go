@@ -1,0 +1,140 @@
+// Package ebay searches eBay and reads its item pages.
+package ebay
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/offer"
+	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Provider is eBay. Use providers.EBay.
+type Provider struct{}
+
+// Search returns a page of Buy It Now listings, without those that match fewer
+// words. Auctions are not asked for, since a bid is not a price.
+func (Provider) Search(ctx context.Context, q goods.Query) (*goods.Result, error) {
+	return search.Call(ctx, q)
+}
+
+// GetProduct returns what an item page's markup says.
+func (Provider) GetProduct(ctx context.Context, req goods.ProductRequest) (*goods.ProductResult, error) {
+	return getProduct.Call(ctx, req)
+}
+
+// Serves reports whether address is that of a page that GetProduct reads.
+func (Provider) Serves(address string) bool {
+	_, err := store.Ref(address)
+	return err == nil
+}
+
+// Functions returns the provider's functions, for a library.
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
+
+var (
+	search     = store.DefineSearch(runSearch)
+	getProduct = store.DefineProduct(runProduct)
+)
+
+const site = "https://www.ebay.com"
+
+var store = retailer.Store{
+	Name: "ebay", Brand: "ebay",
+	Unit: bowmark.Unit{
+		Title:    "eBay",
+		Summary:  "A marketplace for new and used goods.",
+		Evidence: "captures of 2026-03 and 2026-05 (search); item pages and no results are experimental: no capture",
+		Terms:    "Its own API needs a key; these pages have no stated rate limit. Read the site's terms before you automate it.",
+		Rung:     reach.RungCookies,
+		Pace:     reach.Pace{Every: 2 * time.Second, Burst: 4, Concurrent: 2},
+		Hosted:   true,
+	},
+	Keywords:     []string{"second hand", "used", "marketplace"},
+	ProductPath:  regexp.MustCompile(`^/itm/(?:[^/]+/)?(\d+)`),
+	ExampleQuery: "portable charger",
+	ExampleURL:   site + "/itm/335251351456",
+}
+
+func request(address string) reach.Request {
+	return reach.Request{URL: address, Judge: func(res *reach.Response) error {
+		if strings.HasPrefix(res.URL.Path, "/splashui/") {
+			return &reach.Wall{Vendor: "bespoke", Kind: reach.Challenge}
+		}
+		return nil
+	}}
+}
+
+func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.Result, error) {
+	_, doc, err := retailer.GetDOM(ctx, call, request(site+"/sch/i.html?LH_BIN=1&"+retailer.Params("_nkw", q.Query, "_pgn", q.Page)))
+	if err != nil {
+		return nil, err
+	}
+	res := &goods.Result{Total: retailer.Count(retailer.Text(doc.Find(".srp-controls__count-heading")))}
+	if res.Total != nil && *res.Total == 0 {
+		return res, nil
+	}
+	// Cards outside the list are dummies, and those after the divider look-alikes.
+	const divider = "srp-river-answer--REWRITE_START"
+	for _, card := range doc.Find("ul.srp-results").Find("li.s-card, li." + divider).EachIter() {
+		if card.HasClass(divider) {
+			return res, nil
+		}
+		res.Listings = append(res.Listings, listing(card))
+	}
+	if len(res.Listings) == 0 {
+		return nil, fault.Changed("neither listings nor word that there are none")
+	}
+	return res, nil
+}
+
+var (
+	// A subtitle may be the seller's slogan, so only eBay's own wording counts.
+	saysNew  = regexp.MustCompile(`(?i)^(?:brand new|new|new \(other\)|new with(?:out)? (?:tags|box))(?: ·.*)?$`)
+	shipping = regexp.MustCompile(`(?i)^(?:\+(.+)|free) (?:delivery|shipping)`)
+)
+
+func listing(card *goquery.Selection) goods.Listing {
+	id := card.AttrOr("data-listingid", "")
+	l := goods.Listing{
+		ID: id, URL: site + "/itm/" + id, Title: retailer.Text(card.Find(".s-card__title span.primary")), Condition: goods.Unknown,
+		Image: card.Find("img.s-card__image").AttrOr("src", ""), Marketplace: true, Availability: goods.InStock,
+	}
+	prices := card.Find(".s-card__price")
+	l.Price, l.Currency = offer.Money(retailer.Text(prices), "USD")
+	if retailer.Text(prices.Eq(1)) == "to" {
+		l.MaxPrice, _ = offer.Money(retailer.Text(prices.Eq(2)), "USD")
+	}
+	l.WasPrice, _ = offer.Money(retailer.Text(prices.First().Parent().Find(".strikethrough")), "USD")
+	for _, subtitle := range card.Find(".s-card__subtitle").EachIter() {
+		if text := retailer.Text(subtitle); retailer.SaysUsed(text) || strings.HasPrefix(text, "Parts Only") {
+			l.Condition = goods.Used
+		} else if saysNew.MatchString(text) {
+			l.Condition = goods.New
+		}
+	}
+	for _, row := range card.Find(".s-card__attribute-row").EachIter() {
+		if m := shipping.FindStringSubmatch(retailer.Text(row)); m != nil {
+			cost, _ := offer.Money(m[1], "USD")
+			l.Shipping = cmp.Or(cost, new(bowmark.Amount))
+		}
+	}
+	if l.Sold = strings.HasPrefix(retailer.Text(card.Find(".s-card__caption")), "Sold "); l.Sold {
+		l.Availability = goods.OutOfStock
+	}
+	return l
+}
+
+func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (goods.Product, error) {
+	page, err := retailer.Get(ctx, call, request(ref.URL.String()))
+	return page.Product(), err
+}

@@ -1,0 +1,192 @@
+// Package newegg searches Newegg and reads its product pages, from the state that
+// each page embeds.
+package newegg
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/markup"
+	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// Provider is Newegg. Use providers.Newegg.
+type Provider struct{}
+
+// Search returns a page of about 36 listings, without combos.
+func (Provider) Search(ctx context.Context, q goods.Query) (*goods.Result, error) {
+	return search.Call(ctx, q)
+}
+
+// GetProduct returns a product with its specifications.
+func (Provider) GetProduct(ctx context.Context, req goods.ProductRequest) (*goods.ProductResult, error) {
+	return getProduct.Call(ctx, req)
+}
+
+// Serves reports whether address is that of a page that GetProduct reads.
+func (Provider) Serves(address string) bool {
+	_, err := store.Ref(address)
+	return err == nil
+}
+
+// Functions returns the provider's functions, for a library.
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
+
+var (
+	search     = store.DefineSearch(runSearch)
+	getProduct = store.DefineProduct(runProduct)
+)
+
+const site = "https://www.newegg.com"
+
+var store = retailer.Store{
+	Name: "newegg", Brand: "newegg",
+	Unit: bowmark.Unit{
+		Title:    "Newegg",
+		Summary:  "A US store and marketplace for computer parts.",
+		Evidence: "captures of 2026-03 (category listings, products); keyword searches and no results rest on other clients' reports",
+		Terms:    "No public API and no stated rate limit. Read the site's terms before you automate it.",
+		Rung:     reach.RungHTTP,
+		Pace:     reach.Pace{Every: 2 * time.Second, Burst: 6, Concurrent: 2},
+		Hosted:   true,
+	},
+	Keywords:     []string{"computer hardware", "electronics"},
+	ProductPath:  regexp.MustCompile(`/p/([0-9A-Z][0-9A-Za-z-]{5,})/?$`),
+	ExampleQuery: "RTX 4070",
+	ExampleURL:   site + "/p/N82E16814932611",
+}
+
+// state fetches a page and returns what it embeds. Without that it is no answer.
+func state(ctx context.Context, call *bowmark.Call, address string) (gjson.Result, retailer.Page, error) {
+	page, err := retailer.Get(ctx, call, reach.Request{URL: address, Judge: func(res *reach.Response) error {
+		if strings.HasPrefix(res.URL.Path, "/areyouahuman") {
+			return &reach.Wall{Vendor: "bespoke", Kind: reach.Challenge}
+		}
+		return nil
+	}})
+	if err != nil {
+		return gjson.Result{}, nil, err
+	}
+	raw, ok := markup.JSONAfter(page, "window.__initialState__")
+	if !ok {
+		return gjson.Result{}, nil, fault.Changed("no embedded state")
+	}
+	return gjson.ParseBytes(raw), page, nil
+}
+
+var barcode = regexp.MustCompile(`^\d{10,}$`)
+
+func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.Result, error) {
+	if barcode.MatchString(q.Query) {
+		return nil, fault.New(fault.Unsupported, "Newegg cannot search for a barcode; use the name or the model number")
+	}
+	s, _, err := state(ctx, call, site+"/p/pl?"+retailer.Params("d", q.Query, "page", q.Page))
+	if err != nil {
+		return nil, err
+	}
+	rows := s.Get("Products")
+	res := &goods.Result{Total: retailer.Count(s.Get("TotalItemCount").Raw)}
+	switch {
+	case rows.IsArray():
+	case s.Get("ItemDetail").IsObject(): // a search for a model number may lead to its page
+		res.Listings = []goods.Listing{listing(s.Get("ItemDetail"))}
+		return res, nil
+	case s.Get("ProductDeals").Exists():
+		return nil, fault.New(fault.Unsupported, "Newegg answered with a department's front page, which has only promotions; make the query more specific")
+	case s.Get("TotalItemCount").Int() > 0:
+		return nil, fault.Changed("a count of results, but no list of them")
+	}
+	for _, p := range rows.Array() {
+		if cell := p.Get("ItemCell"); cell.IsObject() && !p.Get("IsCombo").Bool() {
+			l := listing(cell)
+			l.Sponsored = p.Get("SponsoredMsg").String() != ""
+			res.Listings = append(res.Listings, l)
+		}
+	}
+	return res, nil
+}
+
+var ownItem = regexp.MustCompile(`^\d\d-\d{3}-\d{3}$`)
+
+func listing(cell gjson.Result) goods.Listing {
+	id := cmp.Or(cell.Get("ParentItem").Str, cell.Get("Item").Str)
+	if ownItem.MatchString(id) {
+		id = "N82E168" + strings.ReplaceAll(id, "-", "")
+	}
+	l := goods.Listing{
+		ID: id, SKU: id, Title: markup.Line(cell.Get("Description.Title").Str), Brand: cell.Get("ItemManufactory.Manufactory").Str, MPN: cell.Get("Model").Str,
+		URL:    site + path.Join("/", cell.Get("Description.UrlKeywords").Str, "p", id),
+		Seller: cell.Get("Seller.SellerName").Str, Availability: goods.OutOfStock,
+		Rating: retailer.Number(cell.Get("Review.RatingOneDecimal")), RatingCount: retailer.Count(cell.Get("Review.HumanRating").Raw),
+		WasPrice: retailer.Amount(cell.Get("UnitCost")), Shipping: retailer.Amount(cell.Get("ShippingCharge")),
+	}
+	l.Marketplace = l.Seller != ""
+	// FinalPrice is not used: on some rows it includes shipping.
+	l.Price = l.WasPrice
+	if rebate := retailer.Amount(cell.Get("InstantRebateAmount")); rebate != nil && l.Price != nil {
+		l.Price = new(l.Price.Add(rebate.Mul(-1)))
+	}
+	if l.Shipping != nil && *l.Shipping == bowmark.NewAmount(1, 2) { // how it writes "free"
+		l.Shipping = new(bowmark.Amount)
+	}
+	if cell.Get("Instock").Bool() {
+		l.Availability = goods.InStock
+	}
+	if cell.Get("Feature.IsOpenBoxed").Bool() || cell.Get("Feature.IsRefurbished").Bool() {
+		l.Condition = goods.Used
+	}
+	if all := images(cell); len(all) > 0 {
+		l.Image = all[0]
+	}
+	return l
+}
+
+func images(cell gjson.Result) (all []string) {
+	pattern := cell.Get("Image.ImagePathPattern.#(Size>=600)")
+	if !pattern.Exists() {
+		pattern = cell.Get("Image.ImagePathPattern.@reverse.0")
+	}
+	for name := range strings.SplitSeq(cell.Get("NewImage.ImageNameList").Str, ",") {
+		if name != "" && pattern.Exists() {
+			all = append(all, strings.NewReplacer("{Size}", pattern.Get("Size").Raw, "{ImageName}", name).Replace(pattern.Get("PathPattern").Str))
+		}
+	}
+	return all
+}
+
+func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (goods.Product, error) {
+	s, page, err := state(ctx, call, ref.URL.String())
+	if err != nil {
+		return goods.Product{}, err
+	}
+	// The rest of the state holds other products, with their prices.
+	item := s.Get("ItemDetail")
+	p := retailer.Overlay(page.Product(), listing(item))
+	p.GTIN = cmp.Or(item.Get("UPCCode").Str, p.GTIN)
+	if all := images(item); all != nil {
+		p.Images = all
+	}
+	if !item.IsObject() {
+		return p, fault.Changed("no item in the embedded state")
+	}
+	doc, err := page.DOM()
+	if err != nil {
+		return p, err
+	}
+	for _, table := range doc.Find("table.table-horizontal").EachIter() {
+		for _, row := range table.Find("tr").EachIter() {
+			p.Specs = retailer.AddSpec(p.Specs, retailer.Text(table.Find("caption")), retailer.Text(row.Find("th")), retailer.Text(row.Find("td")))
+		}
+	}
+	return p, nil
+}
