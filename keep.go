@@ -24,10 +24,12 @@ func (c *Call) Keep(key, value string, ttl time.Duration) {
 
 // Kept returns what [Call.Keep] was given for key, or "" if that is gone.
 func (c *Call) Kept(key string) string {
-	if v, ok := c.client.kept.cache().Get(c.site + " " + key); ok && time.Now().Before(v.until) {
-		return v.value
+	v, ok := c.client.kept.cache().Get(c.site + " " + key)
+	if ok && !time.Now().Before(v.until) {
+		c.Keep(key, "", 0)
+		return ""
 	}
-	return ""
+	return v.value
 }
 
 type keptValue struct {

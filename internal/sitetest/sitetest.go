@@ -84,7 +84,7 @@ func Serve(tb testing.TB, replies ...Reply) (context.Context, *Site) {
 // longest prefix wins.
 func Samples(tb testing.TB, instead map[string]Reply) context.Context {
 	tb.Helper()
-	return providertest.Bind(tb, testkit.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
+	return providertest.Bind(tb, testkit.RoundTripFunc(func(r *http.Request) (*http.Response, error) { //nolint:bodyclose // the client closes it
 		for _, prefix := range slices.Backward(slices.Sorted(maps.Keys(instead))) {
 			if strings.HasPrefix(r.URL.Host+r.URL.Path, prefix) {
 				return testkit.Transport(instead[prefix]).RoundTrip(r)
