@@ -3,6 +3,7 @@ package doctor
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
 	"slices"
@@ -116,6 +117,10 @@ func Providers(ctx context.Context, probes []Probe, timeout time.Duration) ([]Ch
 func (p Probe) check(ctx context.Context, today bowmark.Date, timeout time.Duration) Check {
 	if p.fn == nil {
 		return Check{Name: p.Name, Status: Skipped, Fault: "it has no example that only reads"}
+	}
+	// A provider of servers that users run has no real one to name in its example.
+	if slices.ContainsFunc(p.fn.ExampleArgs(today), func(arg json.RawMessage) bool { return strings.Contains(string(arg), ".example.org") }) {
+		return Check{Name: p.Name, Status: Skipped, Fault: "it needs the address of a server of your own"}
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -58,7 +58,7 @@ var unit = bowmark.Unit{
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.deezer.search",
 	Summary:  "Search tracks on Deezer.",
-	Keywords: []string{"streaming"},
+	Keywords: []string{"deezer", "streaming"},
 	Unit:     unit,
 	Args:     listing.QueryArgs(),
 	Example:  track.Example,

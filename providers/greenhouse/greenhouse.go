@@ -71,7 +71,7 @@ var unit = bowmark.Unit{
 var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.greenhouse.listJobs",
 	Summary:  "List the jobs on an employer's Greenhouse board.",
-	Keywords: []string{"ats"},
+	Keywords: []string{"greenhouse", "ats"},
 	Unit:     unit,
 	Args:     ats.Args(),
 	Example:  func(bowmark.Date) Request { return Request{Board: "stripe"} },

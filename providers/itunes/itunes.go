@@ -65,7 +65,7 @@ const exampleAlbum = "https://music.apple.com/us/album/inside-outside-intro/1728
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.itunes.search",
 	Summary:  "Search songs on iTunes and Apple Music.",
-	Keywords: []string{"apple music"},
+	Keywords: []string{"itunes", "apple music"},
 	Unit:     unit,
 	Args:     listing.QueryArgs(),
 	Example:  track.Example,

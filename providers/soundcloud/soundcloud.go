@@ -64,7 +64,7 @@ var unit = bowmark.Unit{
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.soundcloud.search",
 	Summary:  "Search tracks on SoundCloud.",
-	Keywords: []string{"remix", "dj set"},
+	Keywords: []string{"soundcloud", "remix", "dj set"},
 	Unit:     unit,
 	Args:     listing.QueryArgs(),
 	Example:  track.Example,
