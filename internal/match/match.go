@@ -122,8 +122,8 @@ func (q Query) variant(title []token) bool {
 
 var (
 	// A title names the thing first. What comes with it, or what it is for, follows.
-	aside    = regexp.MustCompile(`[,(|+]| - | w/|\b(?:with(?:out)?|for|fits?|compatible|supports|includes?|built[ -]?in|charging case)\b`)
-	purpose  = regexp.MustCompile(`\b(?:for|fits?|compatible)\b`)
+	aside    = regexp.MustCompile(`[,(|+]| - | w/|\b(?:with(?:out)?|for|fits|compatible|supports|includes?|built[ -]?in|charging case)\b`)
+	purpose  = regexp.MustCompile(`\b(?:for|fits|compatible)\b`)
 	addition = regexp.MustCompile(`\b(?:cable|cord|adapter|bracket|holder|stand|mount|riser|back ?plate|water ?block|cooler|heat ?sink|` +
 		`replacement|case|cover|sleeve|skin|sticker|protector|enclosure|charger|strap|box only|empty box)s?\b`)
 	companion = regexp.MustCompile(`\b(?:power supply|psu|motherboard|monitor|dock)\b`)

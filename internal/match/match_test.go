@@ -48,6 +48,7 @@ func TestJudge(t *testing.T) {
 		"iPhone 15":                 {"Apple iPhone 15 128GB": goods.Exact, "Apple iPhone 15 Pro": goods.Variant, "iPhone 15 Clear Case": goods.Accessory},
 		"iPhone 15 case":            {"Slim Case for iPhone 15": goods.Exact, "iPhone 15 Slim Cover": goods.Partial},
 		"wireless earbuds":          {"Wireless Earbuds Bluetooth 5.3 Charging Case": goods.Exact, "Wireless Earbuds Case Cover": goods.Accessory},
+		"earbuds":                   {"Sample Fit True Wireless Earbuds": goods.Exact},
 		"чайник":                    {"Чайник 1,7 л": goods.Exact},
 	} {
 		for title, want := range titles {
