@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/cars"
 	"github.com/bowmark/bowmark/capabilities/currency"
 	"github.com/bowmark/bowmark/capabilities/domain"
 	"github.com/bowmark/bowmark/capabilities/flights"
 	"github.com/bowmark/bowmark/capabilities/git"
+	"github.com/bowmark/bowmark/capabilities/hotels"
 	"github.com/bowmark/bowmark/capabilities/jobs"
 	"github.com/bowmark/bowmark/capabilities/music"
 	"github.com/bowmark/bowmark/capabilities/pcparts"
@@ -29,6 +31,8 @@ func All() []bowmark.Function {
 		products.Functions(),
 		retail.Functions(),
 		shops.Functions(),
+		hotels.Functions(),
+		cars.Functions(),
 		read.Functions(),
 		search.Functions(),
 		weather.Functions(),

@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/booking"
 	"github.com/bowmark/bowmark/providers/flightstats"
 	"github.com/bowmark/bowmark/providers/googleflights"
 	"github.com/bowmark/bowmark/providers/kayak"
 	"github.com/bowmark/bowmark/providers/kiwi"
 	"github.com/bowmark/bowmark/providers/ryanair"
 	"github.com/bowmark/bowmark/providers/skiplagged"
+	"github.com/bowmark/bowmark/providers/trivago"
 )
 
 // The travel sites.
@@ -21,6 +23,8 @@ var (
 	Kiwi          kiwi.Provider
 	Skiplagged    skiplagged.Provider
 	Ryanair       ryanair.Provider
+	Trivago       trivago.Provider
+	Booking       booking.Provider
 	FlightStats   flightstats.Provider
 )
 
@@ -33,6 +37,8 @@ func travel() []bowmark.Function {
 		Kiwi.Functions(),
 		Skiplagged.Functions(),
 		Ryanair.Functions(),
+		Trivago.Functions(),
+		Booking.Functions(),
 		FlightStats.Functions(),
 	)
 }

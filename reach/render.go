@@ -55,6 +55,12 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 	if err != nil {
 		return nil, "", err
 	}
+	if res := c.sampleAnswer(page, u); res != nil {
+		if _, err := page.OnAnswer(res); err != nil {
+			return res, "", ownVerdict(res, err)
+		}
+		return res, "", nil
+	}
 	if err := cmp.Or(c.BrowserAvailable(), custody.WatchOf(ctx).Sending(u, nil, nil)); err != nil {
 		return nil, "", err
 	}
@@ -66,6 +72,20 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 		res, userAgent, err = v.load(ctx, page, u, true)
 	}
 	return res, userAgent, watched(ctx, Request{Judge: page.Judge}, u, res, err)
+}
+
+// sampleAnswer returns what the page's own request would be answered, if the
+// transport is that of the bundled samples, which must work without a browser.
+func (c *Client) sampleAnswer(page Page, u *url.URL) *Response {
+	samples, ok := c.cfg.Transport.(interface{ PageAnswer(*url.URL) []byte })
+	if !ok || page.OnAnswer == nil {
+		return nil
+	}
+	body := samples.PageAnswer(u)
+	if body == nil {
+		return nil
+	}
+	return &Response{URL: u, Status: http.StatusOK, Header: http.Header{}, Body: body, Rung: RungBrowser}
 }
 
 // load renders page once.

@@ -2,9 +2,8 @@ package flights
 
 import (
 	"context"
-	"errors"
 
-	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/internal/travel"
 	"github.com/bowmark/bowmark/internal/fanout"
 	"github.com/bowmark/bowmark/providers/flight"
 	"github.com/bowmark/bowmark/providers/googleflights"
@@ -15,7 +14,7 @@ import (
 )
 
 var sites = []fanout.Site[flight.Query, flight.Result]{
-	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []string{"momondo", "cheapflights"}, StandIn: ownFault},
+	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []string{"momondo", "cheapflights"}, StandIn: travel.OwnFault},
 	{Name: "google_flights", Ask: googleflights.Provider{}.Search},
 	{Name: "kiwi", Ask: kiwi.Provider{}.Search},
 	{Name: "skiplagged", Ask: skiplagged.Provider{}.Search},
@@ -39,17 +38,4 @@ var labels = map[string]struct{ title, domain string }{
 	"kiwi":           {"Kiwi.com", "kiwi"},
 	"skiplagged":     {"Skiplagged", "skiplagged"},
 	"ryanair":        {"Ryanair", "ryanair"},
-}
-
-// ownFault reports whether one of Kayak's brands failed in a way that the
-// others would not. They run one engine behind one bot defence, so a wall, a
-// rate limit or a changed answer would only come again; an outage may not.
-func ownFault(err error) bool {
-	code := bowmark.CodeOf(err)
-	if code == bowmark.CodeCoolingDown {
-		// A brand that is resting after timeouts has left its budget unspent.
-		last := errors.Unwrap(err)
-		return bowmark.CodeOf(last) == bowmark.CodeTimeout || ownFault(last)
-	}
-	return code == bowmark.CodeUnreachable || code == bowmark.CodeNotFound
 }

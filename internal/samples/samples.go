@@ -10,6 +10,9 @@
 // space. The first route that fits answers, with the content type of the file's
 // ending and any "Name: value" lines of FILE.headers. FILE may end in ":STATUS".
 // Lines that begin with "#" are comments.
+//
+// The method PAGE is for a page that only a browser can use: FILE is then what
+// the page's own request is answered, so that the samples need no browser.
 package samples
 
 import (
@@ -81,6 +84,17 @@ func (r route) header() http.Header {
 
 // Transport answers from the samples, and fails for a request that has none.
 type Transport struct{}
+
+// PageAnswer returns the answer that a page's own request gets, or nil.
+func (t Transport) PageAnswer(page *url.URL) []byte {
+	res, err := t.RoundTrip(&http.Request{Method: "PAGE", URL: page})
+	if err != nil {
+		return nil
+	}
+	defer res.Body.Close()
+	body, _ := io.ReadAll(res.Body) // it is in memory
+	return body
+}
 
 // RoundTrip implements [http.RoundTripper].
 func (Transport) RoundTrip(req *http.Request) (*http.Response, error) {

@@ -24,7 +24,7 @@ func Cheapflights() Provider { return Provider{2} }
 
 // Functions returns the provider's functions, for a library.
 func (p Provider) Functions() []bowmark.Function {
-	return []bowmark.Function{searches[p.brand], bookingOptions[p.brand]}
+	return []bowmark.Function{searches[p.brand], bookingOptions[p.brand], hotelSearches[p.brand], carSearches[p.brand]}
 }
 
 // Market is a brand's site for one country, named by its domain's ending.

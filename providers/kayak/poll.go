@@ -66,7 +66,7 @@ func (j job[T]) run(ctx context.Context, call *bowmark.Call) (value T, err error
 	}
 	var dom *reach.Response
 	if j.body == nil {
-		dom, err = call.Visit().Render(ctx, page)
+		dom, err = call.Visit().Render(ctx, p.watch(page))
 	} else {
 		dom, err = call.Visit().Either(ctx, p.overHTTP, page)
 	}

@@ -1,0 +1,130 @@
+// Package hotels searches several hotel sites at once and merges their prices.
+package hotels
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/internal/travel"
+	"github.com/bowmark/bowmark/internal/fanout"
+	"github.com/bowmark/bowmark/providers/booking"
+	"github.com/bowmark/bowmark/providers/hotel"
+	"github.com/bowmark/bowmark/providers/kayak"
+	"github.com/bowmark/bowmark/providers/trivago"
+)
+
+// Source is a site of your own. It is given a checked query with its defaults
+// filled in, and its rows need only a name, a price and a currency.
+type Source = bowmark.Source[hotel.Query, hotel.Result]
+
+// Request is a search. Location, CheckIn and CheckOut are required.
+type Request struct {
+	// Location is a city, as "Lisbon" or "Portland, Maine", or an IATA code.
+	Location string       `json:"location" doc:"city or IATA airport code"`
+	CheckIn  bowmark.Date `json:"checkIn"`
+	CheckOut bowmark.Date `json:"checkOut"`
+	// Adults is the number in all rooms together, 2 by default.
+	Adults int `json:"adults,omitempty" doc:"in all rooms together, 2 by default"`
+	// Rooms is 1 by default.
+	Rooms int `json:"rooms,omitempty" doc:"1 by default"`
+	// Currency is the ISO 4217 code to ask for, USD by default. Nothing is
+	// converted: rows in other currencies come after the others, with a warning.
+	Currency string `json:"currency,omitempty" hosted:"no" doc:"ISO 4217 code, USD by default"`
+
+	// Limit is the most rows to return: 50 by default, and at most.
+	Limit int `json:"limit,omitempty" doc:"50 by default and at most"`
+	// Sites chooses the sites by name: trivago, booking and kayak (the default
+	// three), momondo, cheapflights, or one of Sources.
+	Sites []string `json:"sites,omitempty" hosted:"no" doc:"by default trivago, booking, kayak"`
+	// Sources are sites of your own, asked along with the others.
+	Sources []Source `json:"-"`
+	// Timeout is each site's budget: 50 s by default.
+	Timeout time.Duration `json:"-" wire:"timeoutMs" doc:"each site's budget"`
+}
+
+// Result is the merged answer.
+type Result struct {
+	// Hotels are cheapest first, with the unpriced last. None means that the
+	// sites which answered have none.
+	Hotels []Hotel `json:"hotels"`
+	// Warnings name each site that was dropped and each answer known to be thin.
+	Warnings []bowmark.Warning `json:"warnings"`
+}
+
+// Search asks the sites at once and returns each property once, at its lowest
+// price for the whole stay. A site that fails or is late is left out and named
+// in the warnings; only if none answers is that an error, all_failed.
+func Search(ctx context.Context, req Request) (*Result, error) { return search.Call(ctx, req) }
+
+// Functions returns the capability's functions, for a library.
+func Functions() []bowmark.Function { return []bowmark.Function{search} }
+
+var sites = []fanout.Site[hotel.Query, hotel.Result]{
+	{Name: "trivago", Ask: trivago.Provider{}.Search},
+	{Name: "booking", Ask: booking.Provider{}.Search},
+	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []string{"cheapflights", "momondo"}, StandIn: travel.OwnFault},
+	{Name: "momondo", Ask: askBrand(kayak.Momondo()), OptIn: true},
+	{Name: "cheapflights", Ask: askBrand(kayak.Cheapflights()), OptIn: true},
+}
+
+func askBrand(p kayak.Provider) func(context.Context, hotel.Query) (*hotel.Result, error) {
+	return func(ctx context.Context, q hotel.Query) (*hotel.Result, error) {
+		res, err := p.SearchHotels(ctx, kayak.HotelRequestFor(q))
+		if err != nil {
+			return nil, err
+		}
+		rows := make([]hotel.Listing, len(res.Hotels))
+		for i, h := range res.Hotels { // whose Price is a night's
+			rows[i] = hotel.Listing{Details: h.Details, Price: h.TotalPrice, Currency: h.Currency}
+		}
+		return &hotel.Result{Hotels: rows}, nil
+	}
+}
+
+var search = bowmark.Define(bowmark.Def[Request, Result]{
+	Path:     "hotels.search",
+	Summary:  "Search hotels in a city on several sites; one row for each property, cheapest whole stay first.",
+	Keywords: []string{"accommodation", "place to stay", "where to sleep", "book a room", "lodging", "hostel", "apartment", "motel", "nights"},
+	Unit: bowmark.Unit{
+		Title: "Hotels", Summary: "Prices of a stay from several hotel sites at once.", Sites: fanout.Names(sites), Hosted: true,
+		Evidence: "trivago: a capture of about 2026-08; booking: captures of 2025-04 and 2026-03; Kayak's brands are experimental: no capture",
+	},
+	Args: travel.Args,
+	Example: func(today bowmark.Date) Request {
+		q := hotel.Example(today)
+		return Request{Location: q.Location, CheckIn: q.CheckIn, CheckOut: q.CheckOut}
+	},
+	Check: func(r *Request, now time.Time) error {
+		q, _, err := r.plan(now)
+		r.Location, r.CheckIn, r.CheckOut = q.Location, q.CheckIn, q.CheckOut
+		return err
+	},
+	Run: run,
+})
+
+// plan checks r, and returns what to ask and whom.
+func (r *Request) plan(now time.Time) (hotel.Query, []fanout.Site[hotel.Query, hotel.Result], error) {
+	q := hotel.Query{Location: r.Location, CheckIn: r.CheckIn, CheckOut: r.CheckOut, Adults: r.Adults, Rooms: r.Rooms, Currency: r.Currency}
+	chosen, err := fanout.Choose("search", sites, r.Sites, r.Sources)
+	err = cmp.Or(q.Check(now), travel.CheckBounds(r.Limit, r.Timeout), err)
+	return q, chosen, err
+}
+
+func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) {
+	q, chosen, err := req.plan(call.Now())
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := fanout.All(ctx, chosen, q, cmp.Or(req.Timeout, travel.BrowserBudget), nil)
+	if err != nil {
+		return nil, err
+	}
+	rows, warnings := travel.Limit(merge(q, outcome.Answers), req.Limit, outcome.Warnings)
+	for _, a := range outcome.Answers {
+		warnings = travel.WarnOfCurrency(warnings, a.Site, q.Currency, a.Res.Hotels,
+			func(l hotel.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })
+	}
+	return &Result{Hotels: rows, Warnings: warnings}, nil
+}
