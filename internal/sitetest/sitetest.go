@@ -84,10 +84,10 @@ func Serve(tb testing.TB, replies ...Reply) (context.Context, *Site) {
 // longest prefix wins.
 func Samples(tb testing.TB, instead map[string]Reply) context.Context {
 	tb.Helper()
-	return providertest.Bind(tb, testkit.RoundTripFunc(func(r *http.Request) (*http.Response, error) { //nolint:bodyclose // the client closes it
+	return providertest.Bind(tb, testkit.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
 		for _, prefix := range slices.Backward(slices.Sorted(maps.Keys(instead))) {
 			if strings.HasPrefix(r.URL.Host+r.URL.Path, prefix) {
-				return testkit.Transport(instead[prefix]).RoundTrip(r)
+				return testkit.Transport(instead[prefix]).RoundTrip(r) //nolint:bodyclose // the client closes it
 			}
 		}
 		return samples.Transport{}.RoundTrip(r)
