@@ -33,7 +33,7 @@ func (set *rowSet) fields(sheets []sheet) []*recipe.Field {
 		childrenOf(extent(row).Nodes[1:], "+", add)
 	}
 	fields = slices.DeleteFunc(fields, func(f *recipe.Field) bool { return !set.describe(f, sheets) })
-	if !every[0].Is("tr") && !slices.ContainsFunc(fields, func(f *recipe.Field) bool { return f.At+f.Attr == "" }) {
+	if len(fields) > 0 && !every[0].Is("tr") && !slices.ContainsFunc(fields, func(f *recipe.Field) bool { return f.At+f.Attr == "" }) {
 		fields = append(fields, &recipe.Field{Name: "text", Type: recipe.String})
 	}
 	taken := map[string]int{}

@@ -102,7 +102,7 @@ func (x *exchange) offerURL(key offerKey, link string, item int) {
 		if plain, err := url.PathUnescape(segment); err == nil && plain != "" && (i > 2 || !strings.Contains(path, "//")) {
 			key.source.Pattern, key.name = fmt.Sprintf(`^(?:[^/?#]*/){%d}([^/?#]+)`, i), "id"
 			if i > 0 {
-				key.name = identifier(strings.TrimSuffix(segments[i-1], "s")+" id", "id")
+				key.name = nameAfter(segments[i-1])
 			}
 			x.offer(key, plain, item)
 		}

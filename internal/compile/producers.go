@@ -206,6 +206,9 @@ func believable(b *binding, leaf layers.Leaf, values []string) bool {
 	whole := value == values[0] || leaf.Path == pathLeaf && strings.Contains(values[0]+"/", "/"+strings.Trim(value, "/")+"/")
 	isID := nameIn(b.key.name, idWords)
 	if !same(b.values) {
+		if b.key.escaped && b.key.source.Attr == "href" { // a page has many links with small numbers in them
+			whole = whole && (named || leaf.Path == pathLeaf && b.key.name == segmentName(values[0], value))
+		}
 		return all(b.values, func(v string) bool { return len(v) >= 6 }) || whole && (named || isID || len(value) >= 3)
 	}
 	producer := b.group.first()
@@ -220,6 +223,16 @@ func believable(b *binding, leaf layers.Leaf, values []string) bool {
 		return isID || named
 	}
 	return b.group.depends && (named || leaf.Path == pathLeaf) && nameIn(b.key.name, "id uuid version revision rev") && producer.answer.Kind == recipe.KindJSON
+}
+
+// segmentName names the part of a path that is value, by the part before it.
+func segmentName(path, value string) string {
+	segments := strings.Split(path, "/")
+	return nameAfter(segments[max(slices.Index(segments, value)-1, 0)])
+}
+
+func nameAfter(segment string) string {
+	return identifier(strings.TrimSuffix(segment, "s")+" id", "id")
 }
 
 // isLastOf reports whether b is the last part of the address of what x created.

@@ -65,7 +65,7 @@ func (g *group) htmlRows(good []*exchange, within string) (recipe.Result, bool) 
 }
 
 var (
-	neverRow = strings.Fields("html body main table tbody thead td th dd ul ol dl form b i em strong u small h1 pre code label")
+	neverRow = strings.Fields("html body main table tbody thead td th dd ul ol dl form b i em strong u small h1 pre code label input fieldset")
 	rowClass = regexp.MustCompile(`(?i)result|item|row|card|hit|entry|product`)
 )
 
@@ -113,9 +113,12 @@ func newRowSet(selector string, sheets []sheet) *rowSet {
 			for _, n := range extent(row).Nodes {
 				inside += s.weights[n]
 			}
+			for _, field := range row.Find("input").Nodes { // the lines of a form are no rows
+				inside -= s.weights[field]
+			}
 		}
 	}
-	if set.count = len(every); set.count == 0 || inside < 0.55*total || inside == 0 {
+	if set.count = len(every); set.count == 0 || inside < 0.55*total || inside < 0.01 {
 		return nil
 	}
 	set.share = inside / total

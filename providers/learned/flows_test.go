@@ -86,7 +86,9 @@ func TestSearchKeptInTheSession(t *testing.T) {
 func TestRecordShownInAForm(t *testing.T) {
 	s := newShop(t)
 	s.page("/edit", func(_ http.ResponseWriter, r *http.Request) string {
-		return `<p>` + strings.Repeat("Change what you like, and then save it. ", 20) + `</p><form id=tea><div><label>Name</label><input value="` + teas(r.FormValue("kind"))[0].Name + `"></div></form>`
+		return `<p>` + strings.Repeat("Change what you like, and then save it. ", 20) + fmt.Sprintf(
+			`</p><form id=tea><div class=row><label>Name</label><input class=f value=%q></div><div class=row><label>Lot</label><input class=f value=%d></div></form>`,
+			teas(r.FormValue("kind"))[0].Name, teas(r.FormValue("kind"))[0].ID)
 	})
 	site, err := s.compile(learned.Options{Offline: true}, "", func(v *visitor, in string) { v.open("/edit?kind=" + in) }, "green", "black")
 	require.NoError(t, err)

@@ -282,7 +282,9 @@ func TestNameSwappedForAnID(t *testing.T) {
 
 func TestChoiceAmongLinks(t *testing.T) {
 	s := newShop(t)
-	s.page("/teas", func(_ http.ResponseWriter, r *http.Request) string { return cards(teas(r.FormValue("kind"))) })
+	s.page("/teas", func(_ http.ResponseWriter, r *http.Request) string {
+		return `<p><a href="?max=12">Under 12</a> <a href="?max=21">Under 21</a></p>` + cards(teas(r.FormValue("kind")))
+	})
 	s.page("/tea/{id}", func(_ http.ResponseWriter, r *http.Request) string {
 		return "<article><p>" + map[string]string{"12": "Shaded.", "21": "Malty.", "43": "Earthy.", "31": "Downy."}[r.PathValue("id")] + "</p></article>"
 	})
