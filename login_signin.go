@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/callctx"
 	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/loginform"
 	"github.com/bowmark/bowmark/internal/logins"
@@ -39,7 +40,8 @@ func (e errand) signIn(guard *custody.Guard, page string) logins.SignIn {
 			refused, err = judgeSignIn(withoutSecrets(guard, err), w.Seen().SentSecret, errors.Is(err, errUnjudged))
 		}()
 		// As a write, a password is sent at most once.
-		err = run(ctx, &Call{client: c, visit: a.visit, account: a, writes: true, pace: e.pace}, login)
+		// But a sign-in is not among a durable run's effects: it is safe to do again.
+		err = run(callctx.WithJournal(ctx, nil), &Call{client: c, visit: a.visit, account: a, writes: true, pace: e.pace}, login)
 		return a.visit.State(), false, err
 	}
 }

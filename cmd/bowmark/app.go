@@ -37,8 +37,9 @@ type app struct {
 	replay, record, login string
 	hosted, samples, json bool
 
-	storeAt string
-	db      *store.DB // or nil, until it is needed
+	storeAt     string
+	db          *store.DB                   // or nil, until it is needed
+	syncRecipes func(context.Context) error // nil unless the store is shared
 
 	began   bool // the command line was accepted
 	closers []func() error
@@ -144,7 +145,7 @@ func (a *app) client() (*bowmark.Client, error) {
 	if err := cmp.Or(a.useVault(&cfg), a.chooseNetwork(&cfg)); err != nil {
 		return nil, err
 	}
-	if err := a.sharePace(&cfg); err != nil {
+	if err := a.shareClient(&cfg); err != nil {
 		return nil, err
 	}
 	client, err := bowmark.New(cfg)

@@ -19,6 +19,9 @@ func (a *app) shelf() (_ *shelf.Shelf, err error) {
 		if dir, err := home(); err == nil { // without one, the built-in functions still work
 			folder = learned.Folder(filepath.Join(dir, "learned"))
 		}
+		if err := a.shareRecipes(folder); err != nil {
+			return nil, err
+		}
 		a.shelved, err = shelf.New(folder, capabilities.All(), providers.All())
 	}
 	return a.shelved, err

@@ -5,12 +5,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 
-	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/pace"
+	"github.com/bowmark/bowmark/internal/recipe"
 	"github.com/bowmark/bowmark/internal/runs"
 	"github.com/bowmark/bowmark/internal/server"
 	"github.com/bowmark/bowmark/internal/server/durable"
@@ -52,25 +50,6 @@ func (a *app) store() (*store.DB, error) {
 	return db, nil
 }
 
-// sharePace has a client keep each host's pace with the others on PostgreSQL.
-func (a *app) sharePace(cfg *bowmark.Config) error {
-	if !store.IsPostgres(a.namedStore()) {
-		return nil
-	}
-	db, err := a.store()
-	if err != nil {
-		return err
-	}
-	peers, inner := db.Peers(slog.New(slog.NewTextHandler(a.stderr, nil))), cfg.Interceptor
-	cfg.Interceptor = func(ctx context.Context, step *bowmark.Step, next func(context.Context) error) error {
-		if ctx = pace.WithPeers(ctx, peers); inner == nil {
-			return next(ctx)
-		}
-		return inner(ctx, step, next)
-	}
-	return nil
-}
-
 // queue names the processes that may take up one another's runs.
 func (a *app) queue(command string) string {
 	if command == "serve" && !a.rehearsing() {
@@ -95,6 +74,7 @@ func (a *app) addRuns(ctx context.Context, srv *server.Server, cfg runs.Config) 
 		return err
 	}
 	cfg.Client, cfg.Library, cfg.Catalog = srv.Client(), srv.Library, srv.Catalog
+	cfg.Attend, cfg.HandOver, cfg.Writes, cfg.SyncRecipes = srv.Attend, srv.HandOver, a.recipeWrites, a.syncRecipes
 	service, err := runs.Start(ctx, cfg)
 	if err != nil {
 		return err
@@ -103,4 +83,23 @@ func (a *app) addRuns(ctx context.Context, srv *server.Server, cfg runs.Config) 
 	context.AfterFunc(ctx, func() { _ = service.Close() }) // the call at exit reports the error
 	durable.Mount(srv, service, nil)
 	return nil
+}
+
+// recipeWrites lists the writes of a learned function, as its recipe has them.
+func (a *app) recipeWrites(path string) (writes []runs.Effect) {
+	for _, site := range a.shelved.Sites() {
+		if site.Function().Info().Path != path {
+			continue
+		}
+		r, err := recipe.Parse(site.YAML())
+		if err != nil {
+			return nil
+		}
+		for _, step := range r.Steps {
+			if step.Write {
+				writes = append(writes, runs.Effect{Function: path, Method: step.Method, URL: step.Origin + step.Path})
+			}
+		}
+	}
+	return writes
 }

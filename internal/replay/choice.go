@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/answer"
 	"github.com/bowmark/bowmark/internal/atomicfile"
+	"github.com/bowmark/bowmark/internal/callctx"
 	"github.com/bowmark/bowmark/internal/recipe"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -35,7 +37,7 @@ type Option struct {
 }
 
 // choose picks among the options in the answer to step i, or makes the run wait.
-func (r *run) choose(i int, a *answer.Answer) error {
+func (r *run) choose(ctx context.Context, i int, a *answer.Answer) error {
 	s := r.recipe.Steps[i]
 	spec := s.Choose
 	choice := &Choice{Name: spec.Name, Options: optionsIn(a, spec)}
@@ -57,7 +59,7 @@ func (r *run) choose(i int, a *answer.Answer) error {
 		r.call.Warn(fault.Caveat, "took the first of %d options, %q, as the recordings did; set %s to take another", n, picked.Label, spec.Name)
 	}
 	if picked == nil {
-		return r.wait(i, choice)
+		return r.wait(ctx, i, choice)
 	}
 	maps.Copy(r.vars, picked.Takes)
 	return nil
@@ -122,7 +124,7 @@ func (r *run) digest() string {
 
 func (r *run) runFile(token string) string { return filepath.Join(r.req.Dir, "runs", token+".json") }
 
-func (r *run) wait(step int, choice *Choice) error {
+func (r *run) wait(ctx context.Context, step int, choice *Choice) error {
 	w := waiting{recipe.Version, r.digest(), step, r.written, map[string][]byte{}, choice, r.call.Visit().State()}
 	for name, value := range r.vars {
 		w.Vars[name] = []byte(value)
@@ -130,7 +132,9 @@ func (r *run) wait(step int, choice *Choice) error {
 	token := rand.Text()
 	r.sweep()
 	data, err := json.Marshal(w)
-	if err == nil {
+	if pocket := callctx.PocketOf(ctx); err == nil && pocket != nil {
+		err = pocket.Put(ctx, token, data)
+	} else if err == nil {
 		err = atomicfile.Write(r.runFile(token), data, 0o600)
 	}
 	if err != nil {
@@ -161,15 +165,22 @@ func (r *run) sweep() {
 var tokenShape = regexp.MustCompile(`^[A-Z2-7]{26}$`)
 
 // resume takes up a run that waits, and returns the step to go on with.
-func (r *run) resume() (int, error) {
+func (r *run) resume(ctx context.Context) (int, error) {
 	gone := fault.Argument(recipe.ResumeField, "no run waits under this token: it was resumed already, or is over a day old; start again")
 	if !tokenShape.MatchString(r.req.Resume) {
 		return 0, gone
 	}
 	r.sweep()
 	path := r.runFile(r.req.Resume)
+	data, err := os.ReadFile(path)
+	onDisk := err == nil
+	if pocket := callctx.PocketOf(ctx); !onDisk && pocket != nil {
+		if data, err = pocket.Get(ctx, r.req.Resume); err != nil {
+			return 0, err
+		}
+	}
 	var w waiting
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &w) != nil || w.Choice == nil {
+	if err != nil || json.Unmarshal(data, &w) != nil || w.Choice == nil {
 		return 0, gone
 	}
 	if w.Version != recipe.Version || w.Recipe != r.digest() {
@@ -184,7 +195,7 @@ func (r *run) resume() (int, error) {
 		return 0, fault.Argument(w.Choice.Name, "want one of %s", answer.Clip(strings.Join(values, ", "), 400))
 	}
 	// Only one caller can remove the file, so what follows is sent once.
-	if os.Remove(path) != nil {
+	if onDisk && os.Remove(path) != nil {
 		return 0, gone
 	}
 	for name, value := range w.Vars {

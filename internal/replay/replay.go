@@ -139,7 +139,7 @@ func (r *run) overHTTP(ctx context.Context) error {
 	start := 0
 	if r.req.Resume != "" {
 		var err error
-		if start, err = r.resume(); err != nil {
+		if start, err = r.resume(ctx); err != nil {
 			return err
 		}
 	}
@@ -151,7 +151,7 @@ func (r *run) overHTTP(ctx context.Context) error {
 			err = r.take(s, a)
 		}
 		if err == nil && s.Choose != nil {
-			err = r.choose(i, a)
+			err = r.choose(ctx, i, a)
 		}
 		if err != nil {
 			return err

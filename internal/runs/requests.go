@@ -31,6 +31,7 @@ var (
 
 // Submit stores a run. Once it has returned, the run is not lost.
 func (s *Service) Submit(ctx context.Context, req Request) (*Run, error) {
+	s.freshen(ctx, req.Function)
 	st, err := s.newState(req)
 	if err != nil {
 		return nil, err

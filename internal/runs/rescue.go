@@ -114,8 +114,12 @@ func (s *Service) noticeCancellations(ctx context.Context) error {
 
 // prune removes the old runs that are not busy.
 func (s *Service) prune(ctx context.Context) error {
+	before := time.Now().Add(-s.cfg.Keep)
+	if err := s.emptyPockets(ctx, before); err != nil {
+		return err
+	}
 	for _, status := range slices.DeleteFunc(statuses(), Status.Busy) {
-		if err := s.cfg.DB.DeleteRuns(ctx, string(status), time.Now().Add(-s.cfg.Keep)); err != nil {
+		if err := s.cfg.DB.DeleteRuns(ctx, string(status), before); err != nil {
 			return err
 		}
 	}

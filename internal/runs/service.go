@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,6 +41,12 @@ type Config struct {
 	// Writes, if set, lists the writes that a function will make, or none if it
 	// does not know them.
 	Writes func(path string) []Effect
+	// Attend and HandOver, if set, let a call use saved logins, and add the link
+	// for a person to the envelope of one that needs it.
+	Attend   func(context.Context) context.Context
+	HandOver func(context.Context, *hosted.Run)
+	// SyncRecipes, if set, brings Library up to date with the other servers'.
+	SyncRecipes func(context.Context) error
 	// Queue names the servers that stand in for one another: "serve" by default.
 	Queue string
 	// Workers is how many runs this server works on at once: 16 by default.
@@ -101,8 +108,19 @@ func Start(ctx context.Context, cfg Config) (_ *Service, err error) {
 	s.every(ctx, 250*time.Millisecond, "cancellations were not read", s.noticeCancellations)
 	s.every(ctx, 500*time.Millisecond, "the ledger was not brought up to date", s.ledger.exchange)
 	s.every(ctx, 500*time.Millisecond, "interrupted runs were not looked for", s.rescue)
-	s.every(ctx, time.Hour, "old runs were not removed", s.prune)
+	s.every(ctx, time.Minute, "old runs were not removed", s.prune)
+	if cfg.SyncRecipes != nil {
+		s.every(ctx, time.Second, "not every recipe is shared", cfg.SyncRecipes)
+	}
 	return s, nil
+}
+
+// freshen does not wait for the chore where a run may use a learned function,
+// since another server may have learned or changed it a moment ago.
+func (s *Service) freshen(ctx context.Context, function string) {
+	if s.cfg.SyncRecipes != nil && (function == "" || strings.Contains(function, "learned.")) {
+		_ = s.cfg.SyncRecipes(ctx) // the chore reports what lasts
+	}
 }
 
 func (s *Service) newQueue() (*river.Client[*sql.Tx], error) {

@@ -100,7 +100,7 @@ func (s *Service) claim(ctx context.Context, a *attempt) (*state, error) {
 // perform routes a task that has no function yet, and makes the call.
 func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	s := a.service
-	if st.Function == "" {
+	if s.freshen(ctx, st.Function); st.Function == "" {
 		var stop *outcome
 		if st, stop = a.route(ctx, st); stop != nil {
 			return *stop
@@ -111,15 +111,8 @@ func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	if err != nil {
 		return outcome{err: fault.From(err)}
 	}
-	ctx = s.cfg.Client.Bind(ctx)
-	if fn.Info().Stateful {
-		session := s.cfg.Client.NewSession()
-		defer session.Close()
-		ctx = session.Bind(ctx)
-	}
-	if fn.Info().Writes {
-		ctx = callctx.WithJournal(ctx, a.announce)
-	}
+	ctx, done := a.equip(ctx, fn.Info())
+	defer done()
 	ctx, trace := bowmark.WithTrace(ctx)
 	out := outcome{envelope: runner.Call(ctx, lib, st.Function, st.Args...)}
 	// Only the trace has the error's cause, and a failure that came as a result.
@@ -129,7 +122,30 @@ func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	if out.err = cmp.Or(out.err, out.envelope.Outcome.Err()); out.err != nil {
 		out.ask(fn.Info(), st)
 	}
+	if s.cfg.HandOver != nil {
+		s.cfg.HandOver(ctx, out.envelope)
+	}
 	return out
+}
+
+// equip returns the context in which the attempt calls a function.
+func (a *attempt) equip(ctx context.Context, info bowmark.Info) (_ context.Context, done func()) {
+	cfg := a.service.cfg
+	ctx, done = cfg.Client.Bind(ctx), func() {}
+	if info.Stateful {
+		session := cfg.Client.NewSession()
+		ctx, done = session.Bind(ctx), func() { _ = session.Close() } // a hosted one ends by itself too
+	}
+	if info.Writes {
+		ctx = callctx.WithJournal(ctx, a.announce)
+	}
+	if secrets := cfg.Client.Secrets(); secrets != nil {
+		ctx = callctx.WithPocket(ctx, pocket{secrets, a.id})
+	}
+	if cfg.Attend != nil {
+		ctx = cfg.Attend(ctx)
+	}
+	return ctx, done
 }
 
 // record stores an outcome. It holds out through a short loss of the store,
