@@ -115,9 +115,6 @@ func (s *Server) Close() {
 	s.sessions.closeAll()
 }
 
-// Client returns the client that makes every call.
-func (s *Server) Client() *bowmark.Client { return s.cfg.Client }
-
 // Library returns the current library.
 func (s *Server) Library() *bowmark.Library { return s.cfg.Library() }
 
