@@ -84,11 +84,12 @@ func partsOf(n *html.Node, at string, add func(recipe.Field)) {
 	var kids []*html.Node
 	ownText := false
 	for kid := range n.ChildNodes() {
-		if kid.Type == html.TextNode {
+		switch {
+		case kid.Type == html.TextNode:
 			ownText = ownText || strings.ContainsFunc(strings.ToLower(kid.Data), func(r rune) bool { return isLetter(r) && r < 0x2000 || r > 0x2fff || r >= '0' && r <= '9' })
-		} else if kid.Type == html.ElementNode && slices.Contains([]string{"b", "em", "strong", "mark", "u"}, kid.Data) && (firstClass(kid) == "" || highlight.MatchString(firstClass(kid))) && at != "" {
+		case kid.Type == html.ElementNode && slices.Contains([]string{"b", "em", "strong", "mark", "u"}, kid.Data) && (firstClass(kid) == "" || highlight.MatchString(firstClass(kid))) && at != "":
 			ownText = true
-		} else if kid.Type == html.ElementNode && !slices.Contains([]string{"script", "style", "button", "svg", "select", "input"}, kid.Data) {
+		case kid.Type == html.ElementNode && !slices.Contains([]string{"script", "style", "button", "svg", "select", "input"}, kid.Data):
 			kids = append(kids, kid)
 		}
 	}

@@ -1,6 +1,7 @@
 package har
 
 import (
+	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -59,7 +60,7 @@ func TestCorpus(t *testing.T) {
 			assert.True(t, gjson.ValidBytes(e[1].Response.Body()))
 		}},
 		"chrome-2017-multipart.har": {2, func(t *testing.T, e []*Entry) {
-			assert.True(t, e[0].Request.Method == "GET" && noBody(e[0]))
+			assert.True(t, e[0].Request.Method == http.MethodGet && noBody(e[0]))
 			req, err := e[1].HTTPRequest(t.Context())
 			require.NoError(t, err)
 			assert.Equal(t, "NOTES", req.FormValue("note"))

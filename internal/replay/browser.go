@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -91,7 +92,7 @@ func (r *run) lost(a *answer.Answer) error {
 func (r *run) notReached(ctx context.Context, session *browse.Session, actErr error) error {
 	s := r.recipe.Outcome()
 	shown, err := session.Shown(ctx)
-	wrote := slices.ContainsFunc(session.Entries(), func(e *har.Entry) bool { return e.Request.Method != "GET" })
+	wrote := slices.ContainsFunc(session.Entries(), func(e *har.Entry) bool { return e.Request.Method != http.MethodGet })
 	switch code := fault.CodeOf(actErr); {
 	case err == nil && !wrote && (shown.HasLoginForm() && !s.Check.LoginForm || shown.Status == 401):
 		return r.needsUser(nil)
