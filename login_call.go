@@ -197,6 +197,9 @@ func (e errand) stoppedBy(ctx context.Context, err error) *stop {
 		return nil
 	}
 	s, attendant := *found, custody.AttendantOf(ctx)
+	if s.seen.Page == "" && e.origin != "" { // it went by a browser of its own
+		s.seen.Page = e.origin + "/"
+	}
 	wall, isBot := errors.AsType[*reach.Wall](err)
 	code, kind := fault.CodeOf(err), "login"
 	if isBot = isBot && (code == fault.Blocked || code == fault.NoBrowser); isBot {

@@ -2,6 +2,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -10,8 +11,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/answer"
 	"github.com/bowmark/bowmark/internal/browser"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/har"
 	"github.com/bowmark/bowmark/internal/layers"
 	"github.com/bowmark/bowmark/internal/recipe"
@@ -28,6 +31,8 @@ type File = browser.File
 // Session is a page that is recorded. It is safe for concurrent use.
 type Session struct {
 	*tabs.Tab
+	client *bowmark.Client
+	guard  *custody.Guard
 
 	mu      sync.Mutex
 	entries []*har.Entry
@@ -37,7 +42,11 @@ type Session struct {
 
 // Start opens a blank page for the visit that is bound to ctx.
 func Start(ctx context.Context, visible bool) (*Session, error) {
-	s := &Session{arrived: make(chan struct{}, 1), notes: recipe.Notes{Inputs: map[string]string{}}}
+	client, err := bowmark.ClientFrom(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{client: client, guard: cmp.Or(custody.GuardOf(ctx), new(custody.Guard)), arrived: make(chan struct{}, 1), notes: recipe.Notes{Inputs: map[string]string{}}}
 	tab, err := tabs.Open(ctx, browser.Options{
 		Headful: visible, Media: visible, OnExchange: s.record,
 		WantBody: func(_, kind string) bool {
@@ -97,9 +106,16 @@ func (s *Session) Await(ctx context.Context, limit time.Duration, done func([]*h
 }
 
 // Do does an action, waits for what it sets off, and records it.
-func (s *Session) Do(ctx context.Context, a recipe.Action, file *File) error {
+func (s *Session) Do(ctx context.Context, a recipe.Action, file *File) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, actionWait)
 	defer cancel()
+	defer func() { err = s.hide(err) }()
+	if a.Do == "autofill" {
+		return s.autofill(ctx, a.Value, a.Target)
+	}
+	if err := s.refuseCopy(a); err != nil {
+		return err
+	}
 	asked := a
 	if err := s.describe(ctx, &a); err != nil {
 		return fault.From(err)
@@ -168,7 +184,7 @@ func (s *Session) Act(ctx context.Context, a recipe.Action, file *File) error {
 		}
 		return s.Upload(ctx, target, *file)
 	}
-	return fault.Argument("do", "want open, fill, type, select, upload, click, press or wait, not %q", a.Do)
+	return fault.Argument("do", "want open, fill, autofill, type, select, upload, click, press or wait, not %q", a.Do)
 }
 
 // Shown returns the page as it is now.
@@ -177,11 +193,11 @@ func (s *Session) Shown(ctx context.Context) (*answer.Answer, error) {
 	if err != nil {
 		return nil, fault.From(err)
 	}
-	u, err := url.Parse(doc.URL)
+	u, err := url.Parse(s.guard.Redact(doc.URL))
 	if err != nil {
 		return nil, fault.New(fault.Unreachable, "the browser is on no page: %w", err)
 	}
-	return answer.New(u, doc.Status, http.Header{"Content-Type": {"text/html; charset=utf-8"}}, []byte(doc.HTML)), nil
+	return answer.New(u, doc.Status, http.Header{"Content-Type": {"text/html; charset=utf-8"}}, []byte(s.guard.Redact(doc.HTML))), nil
 }
 
 // Log returns the recording, without the passwords that were typed. The page must be closed first.

@@ -90,6 +90,17 @@ func (w *Watch) Unseen(writes bool) {
 	w.seen.Wrote = w.seen.Wrote || writes || w.Writes
 }
 
+// NothingWritten is how a function that knows its requests better than w does says
+// that none so far has changed anything.
+func (w *Watch) NothingWritten() {
+	if w == nil {
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.seen.Wrote, w.turnedAway = false, false
+}
+
 // Exchange is a request with its answer. URL is nil if there was none.
 type Exchange struct {
 	Method        string

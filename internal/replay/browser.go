@@ -11,6 +11,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/answer"
 	"github.com/bowmark/bowmark/internal/browse"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/har"
 	"github.com/bowmark/bowmark/internal/layers"
 	"github.com/bowmark/bowmark/internal/recipe"
@@ -95,6 +96,7 @@ func (r *run) notReached(ctx context.Context, session *browse.Session, actErr er
 	wrote := slices.ContainsFunc(session.Entries(), func(e *har.Entry) bool { return e.Request.Method != http.MethodGet })
 	switch code := fault.CodeOf(actErr); {
 	case err == nil && !wrote && (shown.HasLoginForm() && !s.Check.LoginForm || shown.Status == 401):
+		custody.WatchOf(ctx).NothingWritten()
 		return r.needsUser(nil)
 	case r.recipe.Writes && (wrote || actErr == nil):
 		return fault.New(fault.OutcomeUnknown, "the page was not seen to get an answer to %s %s, and the write may have taken effect; check on the site", s.Method, s.Path)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/answer"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/recipe"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -184,6 +185,8 @@ func (r *run) ask(ctx context.Context, s *recipe.Step) (a *answer.Answer, earlie
 	}
 	if s.Write && err == nil {
 		r.written++
+	} else if !s.Write && r.written == 0 {
+		custody.WatchOf(ctx).NothingWritten() // though it may have been a POST
 	}
 	if s.ForCookies && a != nil && fault.CodeOf(err) != fault.NeedsUser {
 		err = nil // the steps that matter will say if it did

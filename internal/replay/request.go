@@ -138,6 +138,7 @@ func (r *run) send(ctx context.Context, s *recipe.Step, req reach.Request) (*ans
 	if s == r.recipe.Outcome() && r.recipe.Result.Kind == recipe.Saved {
 		req.Save = r.saver(&notFile)
 	}
+	req.Judge = func(*reach.Response) error { return nil } // a login form, too, is for the check to judge
 	res, err := r.call.Do(ctx, req)
 	if res == nil || err != nil && (res.Status/100 != 4 || res.Status == http.StatusTooManyRequests || res.Wall != nil && !res.Wall.Cleared) {
 		return nil, err

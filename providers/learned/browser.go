@@ -62,6 +62,8 @@ type Action struct {
 	//
 	//	open    go to the URL in Value
 	//	fill    replace the text of Target by Value
+	//	autofill  fill the sign-in form, or only Target, from the saved login
+	//	        that Value names, or else the site's only one
 	//	type    insert Value at the focus, for editors that have no field
 	//	select  choose the option of Target whose value or label is Value
 	//	upload  give Target the File

@@ -23,6 +23,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/compile"
+	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/recipe"
 	"github.com/bowmark/bowmark/internal/replay"
 	"github.com/bowmark/bowmark/reach"
@@ -77,6 +78,7 @@ func newSite(r *recipe.Recipe, yaml []byte, dir string) *Site {
 		Run:     s.run,
 		Failure: (*Result).failure,
 	}
+	def.Unit.Origin, def.Unit.SignIn = r.Site, s.signIn()
 	if r.Mode == recipe.Observed {
 		def.Unit.Rung = reach.RungBrowser
 	}
@@ -156,7 +158,8 @@ func (s *Site) run(ctx context.Context, call *bowmark.Call, req Request) (*Resul
 	out, err := replay.Run(ctx, call, s.recipe, decoded)
 	// needs_user comes only before any write took effect, so starting over is safe.
 	if c, ok := ctx.Value(credentialsKey{s.Host()}).(Credentials); ok && fault.CodeOf(err) == fault.NeedsUser && decoded.Resume == "" {
-		if err = replay.SignIn(ctx, call, s.recipe, replay.Credentials(c)); err == nil {
+		err = replay.SignIn(ctx, call, s.recipe, replay.Credentials(c))
+		if custody.WatchOf(ctx).NothingWritten(); err == nil {
 			out, err = replay.Run(ctx, call, s.recipe, decoded)
 		}
 	}

@@ -2,6 +2,7 @@ package learned
 
 import (
 	"context"
+	"slices"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/replay"
@@ -46,4 +47,22 @@ func (s *Site) SignIn(ctx context.Context, c Credentials) error {
 		},
 	}).Call(ctx, struct{}{})
 	return err
+}
+
+// signIn declares the recipe's sign-in part, for calls that name a saved login.
+func (s *Site) signIn() *bowmark.SignIn {
+	part := s.recipe.SignIn
+	if part == nil {
+		return nil
+	}
+	declared := &bowmark.SignIn{Page: part.Page}
+	for _, step := range slices.Concat(part.Steps, s.recipe.Steps) {
+		declared.Origins = append(declared.Origins, step.Origin)
+	}
+	if len(part.Steps) > 0 {
+		declared.Run = func(ctx context.Context, call *bowmark.Call, login bowmark.Login) error {
+			return replay.SignIn(ctx, call, s.recipe, replay.Credentials{Username: login.Username, Password: login.Password, Code: call.Code})
+		}
+	}
+	return declared
 }

@@ -2,13 +2,16 @@
 package club
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"html"
 	"io/fs"
 	"net/http"
+	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
 	"os"
@@ -184,4 +187,22 @@ func AssertHiddenOnDisk(tb testing.TB, secret, dir string) {
 		return err
 	}))
 	assert.Positive(tb, files)
+}
+
+// SaveAt saves the member's login at a handoff's link, as its page does.
+func SaveAt(tb testing.TB, link string) {
+	tb.Helper()
+	jar, err := cookiejar.New(nil)
+	require.NoError(tb, err)
+	form, err := json.Marshal(map[string]string{"username": Username, "password": Password})
+	require.NoError(tb, err)
+	for _, do := range []string{"open", "save"} {
+		req, err := http.NewRequestWithContext(tb.Context(), http.MethodPost, link+"?do="+do, bytes.NewReader(form))
+		require.NoError(tb, err)
+		req.Header.Set("Content-Type", "application/json")
+		res, err := (&http.Client{Jar: jar}).Do(req)
+		require.NoError(tb, err)
+		require.NoError(tb, res.Body.Close())
+		require.Equal(tb, http.StatusNoContent, res.StatusCode)
+	}
 }
