@@ -56,19 +56,21 @@ func (e errand) run(ctx context.Context) error {
 		return e.as(ctx, *login)
 	}
 	err = e.attempt(ctx, e.b)
-	stop := e.stoppedBy(ctx, err)
-	if stop == nil {
-		return err
-	}
-	// A function that declares no site has only now shown where it goes.
-	if custody.AttendantOf(ctx) != nil && e.site == nil && !stop.seen.Wrote && stop.origin() != "" {
-		if login, err := e.b.client.logins.Only(ctx, stop.origin()); err != nil {
+	at := e.stoppedBy(ctx, err)
+	// A function that declares no site has only now shown where it goes. A bare 403
+	// is worth a saved login, though not a person's time.
+	if s, ok := errors.AsType[*stop](err); ok && custody.AttendantOf(ctx) != nil && e.site == nil && !s.seen.Wrote &&
+		(at != nil || (s.seen.Forbidden && fault.CodeOf(err) == fault.Blocked)) {
+		if login, err := e.b.client.logins.Only(ctx, cmp.Or(at, s).origin()); err != nil {
 			return err
 		} else if login != nil {
 			return e.as(ctx, *login)
 		}
 	}
-	return e.need(err, stop, nil)
+	if at == nil {
+		return err
+	}
+	return e.need(err, at, nil)
 }
 
 // choose returns the login that the call begins with, or nil.

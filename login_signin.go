@@ -90,6 +90,9 @@ func (c *Call) Code(ctx context.Context) (code string, err error) {
 func fillForms(ctx context.Context, call *Call, login Login, page string) error {
 	var sent []string
 	res, err := call.Do(ctx, reach.Request{URL: page})
+	if res != nil && res.Wall == nil && loginform.Find(res.Body, res.URL) == nil { // an API's refusal has no form, and the site's front may
+		res, err = call.Do(ctx, reach.Request{URL: custody.Origin(res.URL) + "/"})
+	}
 	for res != nil && (res.Wall == nil || res.Wall.Cleared) {
 		form := loginform.Find(res.Body, res.URL)
 		switch {

@@ -33,6 +33,8 @@ type Seen struct {
 	Page string
 	// Answered reports that the site answered at all.
 	Answered bool
+	// Forbidden reports that the last answer was a 401 or 403, and no bot wall.
+	Forbidden bool
 	// Wrote reports that a write may have taken effect.
 	Wrote bool
 	// SentSecret reports that a request carried a password or a code.
@@ -127,6 +129,7 @@ func (w *Watch) Answered(x Exchange, err error) error {
 		w.seen.Page = Origin(x.Asked) + x.Asked.RequestURI()
 	}
 	w.seen.Answered = w.seen.Answered || (x.URL != nil && !x.BotWall && x.Status < http.StatusTooManyRequests)
+	w.seen.Forbidden = !x.BotWall && (x.Status == http.StatusUnauthorized || x.Status == http.StatusForbidden)
 	// A write was not done only if its own answer was the wall, and the function
 	// then gave up. After two redirects, the first may have been its receipt.
 	w.seen.Wrote = w.seen.Wrote || w.turnedAway

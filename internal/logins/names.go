@@ -29,8 +29,7 @@ func CheckName(name string) error {
 
 // NameFor returns the name that a site's login has unless it is given another.
 func NameFor(origin string) string {
-	_, host, _ := strings.Cut(origin, "://")
-	host = notInName.ReplaceAllString(host, "_")
+	host := notInName.ReplaceAllString(origin[strings.LastIndex(origin, "/")+1:], "_")
 	return host[max(0, len(host)-maxName):]
 }
 
