@@ -30,9 +30,10 @@ type Store struct {
 	ExampleQuery, ExampleURL string
 }
 
-// Search and GetProduct are a store's defined functions.
 type (
-	Search     = bowmark.Func[goods.Query, goods.Result]
+	// Search is a store's defined search.
+	Search = bowmark.Func[goods.Query, goods.Result]
+	// GetProduct is a store's defined reading of a product page.
 	GetProduct = bowmark.Func[goods.ProductRequest, goods.ProductResult]
 )
 
