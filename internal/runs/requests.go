@@ -200,7 +200,9 @@ func (s *Service) Resume(ctx context.Context, id string, input Fields) (*Run, er
 		request := named(info, st.Args)
 		maps.Copy(request, input)
 		maps.Copy(request, st.Continuation)
-		st.Args, st.Accounted, st.Continuation = schema.Positional(info, request.object()), len(st.Entries), nil
+		login := st.Args[min(len(st.Args), len(info.Args)):] // an extra argument may name one
+		st.Args = append(schema.Positional(info, request.object()), login...)
+		st.Accounted, st.Continuation = len(st.Entries), nil
 		return s.enqueue(ctx, tx, st)
 	})
 	if err != nil {

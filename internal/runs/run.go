@@ -163,6 +163,8 @@ func (st *state) heldBy(a *attempt) bool { return st.Status == Working && st.Att
 // Err returns why the run has no verified result, or nil if it has one or is busy.
 func (r *Run) Err() error {
 	switch {
+	case r.Status == InputRequired && r.Code == fault.BadArgument: // a wrong answer, which is asked again
+		return fault.New(fault.InputRequired, "%s", r.Error)
 	case r.ErrorDetail != nil:
 		return r.ErrorDetail.Err()
 	case r.Verified != nil && !*r.Verified:
