@@ -72,17 +72,23 @@ func (d *document) weight(term string) float64 {
 }
 
 // namedBy reports whether a run of the query's words spells the site's name or
-// title, however it is spaced: "best buy", "BestBuy".
-func (d *document) namedBy(query []string) bool {
+// title, however it is spaced: "best buy", "BestBuy". A name of one word is not
+// spelled with a capability's: "cheap flights" is a task, not Cheapflights.
+func (d *document) namedBy(query []string, isCapability func(word string) bool) bool {
 	names := []string{strings.Join(words(d.site), ""), strings.Join(words(d.info.Unit.Title), "")}
 	for from := range query {
 		for to := from + 1; to <= min(from+4, len(query)); to++ {
-			if slices.Contains(names, strings.Join(query[from:to], "")) {
+			run := query[from:to]
+			if slices.Contains(names, strings.Join(run, "")) && (len(run) <= max(len(words(d.info.Unit.Title)), len(words(d.site))) || !slices.ContainsFunc(run, isCapability)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (c *Catalog) isCapability(word string) bool {
+	return slices.ContainsFunc(c.documents, func(d *document) bool { return d.unit == word })
 }
 
 type match struct {
@@ -150,7 +156,7 @@ func (c *Catalog) score(query string) []match {
 	for i, d := range c.documents {
 		m := &matches[i]
 		m.document, m.score = d, m.score*math.Sqrt(hits[i])
-		switch m.named = d.site != "" && d.namedBy(spelled); {
+		switch m.named = d.site != "" && d.namedBy(spelled, c.isCapability); {
 		case m.named:
 			m.score += 2 * weightUnit * math.Log(1+float64(c.units))
 		case d.site != "":
