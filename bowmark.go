@@ -24,6 +24,7 @@ import (
 	"github.com/bowmark/bowmark/internal/hosted"
 	"github.com/bowmark/bowmark/internal/logins"
 	"github.com/bowmark/bowmark/internal/share"
+	"github.com/bowmark/bowmark/internal/tenancy"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -67,6 +68,7 @@ type Client struct {
 	logins  *logins.Keeper
 	health  health.Tracker
 	kept    keptValues
+	scope   tenancy.Scope
 }
 
 // New returns a Client. It starts nothing until it is used.
@@ -119,13 +121,18 @@ func newClient(cfg Config, parent *Client) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL), logins: logins.New(cfg.Secrets)}, nil
+	c := &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL), logins: logins.New(cfg.Secrets)}
+	if parent != nil {
+		c.scope.Parent = &parent.scope
+	}
+	return c, nil
 }
 
-// Close ends the browser and drops idle connections. Later calls fail as
-// closed. Closing twice is harmless.
+// Close ends the browser and the agent's tasks, and drops idle connections.
+// Later calls fail as closed. Closing twice is harmless.
 func (c *Client) Close() error {
 	c.closed.Store(true)
+	c.scope.Close()
 	if c.service != nil && c.parent == nil {
 		c.service.Close()
 	}
@@ -150,7 +157,7 @@ type bindingKey struct{}
 
 // Bind returns a context whose calls go through c, outside any session.
 func (c *Client) Bind(ctx context.Context) context.Context {
-	return context.WithValue(health.With(ctx, &c.health), bindingKey{}, binding{client: c})
+	return context.WithValue(health.With(tenancy.With(ctx, &c.scope), &c.health), bindingKey{}, binding{client: c})
 }
 
 var (

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/browseragent"
 	"github.com/bowmark/bowmark/capabilities/cars"
 	"github.com/bowmark/bowmark/capabilities/currency"
 	"github.com/bowmark/bowmark/capabilities/domain"
@@ -41,5 +42,6 @@ func All() []bowmark.Function {
 		git.Functions(),
 		music.Functions(),
 		jobs.Functions(),
+		browseragent.Functions(),
 	)
 }

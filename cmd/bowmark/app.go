@@ -37,6 +37,8 @@ type app struct {
 	replay, record, login string
 	hosted, samples, json bool
 
+	watchURL string // where the server has the agent's watch links, or ""
+
 	storeAt     string
 	db          *store.DB                   // or nil, until it is needed
 	syncRecipes func(context.Context) error // nil unless the store is shared
@@ -153,7 +155,7 @@ func (a *app) client() (*bowmark.Client, error) {
 		return nil, usageError{err}
 	}
 	a.onExit(client.Close)
-	return client, nil
+	return client, a.addAgent(client)
 }
 
 // bind returns the command's context, bound to a new client that shows each

@@ -85,7 +85,7 @@ func (a *app) serveCommand() *cobra.Command {
 	}
 	f := cmd.Flags()
 	f.StringVar(&addr, "addr", "127.0.0.1:8787", "listen on `HOST:PORT`; port 0 picks one")
-	f.StringVar(&flags.PublicURL, "public-url", "", "the `URL` at which people reach the server, for sign-in links (default: the caller's)")
+	f.StringVar(&flags.PublicURL, "public-url", "", "the `URL` at which people reach the server, for sign-in and watch links (default: the caller's)")
 	f.IntVar(&flags.MaxConcurrent, "max-concurrent", 64, "how many runs and calls may be in progress")
 	f.Int64Var(&bodyKB, "max-body-kb", 1024, "the size of a request's body")
 	f.IntVar(&flags.MaxSessions, "max-sessions", 1024, "how many sessions may be open")
@@ -114,10 +114,14 @@ func (a *app) serve(ctx context.Context, addr string, flags *serverFlags) error 
 		return fmt.Errorf("%w; choose another with --addr", err)
 	}
 	defer l.Close()
+	if flags.PublicURL != "" {
+		a.watchURL = strings.TrimRight(flags.PublicURL, "/") + watchPath
+	}
 	srv, err := a.server(flags)
 	if err != nil {
 		return err
 	}
+	srv.Handle(watchRoute(ctx, srv.Client()))
 
 	flags.runs.Queue, flags.runs.Logger = a.queue("serve"), flags.Logger
 	if err := a.addRuns(ctx, srv, flags.runs); err != nil {

@@ -19,7 +19,7 @@ import (
 
 // patterns says which requests the browser must hold for us.
 func (t *Tab) patterns() []*proto.FetchRequestPattern {
-	if t.transport != nil || t.opts.OnExchange != nil {
+	if t.transport != nil || t.opts.OnExchange != nil || t.opts.Admit != nil {
 		return []*proto.FetchRequestPattern{{URLPattern: "*"}}
 	}
 	patterns := []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}}
@@ -55,11 +55,31 @@ func (tg *target) paused(e *proto.FetchRequestPaused) {
 		go tg.fail(e)
 	case checkURL(e.Request.URL) != nil: // the browser's own resources, such as its PDF viewer
 		go tg.proceed(e, false)
+	case t.opts.Admit != nil:
+		go tg.admit(e, tg.newHop(e))
 	case t.transport != nil:
 		go tg.intercept(e, tg.newHop(e))
 	default:
 		t.flight(flightID(e)).hop = tg.newHop(e)
 		go tg.proceed(e, true)
+	}
+}
+
+// admit sends a request on its way if the caller agrees.
+func (tg *target) admit(e *proto.FetchRequestPaused, h *hop) {
+	t := tg.tab
+	defer t.survive()
+	switch {
+	case !t.opts.Admit(tg.life, h.Exchange):
+		// For any other reason, the browser would show its error page.
+		_ = proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonAborted}.Call(tg.session) // fails if the page gave it up
+	case t.transport != nil:
+		tg.intercept(e, h)
+	default:
+		t.mu.Lock()
+		t.flight(flightID(e)).hop = h
+		t.mu.Unlock()
+		tg.proceed(e, true)
 	}
 }
 

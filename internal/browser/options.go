@@ -34,6 +34,13 @@ type Options struct {
 	// default, and 64 MiB at most. A larger one fails its request.
 	MaxBody int64
 
+	// Admit is asked before each request and each redirect hop leaves, and may
+	// wait. If it says no, the request is dropped and the page stays as it is.
+	Admit func(context.Context, Exchange) bool
+	// MayReach is asked of each host and port that the proxy is to reach. It also
+	// sees what Admit cannot, such as WebSockets.
+	MayReach func(addr string) bool
+
 	// WantBody says whose bodies OnExchange gets; nil means none. The page
 	// gets such an answer only once it is whole.
 	WantBody func(url, resourceType string) bool

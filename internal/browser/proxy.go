@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"sync"
 	"time"
+
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // proxy is the way out for one browser context.
@@ -19,6 +21,7 @@ type proxy struct {
 	server  *http.Server
 	forward *httputil.ReverseProxy
 	tunnel  func(context.Context, string) (net.Conn, error)
+	allows  func(addr string) bool // or nil
 
 	mu       sync.Mutex
 	failures map[string]failure // the latest, by host and port
@@ -29,15 +32,15 @@ type failure struct {
 	at  time.Time
 }
 
-func startProxy(life context.Context, forward http.RoundTripper, tunnel func(context.Context, string) (net.Conn, error)) (*proxy, error) {
+func startProxy(life context.Context, opts Options) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	quiet := log.New(io.Discard, "", 0)
-	p := &proxy{url: "http://" + listener.Addr().String(), tunnel: tunnel, failures: map[string]failure{}}
+	p := &proxy{url: "http://" + listener.Addr().String(), tunnel: opts.Tunnel, allows: opts.MayReach, failures: map[string]failure{}}
 	p.forward = &httputil.ReverseProxy{
-		Transport: forward, FlushInterval: -1, ErrorLog: quiet,
+		Transport: opts.Forward, FlushInterval: -1, ErrorLog: quiet,
 		// ReverseProxy drops the parts of a query that it cannot parse.
 		Rewrite:      func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery, r.Out.RequestURI = r.In.URL.RawQuery, "" },
 		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) { p.refuse(w, r, address(r.URL), err) },
@@ -53,7 +56,9 @@ func startProxy(life context.Context, forward http.RoundTripper, tunnel func(con
 func (p *proxy) close() { _ = p.server.Close() }
 
 func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	switch {
+	switch addr := address(r.URL); {
+	case p.allows != nil && !p.allows(addr):
+		p.refuse(w, r, addr, fault.New(fault.ForbiddenAddress, "%s is not an allowed host", addr))
 	case r.Method == http.MethodConnect:
 		p.connect(w, r)
 	case r.URL.Scheme == "http":

@@ -58,6 +58,9 @@ func New(cfg Config) (*Client, error) {
 	return &Client{cfg: cfg, endpoint: base, http: &http.Client{Transport: cfg.Transport, CheckRedirect: stay}}, nil
 }
 
+// Name returns the name of the model.
+func (c *Client) Name() string { return c.cfg.Model }
+
 // Request is a conversation so far.
 type Request struct {
 	Messages []Message
