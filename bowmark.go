@@ -78,6 +78,8 @@ func New(cfg Config) (*Client, error) { return newClient(cfg, nil) }
 type Tenant struct {
 	// Proxy is as in [reach.Config]. If it is empty, the parent's applies.
 	Proxy string
+	// PublicOnly keeps the tenant from private addresses that the parent allows.
+	PublicOnly bool
 	// HostedKey is the tenant's own key for a hosted parent's service. If it is
 	// empty, the parent's applies.
 	HostedKey string `json:"-"`
@@ -93,6 +95,7 @@ func (c *Client) Derive(t Tenant) (*Client, error) {
 	cfg := c.cfg
 	cfg.Secrets, cfg.SignInCode = t.Secrets, t.SignInCode
 	cfg.Reach.Proxy = cmp.Or(t.Proxy, cfg.Reach.Proxy)
+	cfg.Reach.AllowPrivate = cfg.Reach.AllowPrivate && !t.PublicOnly
 	if t.HostedKey != "" && c.service == nil {
 		return nil, fault.Argument("HostedKey", "needs a hosted parent; set Config.Hosted")
 	} else if c.service != nil {

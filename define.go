@@ -81,6 +81,8 @@ type Unit struct {
 	// Evidence says what a provider rests on: "captures of 2026-09", or
 	// "experimental: no capture".
 	Evidence string
+	// Registry names where a learned site was found, if it is not the user's own.
+	Registry string
 	// Terms tells of restrictions in the site's terms.
 	Terms string
 	// Rung is the way that the site is expected to be reached.

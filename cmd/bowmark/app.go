@@ -46,6 +46,8 @@ type app struct {
 	began   bool // the command line was accepted
 	closers []func() error
 	shelved *shelf.Shelf // see shelf
+
+	registryFlags []string
 }
 
 func (a *app) root() *cobra.Command {
@@ -71,6 +73,7 @@ func (a *app) root() *cobra.Command {
 	f.BoolVar(&a.hosted, "hosted", false, "send calls to the service at BOWMARK_API_URL, with BOWMARK_API_KEY")
 	f.StringVar(&a.login, "login", "", "use the saved login of this `NAME` (default: the site's only one)")
 	f.StringVar(&a.storeAt, "store", "", "a SQLite `FILE`, or a postgres:// URL that servers share (default: BOWMARK_STORE, or a file in BOWMARK_HOME)")
+	f.StringArrayVar(&a.registryFlags, "registry", nil, "also offer the shared recipes of this folder or HTTPS `URL`, before those of BOWMARK_REGISTRIES")
 	f.BoolVar(&a.json, "json", false, "print JSON")
 	root.MarkFlagsMutuallyExclusive("replay", "record", "samples")
 	root.MarkFlagsMutuallyExclusive("hosted", "samples")
@@ -79,6 +82,7 @@ func (a *app) root() *cobra.Command {
 		a.callCommand(),
 		a.doctorCommand(),
 		a.flightsCommand(),
+		a.genCommand(),
 		a.learnCommand(),
 		a.libraryCommand(),
 		a.loginCommand(),
@@ -90,6 +94,7 @@ func (a *app) root() *cobra.Command {
 		a.runCommand(),
 		a.runsCommand(),
 		a.serveCommand(),
+		a.shareCommand(),
 		a.sitesCommand(),
 		a.versionCommand(),
 	)

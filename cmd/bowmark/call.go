@@ -34,6 +34,7 @@ func (a *app) callCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer a.feedHealth(ctx)()
 			ctx, trace := bowmark.WithTrace(ctx)
 			var result json.RawMessage
 			a.withPerson(ctx, func() *bowmark.Need {

@@ -60,7 +60,7 @@ func (f *fileFlags) attach(args []json.RawMessage) ([]json.RawMessage, error) {
 // learnedResult returns result if the function at path is a learned one, or else nil.
 func learnedResult(path string, result json.RawMessage) *learned.Result {
 	res := new(learned.Result)
-	if !strings.HasPrefix(strings.TrimPrefix(path, "bowmark."), "learned.") || json.Unmarshal(result, res) != nil {
+	if !isLearned(strings.TrimPrefix(path, "bowmark.")) || json.Unmarshal(result, res) != nil {
 		return nil
 	}
 	return res

@@ -82,7 +82,7 @@ func (a *app) learnCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			recordings, err := a.recordings(opts.Name, files)
+			recordings, err := readRecordings(opts.Name, files)
 			if err != nil {
 				return err
 			}
@@ -110,8 +110,8 @@ func (a *app) learnCommand() *cobra.Command {
 	return cmd
 }
 
-// recordings reads the files or, with none, the recordings that are kept for name.
-func (a *app) recordings(name string, files []string) (all []*learned.Recording, err error) {
+// readRecordings reads the files or, with none, the recordings that are kept for name.
+func readRecordings(name string, files []string) (all []*learned.Recording, err error) {
 	for _, file := range files {
 		r, err := learned.ReadRecording(file)
 		if err != nil {
@@ -120,7 +120,7 @@ func (a *app) recordings(name string, files []string) (all []*learned.Recording,
 		all = append(all, r)
 	}
 	if len(files) == 0 {
-		folder, err := a.ownFolder()
+		folder, err := ownFolder()
 		if err != nil {
 			return nil, err
 		}

@@ -28,6 +28,8 @@ func TestLearnAndCall(t *testing.T) {
 
 	shop.moveSearch("/api/v2")
 	assert.Equal(t, "site_changed", local(t, "call", "learned.search", `{"q":"cliff"}`, "--json").exits(t, exitFailed).Get("code").String())
+	entry := local(t, "library", "learned.search", "--json").exits(t, 0).Get("entries.0")
+	assert.JSONEq(t, `["degraded",4,0.75]`, entry.Get("[health,calls,successRate]").Raw, "each run of each process counts")
 }
 
 func TestLearnInfersInputs(t *testing.T) {

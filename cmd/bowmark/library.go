@@ -31,6 +31,7 @@ func (a *app) libraryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.recallHealth(client.Bind(cmd.Context()))
 			index := catalog.New(lib)
 			answer := index.Query(client, query)
 			if query != "" {

@@ -9,9 +9,9 @@ func (a *app) relearnCommand() *cobra.Command {
 		Long: "Do the recorded steps of learned.NAME again in a browser, and learn from that. The old\n" +
 			"recipe stays if this fails, and is set aside if it works. A write is never done again.",
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: a.completeSite,
+		ValidArgsFunction: completeSite,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			old, err := a.ownSite(args[0])
+			old, err := ownSite(args[0])
 			if err != nil {
 				return err
 			}

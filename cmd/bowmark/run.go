@@ -35,6 +35,7 @@ func (a *app) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer a.feedHealth(srv.Client().Bind(cmd.Context()))()
 			var run *hosted.Run
 			a.withPerson(srv.Client().Bind(cmd.Context()), func() *bowmark.Need {
 				if run, err = srv.Run(cmd.Context(), string(script)); err != nil {

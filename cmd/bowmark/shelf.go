@@ -12,33 +12,34 @@ import (
 	"github.com/bowmark/bowmark/providers/learned"
 )
 
-// shelf returns the learned sites under the command's home, with the built-in functions.
+// shelf returns the built-in functions, with the learned sites under the
+// command's home and in the user's registries.
 func (a *app) shelf() (_ *shelf.Shelf, err error) {
-	if a.shelved == nil {
-		var folder learned.Folder
-		if dir, err := home(); err == nil { // without one, the built-in functions still work
-			folder = learned.Folder(filepath.Join(dir, "learned"))
-		}
-		if err := a.shareRecipes(folder); err != nil {
-			return nil, err
-		}
-		a.shelved, err = shelf.New(folder, capabilities.All(), providers.All())
+	if a.shelved != nil {
+		return a.shelved, nil
 	}
-	return a.shelved, err
+	folder, _ := ownFolder() // without one, the other functions still work
+	if err := a.shareRecipes(folder); err != nil {
+		return nil, err
+	}
+	if a.shelved, err = shelf.New(folder, capabilities.All(), providers.All()); err != nil {
+		return nil, err
+	}
+	return a.shelved, a.consultRegistries()
 }
 
 // ownFolder returns the folder of the user's own sites.
-func (a *app) ownFolder() (learned.Folder, error) {
-	sh, err := a.shelf()
+func ownFolder() (learned.Folder, error) {
+	dir, err := home()
 	if err != nil {
 		return "", err
 	}
-	return sh.Folder()
+	return learned.Folder(filepath.Join(dir, "learned")), nil
 }
 
 // ownSite returns one of the user's own sites, given as NAME or learned.NAME.
-func (a *app) ownSite(name string) (*learned.Site, error) {
-	folder, err := a.ownFolder()
+func ownSite(name string) (*learned.Site, error) {
+	folder, err := ownFolder()
 	if err != nil {
 		return nil, err
 	}
@@ -47,9 +48,10 @@ func (a *app) ownSite(name string) (*learned.Site, error) {
 
 func siteName(word string) string { return strings.TrimPrefix(word, "learned.") }
 
-func (a *app) completeSite(_ *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-	if sh, err := a.shelf(); err == nil && len(args) == 0 {
-		for _, site := range sh.Sites() {
+func completeSite(_ *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+	if folder, err := ownFolder(); err == nil && len(args) == 0 {
+		sites, _ := folder.List() // a damaged one cannot be used
+		for _, site := range sites {
 			names = append(names, cobra.CompletionWithDesc(site.Name(), site.Host()))
 		}
 	}

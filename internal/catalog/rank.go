@@ -118,7 +118,25 @@ func (c *Catalog) rank(query string) []*document {
 		}
 		ranked = append(ranked, m.document)
 	}
+	ownFirst(ranked)
 	return ranked
+}
+
+// ownFirst reorders the learned sites among themselves: the user's own, then those of registries.
+func ownFirst(ranked []*document) {
+	var places []int
+	var own, shared []*document
+	for i, d := range ranked {
+		switch {
+		case d.info.Unit.Registry != "":
+			places, shared = append(places, i), append(shared, d)
+		case d.unit == "learned":
+			places, own = append(places, i), append(own, d)
+		}
+	}
+	for i, d := range slices.Concat(own, shared) {
+		ranked[places[i]] = d
+	}
 }
 
 // byPath answers a query that is the dotted path of a function or a site.

@@ -24,6 +24,7 @@ type Shelf struct {
 
 	mu      sync.Mutex
 	own     map[string]entry
+	shared  map[string]entry // those of registries
 	library *bowmark.Library // nil when it must be made anew
 	sites   []*learned.Site
 }
@@ -73,7 +74,9 @@ func (s *Shelf) current() (*bowmark.Library, []*learned.Site) {
 	if s.scan(); s.library != nil {
 		return s.library, s.sites
 	}
-	all := s.own
+	all := map[string]entry{}
+	maps.Copy(all, s.shared)
+	maps.Copy(all, s.own)
 	var functions []bowmark.Function
 	s.sites = nil
 	for _, name := range slices.Sorted(maps.Keys(all)) {

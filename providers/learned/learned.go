@@ -46,7 +46,9 @@ type Site struct {
 	yaml   []byte
 	dir    string
 	notes  []string
-	fn     *bowmark.Func[Request, Result]
+	// registry is set for a site that someone else wrote, which runs confined.
+	registry string
+	fn       *bowmark.Func[Request, Result]
 }
 
 // Parse returns the site that a recipe describes.
@@ -67,8 +69,10 @@ func MustParse(yaml []byte) *Site {
 	return s
 }
 
-func newSite(r *recipe.Recipe, yaml []byte, dir string) *Site {
-	s := &Site{recipe: r, yaml: yaml, dir: dir}
+func newSite(r *recipe.Recipe, yaml []byte, dir string) *Site { return siteFrom("", r, yaml, dir) }
+
+func siteFrom(registry string, r *recipe.Recipe, yaml []byte, dir string) *Site {
+	s := &Site{recipe: r, yaml: yaml, dir: dir, registry: registry}
 	def := bowmark.Def[Request, Result]{
 		Path: "learned." + r.Name, Summary: r.Summary, Keywords: []string{s.Host()},
 		Unit:   bowmark.Unit{Title: s.Host(), Summary: "Learned from recordings.", Evidence: "recordings of " + r.Learned, Rung: reach.RungHTTP},
@@ -85,6 +89,10 @@ func newSite(r *recipe.Recipe, yaml []byte, dir string) *Site {
 	if r.Example(0) != nil {
 		def.Example = func(bowmark.Date) Request { return r.Example(0) }
 	}
+	if registry != "" {
+		def.Run, def.Unit.Registry = s.runConfined, registry
+		def.Unit.Evidence += ", by someone else, from the registry " + registry
+	}
 	s.fn = bowmark.Define(def)
 	return s
 }
@@ -93,7 +101,7 @@ func newSite(r *recipe.Recipe, yaml []byte, dir string) *Site {
 // that wait for a choice. A site of a [Folder] has its own folder for that, and
 // any other the user's cache folder.
 func (s *Site) In(dir string) *Site {
-	moved := newSite(s.recipe, s.yaml, dir)
+	moved := siteFrom(s.registry, s.recipe, s.yaml, dir)
 	moved.notes = s.notes
 	return moved
 }
@@ -102,11 +110,15 @@ func (s *Site) workDir() string {
 	if s.dir != "" {
 		return s.dir
 	}
+	return filepath.Join(cacheDir(), "learned", s.Name())
+}
+
+func cacheDir() string {
 	base, err := os.UserCacheDir()
 	if err != nil {
 		base = os.TempDir()
 	}
-	return filepath.Join(base, "bowmark", "learned", s.Name())
+	return filepath.Join(base, "bowmark")
 }
 
 // Name returns the NAME of learned.NAME.
