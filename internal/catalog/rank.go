@@ -11,7 +11,7 @@ import (
 
 // How much a term counts, by where in a definition it stands.
 const (
-	weightUnit        = 4
+	weightUnit        = 5.5
 	weightName        = 3
 	weightKeyword     = 3
 	weightSummary     = 1.5
@@ -24,6 +24,8 @@ const (
 	// A site that the query does not name counts for this share, so that the
 	// capability that asks several sites comes first.
 	unnamedSiteShare = 0.7
+	// A write counts for this share, so that it comes first only if it is asked for.
+	writeShare = 0.85
 	// A function must have this share of the best score to be a match.
 	matchShare = 0.45
 )
@@ -35,12 +37,15 @@ type document struct {
 	unit  string // "flights" or "providers.kayak"
 	site  string // "kayak", or empty for a capability
 	terms map[string]float64
+	// nameWords counts the words of the function's own name.
+	nameWords int
 }
 
 func newDocument(fn bowmark.Function) *document {
 	info := fn.Info()
 	dot := strings.LastIndex(info.Path, ".")
 	d := &document{fn: fn, info: info, unit: info.Path[:dot], terms: map[string]float64{}}
+	d.nameWords = len(Terms(info.Path[dot+1:]))
 	name := d.unit
 	if site, ok := strings.CutPrefix(d.unit, "providers."); ok {
 		d.site, name = site, site
@@ -51,11 +56,14 @@ func newDocument(fn bowmark.Function) *document {
 			d.terms[term] = max(d.terms[term], weight) + min(d.terms[term], weight)/4
 		}
 	}
-	add(weightUnit, name, info.Unit.Title)
 	add(weightName, info.Path[dot+1:])
 	add(weightKeyword, info.Keywords...)
 	add(weightSummary, info.Summary)
 	add(weightUnitSummary, append([]string{info.Unit.Summary}, info.Unit.Sites...)...)
+	// The unit's name is equally true of all its functions, however often one repeats it.
+	for _, term := range Terms(name + " " + info.Unit.Title) {
+		d.terms[term] = weightUnit
+	}
 	return d
 }
 
@@ -103,7 +111,10 @@ func (c *Catalog) rank(query string) []*document {
 		return exact
 	}
 	matches := c.score(query)
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(matches, func(a, b match) int {
+		// Of equals, the function with the shorter name is the more general.
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.nameWords, b.nameWords))
+	})
 	var ranked []*document
 	covered := map[string]bool{} // sites that a better capability already asks
 	for _, m := range matches {
@@ -170,13 +181,18 @@ func (c *Catalog) score(query string) []match {
 			}
 		}
 	}
-	spelled := words(query)
+	spelled, mostHits := words(query), slices.Max(append(hits, 1))
 	for i, d := range c.documents {
 		m := &matches[i]
 		m.document, m.score = d, m.score*math.Sqrt(hits[i])
+		if d.info.Writes {
+			m.score *= writeShare
+		}
 		switch m.named = d.site != "" && d.namedBy(spelled, c.isCapability); {
 		case m.named:
-			m.score += 2 * weightUnit * math.Log(1+float64(c.units))
+			// A name may also be a plain word, as "booking" is, so it counts for less
+			// where another function has more of the query.
+			m.score += 2 * weightUnit * math.Log(1+float64(c.units)) * (max(hits[i], 1) / mostHits)
 		case d.site != "":
 			m.score *= unnamedSiteShare
 		}
