@@ -66,6 +66,7 @@ func (a *app) root() *cobra.Command {
 	f.BoolVar(&a.cfg.Reach.AllowPrivate, "allow-private", false, "allow loopback and private addresses")
 	f.BoolVar(&a.cfg.Reach.NoBrowser, "no-browser", false, "never start a browser")
 	f.StringVar(&a.cfg.Reach.Browser.Path, "browser", "", "the Chromium or Chrome `PROGRAM` (default: the one installed)")
+	f.StringVar(&a.cfg.Reach.Browser.RemoteURL, "remote-browser", "", "the DevTools `URL` of a browser to use when none is installed")
 	f.StringVar(&a.cfg.Reach.Proxy, "proxy", "", "the `URL` of a proxy (default: HTTPS_PROXY)")
 	f.StringVar(&a.replay, "replay", "", "answer from the HAR `FILE`, with no network")
 	f.StringVar(&a.record, "record", "", "save the traffic to a HAR `FILE`, without cookies, tokens and keys")
