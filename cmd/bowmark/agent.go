@@ -18,7 +18,7 @@ func (a *app) addAgent(client *bowmark.Client) error {
 	if m == nil {
 		return nil
 	}
-	folder, _ := a.ownFolder() // without one, tasks are not kept
+	folder, _ := ownFolder() // without one, tasks are not kept
 	return browseragent.Configure(client, browseragent.Config{Model: m, Folder: folder, WatchURL: a.watchURL})
 }
 

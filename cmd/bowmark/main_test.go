@@ -22,6 +22,12 @@ import (
 
 func TestMain(m *testing.M) {
 	sandbox.Main()
+	if os.Getenv(asProgram) != "" {
+		if err := unattended(os.Args[1], os.Args[2]); err != nil {
+			panic(err)
+		}
+		return
+	}
 	// No test may touch the state or the service of whoever runs it.
 	home, err := os.MkdirTemp("", "bowmark-home")
 	if err := errors.Join(err, os.Setenv("BOWMARK_HOME", home), os.Unsetenv("BOWMARK_API_KEY"), os.Setenv("BOWMARK_API_URL", "http://service.invalid")); err != nil {
