@@ -61,10 +61,10 @@ func judgeSignIn(err error, sent, unjudged bool) (refused bool, _ error) {
 	return !passing && (sent || e.Code == fault.NeedsUser), e
 }
 
-// Code returns a one-time code for a sign-in: the login's TOTP code if it has
+// SignInCode returns a one-time code for a sign-in: the login's TOTP code if it has
 // that key, and else the one that [Config.SignInCode] gives. Call it after the
 // request that makes the site send one.
-func (c *Call) Code(ctx context.Context) (code string, err error) {
+func (c *Call) SignInCode(ctx context.Context) (code string, err error) {
 	login, err := c.Login()
 	if err != nil {
 		return "", err
@@ -128,7 +128,7 @@ func submit(ctx context.Context, call *Call, login Login, form *loginform.Form, 
 	values := map[string]string{form.Username: login.Username, form.Password: login.Password}
 	// Beside a password, a code's field is for those accounts that have a key.
 	if form.Code != "" && (form.Password == "" || login.TOTP != "") {
-		code, err := call.Code(ctx)
+		code, err := call.SignInCode(ctx)
 		if err != nil {
 			return nil, err
 		}

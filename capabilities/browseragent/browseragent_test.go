@@ -14,6 +14,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/browseragent"
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/providers/learned"
 )
@@ -131,11 +132,11 @@ func TestAPersonSignsIn(t *testing.T) {
 }
 
 // thinker is a model that answers only by returning its context's error.
-type thinker chan browseragent.Conversation
+type thinker chan chat.Request
 
 func (thinker) Name() string { return "thinker" }
 
-func (m thinker) Chat(ctx context.Context, c browseragent.Conversation) (*browseragent.Reply, error) {
+func (m thinker) Chat(ctx context.Context, c chat.Request) (*chat.Reply, error) {
 	m <- c
 	<-ctx.Done()
 	return nil, ctx.Err()

@@ -6,47 +6,21 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/llm"
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/shelf"
 	"github.com/bowmark/bowmark/internal/tenancy"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// Model is a language model that can call tools. It must be safe for concurrent use.
+// Model is a language model that can call tools, such as a [chat.Client]. It must
+// be safe for concurrent use.
 type Model interface {
 	// Name is what results call the model.
 	Name() string
 	// Chat returns the model's next message, and must return when ctx ends. After
 	// a [*bowmark.Error] that is Retryable, it is asked up to twice more.
-	Chat(ctx context.Context, conversation Conversation) (*Reply, error)
-}
-
-// What a [Model] is given, and gives.
-type (
-	// Conversation holds the Messages so far, and the Tools that may be called.
-	Conversation = llm.Request
-	// Message has a Role ("system", "user", "assistant" or "tool") and Content. The
-	// assistant's may have Calls, and a tool's has the CallID that it answers.
-	Message = llm.Message
-	// Tool has a Name, a Description, and a JSON Schema of its Parameters.
-	Tool = llm.Tool
-	// ToolCall has an ID, the tool's Name, and its Arguments as JSON text.
-	ToolCall = llm.ToolCall
-	// Reply embeds the assistant's Message.
-	Reply = llm.Reply
-	// Endpoint names an OpenAI-compatible API: its BaseURL, such as
-	// "http://localhost:11434/v1", the Model, and optionally a Key and a Transport.
-	Endpoint = llm.Config
-)
-
-// NewModel returns the model at an OpenAI-compatible chat endpoint.
-func NewModel(endpoint Endpoint) (Model, error) {
-	client, err := llm.New(endpoint)
-	if err != nil {
-		return nil, err
-	}
-	return client, nil
+	Chat(ctx context.Context, req chat.Request) (*chat.Reply, error)
 }
 
 // Config sets up a client's agent. Only Model is required.
@@ -78,7 +52,7 @@ func Configure(client *bowmark.Client, cfg Config) error {
 	case client == nil:
 		return fault.Argument("client", "want one from bowmark.New")
 	case cfg.Model == nil:
-		return fault.Argument("Model", "want one from browseragent.NewModel, or your own")
+		return fault.Argument("Model", "want one from chat.New, or your own")
 	case cfg.MaxSteps < 0 || cfg.MaxTime < 0 || cfg.MaxOpen < 0 || cfg.MaxIdle < 0:
 		return fault.New(fault.BadArgument, "the agent's limits cannot be negative; zero means the default")
 	}

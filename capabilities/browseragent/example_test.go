@@ -10,16 +10,17 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/browseragent"
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/reach"
 )
 
-// script stands in for a model. [browseragent.NewModel] gives a real one.
-type script []browseragent.ToolCall
+// script stands in for a model. [chat.New] gives a real one.
+type script []chat.ToolCall
 
 func (*script) Name() string { return "script" }
 
-func (s *script) Chat(context.Context, browseragent.Conversation) (*browseragent.Reply, error) {
-	reply := new(browseragent.Reply)
+func (s *script) Chat(context.Context, chat.Request) (*chat.Reply, error) {
+	reply := new(chat.Reply)
 	reply.Calls, *s = (*s)[:1], (*s)[1:]
 	return reply, nil
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/answer"
-	"github.com/bowmark/bowmark/internal/llm"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -34,7 +34,7 @@ type pilot struct {
 	schema *jsonschema.Resolved // of the result, or nil
 	fence  string               // marks what came from a page, which cannot guess it
 
-	messages []llm.Message
+	messages []chat.Message
 	// Only the latest page is kept, and it follows the message at pageAt.
 	page   string
 	pageAt int
@@ -54,7 +54,7 @@ func newPilot(t *task, schema *jsonschema.Resolved) *pilot {
 	if len(t.req.Inputs) > 0 {
 		prompt += fmt.Sprintf("\nThe task's inputs, by name: %q", t.req.Inputs)
 	}
-	p.messages = []llm.Message{{Role: llm.System, Content: prompt}}
+	p.messages = []chat.Message{{Role: chat.System, Content: prompt}}
 	return p
 }
 
@@ -102,7 +102,7 @@ func (p *pilot) step(ctx context.Context) (finished *string, err error) {
 	thought, interrupt := context.WithCancel(ctx)
 	defer interrupt()
 	if unread := append(p.told, p.readInbox(interrupt)...); len(unread) > 0 {
-		p.add(llm.Message{Role: llm.User, Content: strings.Join(unread, "\n\n")})
+		p.add(chat.Message{Role: chat.User, Content: strings.Join(unread, "\n\n")})
 		p.told = nil
 		p.renew()
 		p.stepsLeft--
@@ -116,12 +116,12 @@ func (p *pilot) step(ctx context.Context) (finished *string, err error) {
 	}
 	// It is shown each page before it acts again, so further calls are dropped.
 	calls := slices.Clone(reply.Calls[:min(1, len(reply.Calls))])
-	p.add(llm.Message{Role: llm.Assistant, Content: reply.Content, Calls: calls})
+	p.add(chat.Message{Role: chat.Assistant, Content: reply.Content, Calls: calls})
 	if text := strings.TrimSpace(reply.Content); text != "" {
 		p.note(thinking, answer.Clip(text, maxThought))
 	}
 	if len(calls) == 0 {
-		p.add(llm.Message{Role: llm.User, Content: "Call a tool: finish if the task is done, ask if you need me, give_up if it cannot be done."})
+		p.add(chat.Message{Role: chat.User, Content: "Call a tool: finish if the task is done, ask if you need me, give_up if it cannot be done."})
 		return nil, nil
 	}
 	finished, err = p.use(ctx, calls[0])
@@ -129,12 +129,12 @@ func (p *pilot) step(ctx context.Context) (finished *string, err error) {
 		err = p.look(ctx)
 	}
 	outcome := append(p.events, p.gate.takeNotes()...)
-	p.add(llm.Message{Role: llm.Result, CallID: calls[0].ID, Content: strings.Join(outcome, "\n")})
+	p.add(chat.Message{Role: chat.ToolResult, CallID: calls[0].ID, Content: strings.Join(outcome, "\n")})
 	p.events, p.pageAt = nil, len(p.messages)-1
 	return finished, err
 }
 
-func (p *pilot) add(m llm.Message) { p.messages = append(p.messages, m) }
+func (p *pilot) add(m chat.Message) { p.messages = append(p.messages, m) }
 
 // tell adds to the outcome of the tool that is being used.
 func (p *pilot) tell(format string, args ...any) {
@@ -147,7 +147,7 @@ func (p *pilot) quote(text string) string {
 }
 
 // conversation is all that the model is ever given, so secrets are removed here.
-func (p *pilot) conversation() Conversation {
+func (p *pilot) conversation() chat.Request {
 	messages := slices.Clone(p.messages)
 	if p.page != "" {
 		messages[p.pageAt].Content += "\n" + p.quote(p.page)
@@ -155,10 +155,10 @@ func (p *pilot) conversation() Conversation {
 	for i := range messages[1:] {
 		messages[i+1].Content = p.guard.Redact(messages[i+1].Content)
 	}
-	return Conversation{Messages: messages, Tools: tools()}
+	return chat.Request{Messages: messages, Tools: tools()}
 }
 
-func (p *pilot) think(ctx context.Context) (*Reply, error) {
+func (p *pilot) think(ctx context.Context) (*chat.Reply, error) {
 	for try := 1; ; try++ {
 		reply, err := p.agent.Model.Chat(ctx, p.conversation())
 		e := fault.From(err)

@@ -22,6 +22,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/browseragent"
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -136,7 +137,7 @@ func newRig(t *testing.T, cfg browseragent.Config, moves ...move) *rig {
 	t.Cleanup(endpoint.Close)
 	var err error
 	if cfg.Model == nil {
-		cfg.Model, err = browseragent.NewModel(browseragent.Endpoint{BaseURL: endpoint.URL + "/v1", Model: "scripted"})
+		cfg.Model, err = chat.New(chat.Config{BaseURL: endpoint.URL + "/v1", Model: "scripted"})
 		require.NoError(t, err)
 	}
 	r.client, err = root.Derive(bowmark.Tenant{})

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/llm"
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/recipe"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -27,9 +27,9 @@ Call finish only with what the pages showed. If the task cannot be done, call gi
 // keys are all that the model may press. With a chord it could copy a secret.
 var keys = []string{"Enter", "Tab", "Escape", "ArrowDown", "ArrowUp", "ArrowLeft", "ArrowRight", "PageDown", "PageUp", "End", "Home"}
 
-func tools() []llm.Tool {
+func tools() []chat.Tool {
 	// Each parameter is a string, and required unless it ends in "?".
-	tool := func(name, description string, params ...string) llm.Tool {
+	tool := func(name, description string, params ...string) chat.Tool {
 		properties, required := map[string]any{}, []string{}
 		for _, param := range params {
 			key, optional := strings.CutSuffix(param, "?")
@@ -38,9 +38,9 @@ func tools() []llm.Tool {
 			}
 		}
 		schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": required}) // only strings
-		return llm.Tool{Name: name, Description: description, Parameters: schema}
+		return chat.Tool{Name: name, Description: description, Parameters: schema}
 	}
-	return []llm.Tool{
+	return []chat.Tool{
 		tool("open", "Go to a URL.", "url"),
 		tool("click", "Click the control whose reference is target.", "target"),
 		tool("fill", "Replace the text of a field. name, such as city, makes the value an input of the task.", "target", "value", "name?"),
@@ -56,9 +56,9 @@ func tools() []llm.Tool {
 
 // use does what the model called for. The model is told of its own mistakes: an
 // error ends its work.
-func (p *pilot) use(ctx context.Context, call llm.ToolCall) (finished *string, err error) {
+func (p *pilot) use(ctx context.Context, call chat.ToolCall) (finished *string, err error) {
 	arg := func(key string) string { return gjson.Get(call.Arguments, key).String() }
-	known := slices.IndexFunc(tools(), func(t llm.Tool) bool { return t.Name == call.Name })
+	known := slices.IndexFunc(tools(), func(t chat.Tool) bool { return t.Name == call.Name })
 	if known < 0 || !gjson.Valid(cmp.Or(call.Arguments, "{}")) {
 		p.tell("Nothing was done: call one of your tools, with a JSON object.")
 		return nil, nil

@@ -10,8 +10,8 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/internal/travel"
 	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/providers/car"
 	"github.com/bowmark/bowmark/providers/kayak"
+	"github.com/bowmark/bowmark/providers/rows/car"
 )
 
 // Source is a site of your own. It is given a checked query.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/providers/car"
+	"github.com/bowmark/bowmark/providers/rows/car"
 )
 
 // currency is that of the sites' default market.

@@ -11,7 +11,7 @@ import (
 	"github.com/bowmark/bowmark/internal/fanout"
 	"github.com/bowmark/bowmark/providers/ecb"
 	"github.com/bowmark/bowmark/providers/frankfurter"
-	"github.com/bowmark/bowmark/providers/rate"
+	"github.com/bowmark/bowmark/providers/rows/rate"
 )
 
 // Source is a source of rates of your own. Its result needs a rate and a date.

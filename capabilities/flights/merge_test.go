@@ -12,7 +12,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/flights"
 	"github.com/bowmark/bowmark/internal/testkit"
-	"github.com/bowmark/bowmark/providers/flight"
+	"github.com/bowmark/bowmark/providers/rows/flight"
 )
 
 func TestMergeProperties(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/flight"
+	"github.com/bowmark/bowmark/providers/rows/flight"
 )
 
 // Flight is one itinerary, as the site with the lowest price has it.

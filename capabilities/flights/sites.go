@@ -5,10 +5,10 @@ import (
 
 	"github.com/bowmark/bowmark/capabilities/internal/travel"
 	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/providers/flight"
 	"github.com/bowmark/bowmark/providers/googleflights"
 	"github.com/bowmark/bowmark/providers/kayak"
 	"github.com/bowmark/bowmark/providers/kiwi"
+	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/providers/ryanair"
 	"github.com/bowmark/bowmark/providers/skiplagged"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/providers/flight"
 	"github.com/bowmark/bowmark/providers/flightstats"
+	"github.com/bowmark/bowmark/providers/rows/flight"
 )
 
 // StatusRequest asks for a flight by its number, or for a route's nonstop

@@ -10,8 +10,8 @@ import (
 	"github.com/bowmark/bowmark/capabilities/internal/travel"
 	"github.com/bowmark/bowmark/internal/fanout"
 	"github.com/bowmark/bowmark/providers/booking"
-	"github.com/bowmark/bowmark/providers/hotel"
 	"github.com/bowmark/bowmark/providers/kayak"
+	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/providers/trivago"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/bowmark/bowmark/providers/hotel"
+	"github.com/bowmark/bowmark/providers/rows/hotel"
 )
 
 // identity is what tells one property from another across sites, which share no

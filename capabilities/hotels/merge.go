@@ -6,8 +6,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/providers/checkout"
-	"github.com/bowmark/bowmark/providers/hotel"
+	"github.com/bowmark/bowmark/providers/rows/checkout"
+	"github.com/bowmark/bowmark/providers/rows/hotel"
 )
 
 // Hotel is one property, as the site with the lowest price has it. Details that

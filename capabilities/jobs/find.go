@@ -13,7 +13,7 @@ import (
 	"github.com/bowmark/bowmark/internal/domainname"
 	"github.com/bowmark/bowmark/internal/fanout"
 	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/providers/job"
+	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -14,8 +14,8 @@ import (
 	"github.com/bowmark/bowmark/internal/listing"
 	"github.com/bowmark/bowmark/providers/ashby"
 	"github.com/bowmark/bowmark/providers/greenhouse"
-	"github.com/bowmark/bowmark/providers/job"
 	"github.com/bowmark/bowmark/providers/lever"
+	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

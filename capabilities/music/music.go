@@ -14,8 +14,8 @@ import (
 	"github.com/bowmark/bowmark/internal/listing"
 	"github.com/bowmark/bowmark/providers/deezer"
 	"github.com/bowmark/bowmark/providers/itunes"
+	"github.com/bowmark/bowmark/providers/rows/track"
 	"github.com/bowmark/bowmark/providers/soundcloud"
-	"github.com/bowmark/bowmark/providers/track"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

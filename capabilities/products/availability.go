@@ -13,7 +13,7 @@ import (
 	"github.com/bowmark/bowmark/internal/price"
 	"github.com/bowmark/bowmark/internal/retailer"
 	"github.com/bowmark/bowmark/internal/wall"
-	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -30,17 +30,17 @@ const (
 	BackOrder  = goods.BackOrder
 )
 
-// Source says where an answer was read.
-type Source string
+// Basis says where an answer was read.
+type Basis string
 
 // The sources, in the order in which they are tried.
 const (
-	SourceProvider  Source = "provider"  // the store's own provider
-	SourceJSONLD    Source = "ld+json"   // schema.org data in a script
-	SourceMicrodata Source = "microdata" // schema.org attributes
-	SourceOpenGraph Source = "opengraph" // meta tags
-	SourcePage      Source = "page"      // the visible page: the least certain
-	SourceNone      Source = "none"      // nothing was found
+	FromProvider  Basis = "provider"  // the store's own provider
+	FromJSONLD    Basis = "ld+json"   // schema.org data in a script
+	FromMicrodata Basis = "microdata" // schema.org attributes
+	FromOpenGraph Basis = "opengraph" // meta tags
+	FromPage      Basis = "page"      // the visible page: the least certain
+	FromNothing   Basis = "none"      // nothing was found
 )
 
 // Money is a price in the currency's minor unit: 1999 USD is $19.99, and 1999 JPY
@@ -90,7 +90,7 @@ type AvailabilityResult struct {
 	Price        *Money        `json:"price"`
 	Availability *Availability `json:"availability"`
 	// Source is where the price was read, or without one the availability.
-	Source Source `json:"source" enum:"provider,ld+json,microdata,opengraph,page,none"`
+	Source Basis `json:"source" enum:"provider,ld+json,microdata,opengraph,page,none"`
 	// Error and Code repeat the call's error, for the wire, where a failure is a result.
 	Error    *string           `json:"error"`
 	Code     bowmark.Code      `json:"code,omitempty"`
@@ -119,10 +119,10 @@ var getAvailability = bowmark.Define(bowmark.Def[AvailabilityRequest, Availabili
 		return fault.New(cmp.Or(r.Code, fault.Unknown), "%s", *cmp.Or(r.Error, new("no price or stock was found")))
 	},
 	Run: func(ctx context.Context, call *bowmark.Call, req AvailabilityRequest) (*AvailabilityResult, error) {
-		res := &AvailabilityResult{URL: req.URL, RequestedURL: req.URL, Source: SourceNone}
+		res := &AvailabilityResult{URL: req.URL, RequestedURL: req.URL, Source: FromNothing}
 		if err := res.read(ctx, call); err != nil {
 			e := fault.From(err)
-			res.Source, res.Error, res.Code = SourceNone, &e.Message, e.Code
+			res.Source, res.Error, res.Code = FromNothing, &e.Message, e.Code
 			return res, e
 		}
 		if res.Price == nil {
@@ -149,7 +149,7 @@ func (r *AvailabilityResult) read(ctx context.Context, call *bowmark.Call) error
 	found, err := store.Read(ctx, u.String(), 0)
 	if err == nil {
 		p := found.Product
-		r.URL, r.Status, r.Source, r.Warnings = p.URL, http.StatusOK, SourceProvider, found.Warnings
+		r.URL, r.Status, r.Source, r.Warnings = p.URL, http.StatusOK, FromProvider, found.Warnings
 		if r.Title, r.Price, r.Availability = &p.Title, moneyOf(p.Price, p.Currency), p.Availability; r.Price != nil || r.Availability != nil {
 			return nil
 		}
@@ -185,7 +185,7 @@ func (r *AvailabilityResult) fromPage(ctx context.Context, call *bowmark.Call, u
 			return err
 		}
 	}
-	r.Title, r.Price, r.Availability, r.Source = retailer.Optional(o.Title), moneyOf(o.Price, o.Currency), retailer.Optional(o.Availability), Source(o.Source)
+	r.Title, r.Price, r.Availability, r.Source = retailer.Optional(o.Title), moneyOf(o.Price, o.Currency), retailer.Optional(o.Availability), Basis(o.Source)
 	if r.Price == nil && r.Availability == nil {
 		e := fault.New(fault.Unsupported, "the page states no product's price or stock; give the address of one product's page, or use read.page for its text")
 		e.Site = res.URL.Host

@@ -142,7 +142,7 @@ func TestKnownStoresUseTheirProviders(t *testing.T) {
 	for _, url := range []string{"https://www.walmart.com/ip/1", "https://www.target.com/p/-/A-1"} {
 		res, err = get(t, retailertest.Page(product(`"price":5,"priceCurrency":"USD"`)), url)
 		require.NoError(t, err)
-		assert.Equal(t, products.SourceJSONLD, res.Source)
+		assert.Equal(t, products.FromJSONLD, res.Source)
 		assert.Contains(t, fmt.Sprint(res.Warnings), "dropped (site_changed)")
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/bowmark/bowmark/providers/duckduckgo"
 	"github.com/bowmark/bowmark/providers/googlenews"
 	"github.com/bowmark/bowmark/providers/hackernews"
-	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/providers/searxng"
 	"github.com/bowmark/bowmark/providers/wikipedia"
 	"github.com/bowmark/bowmark/reach/fault"

@@ -10,7 +10,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/search"
 	"github.com/bowmark/bowmark/internal/sitetest"
-	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

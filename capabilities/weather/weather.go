@@ -9,9 +9,9 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/providers/forecast"
 	"github.com/bowmark/bowmark/providers/metnorway"
 	"github.com/bowmark/bowmark/providers/openmeteo"
+	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/providers/weathergov"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/weather"
 	"github.com/bowmark/bowmark/internal/sitetest"
-	"github.com/bowmark/bowmark/providers/forecast"
+	"github.com/bowmark/bowmark/providers/rows/forecast"
 )
 
 type replies = map[string]sitetest.Reply

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bowmark/bowmark/providers/hotel"
 	"github.com/bowmark/bowmark/providers/providertest"
+	"github.com/bowmark/bowmark/providers/rows/hotel"
 )
 
 func TestConformance(t *testing.T) {

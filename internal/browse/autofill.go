@@ -118,7 +118,7 @@ func (s *Session) fillLogin(ctx context.Context, call *bowmark.Call, found field
 	if err != nil || found.Code == "" || (found.Password != "" && login.TOTP == "") {
 		return err
 	}
-	code, err := call.Code(ctx)
+	code, err := call.SignInCode(ctx)
 	if err != nil {
 		return err
 	}

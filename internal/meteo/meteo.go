@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/forecast"
+	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

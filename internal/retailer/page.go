@@ -15,7 +15,7 @@ import (
 	"github.com/bowmark/bowmark/internal/extract/dom"
 	"github.com/bowmark/bowmark/internal/markup"
 	"github.com/bowmark/bowmark/internal/offer"
-	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/llm"
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/schema"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -23,9 +23,9 @@ If no tool can do the task, call none and say why in one sentence. Today is %s.`
 
 // askModel has the model choose a candidate and fill in its request.
 func (s *Service) askModel(ctx context.Context, st *state, candidates []bowmark.Function) (choice, error) {
-	req := llm.Request{Messages: []llm.Message{
-		{Role: llm.System, Content: fmt.Sprintf(routingPrompt, s.cfg.Client.Now().Format("Monday, "+time.DateOnly))},
-		{Role: llm.User, Content: st.Task},
+	req := chat.Request{Messages: []chat.Message{
+		{Role: chat.System, Content: fmt.Sprintf(routingPrompt, s.cfg.Client.Now().Format("Monday, "+time.DateOnly))},
+		{Role: chat.User, Content: st.Task},
 	}}
 	offered := map[string]bowmark.Function{}
 	for i, fn := range candidates {
@@ -35,7 +35,7 @@ func (s *Service) askModel(ctx context.Context, st *state, candidates []bowmark.
 			name += fmt.Sprint("_", i)
 		}
 		parameters, _ := json.Marshal(schema.Request(info)) // without it, the caller is asked
-		offered[name], req.Tools = fn, append(req.Tools, llm.Tool{Name: name, Description: info.Summary, Parameters: parameters})
+		offered[name], req.Tools = fn, append(req.Tools, chat.Tool{Name: name, Description: info.Summary, Parameters: parameters})
 	}
 	// A model that hangs must leave the function its time.
 	ctx, cancel := context.WithTimeout(ctx, s.cfg.Timeout/2)

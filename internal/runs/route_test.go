@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/health"
-	"github.com/bowmark/bowmark/internal/llm"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -75,7 +75,7 @@ func TestOnlyHealthyFunctionsGetTasks(t *testing.T) {
 func TestAModelChoosesButWritesNoURL(t *testing.T) {
 	t.Parallel()
 	answers := make(chan string, 1)
-	model, err := llm.New(llm.Config{BaseURL: "https://model.test", Model: "m", Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	model, err := chat.New(chat.Config{BaseURL: "https://model.test", Model: "m", Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		assert.NotContains(t, gjson.GetBytes(body, "tools.#.function.name").Raw, "shop_order", "only matches are offered")
 		_, _ = io.WriteString(w, <-answers)

@@ -20,9 +20,9 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/catalog"
 	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/llm"
 	"github.com/bowmark/bowmark/internal/store"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -37,7 +37,7 @@ type Config struct {
 	Catalog func() *catalog.Catalog
 
 	// Model, if set, chooses among the functions that match a task.
-	Model *llm.Client
+	Model *chat.Client
 	// Writes, if set, lists the writes that a function will make, or none if it
 	// does not know them.
 	Writes func(path string) []Effect

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/extract/feed"
 	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

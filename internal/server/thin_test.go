@@ -16,7 +16,7 @@ import (
 	"github.com/bowmark/bowmark/internal/hosted"
 	"github.com/bowmark/bowmark/internal/sandbox"
 	"github.com/bowmark/bowmark/internal/tape"
-	"github.com/bowmark/bowmark/providers/flight"
+	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/reach/fixture"
 	"github.com/bowmark/bowmark/read"

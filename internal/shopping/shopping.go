@@ -16,9 +16,9 @@ import (
 	"github.com/bowmark/bowmark/providers/amazon"
 	"github.com/bowmark/bowmark/providers/bhphoto"
 	"github.com/bowmark/bowmark/providers/ebay"
-	"github.com/bowmark/bowmark/providers/goods"
 	"github.com/bowmark/bowmark/providers/microcenter"
 	"github.com/bowmark/bowmark/providers/newegg"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/providers/target"
 	"github.com/bowmark/bowmark/providers/walmart"
 )

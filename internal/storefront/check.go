@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/shop"
+	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/shop"
+	"github.com/bowmark/bowmark/providers/rows/shop"
 )
 
 // Engine is one kind of storefront. Its functions are given checked requests,

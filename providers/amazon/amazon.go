@@ -15,7 +15,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/offer"
 	"github.com/bowmark/bowmark/internal/retailer"
-	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -23,14 +23,25 @@ import (
 // Provider is Amazon. Use providers.Amazon.
 type Provider struct{}
 
+type (
+	// Request is a search.
+	Request = goods.Query
+	// Result is the store's listings.
+	Result = goods.Result
+	// ProductRequest names a product's page.
+	ProductRequest = goods.ProductRequest
+	// ProductResult is that product.
+	ProductResult = goods.ProductResult
+)
+
 // Search returns a page of listings, with the adverts marked. Amazon does not say
 // whether they are in stock, and may price them in the visitor's own currency.
-func (Provider) Search(ctx context.Context, q goods.Query) (*goods.Result, error) {
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
 	return search.Call(ctx, q)
 }
 
 // GetProduct returns a product with its stock and specifications.
-func (Provider) GetProduct(ctx context.Context, req goods.ProductRequest) (*goods.ProductResult, error) {
+func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
 	return getProduct.Call(ctx, req)
 }
 

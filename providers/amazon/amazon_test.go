@@ -11,8 +11,8 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/retailer/retailertest"
 	"github.com/bowmark/bowmark/providers/amazon"
-	"github.com/bowmark/bowmark/providers/goods"
 	"github.com/bowmark/bowmark/providers/providertest"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
 var store = retailertest.Store{Provider: amazon.Provider{}, Query: "portable charger", URL: "https://www.amazon.com/Some-Name/dp/B0DR8G428S/ref=sr_1_1?qid=1"}

@@ -13,7 +13,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/retailer/retailertest"
 	"github.com/bowmark/bowmark/providers/bhphoto"
-	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
 var store = retailertest.Store{Provider: bhphoto.Provider{}, Query: "RTX 4070", URL: "https://www.bhphotovideo.com/c/product/1769090-REG/camera.html"}

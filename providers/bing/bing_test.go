@@ -11,7 +11,7 @@ import (
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/bing"
-	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/providers/rows/hit"
 )
 
 var (

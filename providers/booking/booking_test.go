@@ -14,8 +14,8 @@ import (
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/providers/booking"
-	"github.com/bowmark/bowmark/providers/hotel"
 	"github.com/bowmark/bowmark/providers/providertest"
+	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/reach"
 )
 

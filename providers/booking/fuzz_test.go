@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/bowmark/bowmark/providers/hotel"
+	"github.com/bowmark/bowmark/providers/rows/hotel"
 )
 
 func FuzzParse(f *testing.F) {

@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/providers/hotel"
 	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/rows/hotel"
 )
 
 // findRows returns the results of a GraphQL answer or of a page's Apollo store.

@@ -12,7 +12,7 @@ import (
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/duckduckgo"
-	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/providers/rows/hit"
 )
 
 var (

@@ -13,7 +13,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/offer"
 	"github.com/bowmark/bowmark/internal/retailer"
-	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -21,14 +21,25 @@ import (
 // Provider is eBay. Use providers.EBay.
 type Provider struct{}
 
+type (
+	// Request is a search.
+	Request = goods.Query
+	// Result is the store's listings.
+	Result = goods.Result
+	// ProductRequest names a product's page.
+	ProductRequest = goods.ProductRequest
+	// ProductResult is that product.
+	ProductResult = goods.ProductResult
+)
+
 // Search returns a page of Buy It Now listings, without those that match fewer
 // words. Auctions are not asked for, since a bid is not a price.
-func (Provider) Search(ctx context.Context, q goods.Query) (*goods.Result, error) {
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
 	return search.Call(ctx, q)
 }
 
 // GetProduct returns what an item page's markup says.
-func (Provider) GetProduct(ctx context.Context, req goods.ProductRequest) (*goods.ProductResult, error) {
+func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
 	return getProduct.Call(ctx, req)
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/retailer/retailertest"
 	"github.com/bowmark/bowmark/providers/ebay"
-	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
 var store = retailertest.Store{Provider: ebay.Provider{}, Query: "portable charger", URL: "https://www.ebay.com/itm/335251351456"}

@@ -12,7 +12,7 @@ import (
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/ecb"
 	"github.com/bowmark/bowmark/providers/providertest"
-	"github.com/bowmark/bowmark/providers/rate"
+	"github.com/bowmark/bowmark/providers/rows/rate"
 )
 
 var get = providers.ECB.GetRate

@@ -11,7 +11,7 @@ import (
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/frankfurter"
-	"github.com/bowmark/bowmark/providers/rate"
+	"github.com/bowmark/bowmark/providers/rows/rate"
 )
 
 var get = providers.Frankfurter.GetRate

@@ -9,8 +9,8 @@ import (
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/providers"
-	"github.com/bowmark/bowmark/providers/flight"
 	"github.com/bowmark/bowmark/providers/providertest"
+	"github.com/bowmark/bowmark/providers/rows/flight"
 )
 
 func TestBookingConformance(t *testing.T) {

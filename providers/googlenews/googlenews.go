@@ -11,7 +11,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/listing"
 	"github.com/bowmark/bowmark/internal/serp"
-	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/googlenews"
-	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/providers/rows/hit"
 )
 
 var (

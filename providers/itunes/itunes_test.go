@@ -10,7 +10,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
-	"github.com/bowmark/bowmark/providers/track"
+	"github.com/bowmark/bowmark/providers/rows/track"
 )
 
 var (

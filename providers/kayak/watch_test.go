@@ -16,9 +16,9 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/internal/testkit"
-	"github.com/bowmark/bowmark/providers/car"
-	"github.com/bowmark/bowmark/providers/hotel"
 	"github.com/bowmark/bowmark/providers/providertest"
+	"github.com/bowmark/bowmark/providers/rows/car"
+	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/reach"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/flight"
 	"github.com/bowmark/bowmark/providers/internal/fares"
+	"github.com/bowmark/bowmark/providers/rows/flight"
 )
 
 // GetBookingOptions searches again for a row of [Provider.Search], and returns

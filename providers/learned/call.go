@@ -92,12 +92,12 @@ type Download struct {
 // Choice is what a run waits for.
 type Choice struct {
 	// Name is the field of the request that answers it.
-	Name    string   `json:"name"`
-	Options []Option `json:"options"`
+	Name    string         `json:"name"`
+	Options []ChoiceOption `json:"options"`
 }
 
-// Option is one thing that can be chosen, by its value or its label.
-type Option struct {
+// ChoiceOption is one thing that can be chosen, by its value or its label.
+type ChoiceOption struct {
 	Value string `json:"value"`
 	Label string `json:"label"`
 }
@@ -135,7 +135,7 @@ func newResult(out *replay.Outcome) *Result {
 	if out.Choice != nil {
 		res.Status, res.Resume, res.Choice = InputRequired, out.Resume, &Choice{Name: out.Choice.Name}
 		for _, o := range out.Choice.Options {
-			res.Choice.Options = append(res.Choice.Options, Option{o.Value, o.Label})
+			res.Choice.Options = append(res.Choice.Options, ChoiceOption{o.Value, o.Label})
 		}
 	}
 	return res

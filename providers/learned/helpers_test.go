@@ -1,6 +1,7 @@
 package learned_test
 
 import (
+	"context"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -11,15 +12,29 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/vault"
 )
+
+// mailedCode is what every site that asks for a one-time code is given.
+const mailedCode = "246810"
 
 func newClient(tb testing.TB, cfg reach.Config) *bowmark.Client {
 	tb.Helper()
 	cfg.AllowPrivate, cfg.Proxy = true, "direct"
-	c, err := bowmark.New(bowmark.Config{Reach: cfg})
+	c, err := bowmark.New(bowmark.Config{Reach: cfg, Secrets: vault.Memory(), SignInCode: func(context.Context, string) (string, error) { return mailedCode, nil }})
 	require.NoError(tb, err)
 	tb.Cleanup(func() { _ = c.Close() })
 	return c
+}
+
+// as saves a login for site in the client of ctx, and returns a context that uses it.
+func as(ctx context.Context, tb testing.TB, site *learned.Site, username, password string) context.Context {
+	tb.Helper()
+	client, err := bowmark.ClientFrom(ctx)
+	require.NoError(tb, err)
+	login := bowmark.Login{Name: "me", Origins: []string{site.Function().Info().Unit.Origin}, Username: username, Password: password}
+	require.NoError(tb, client.SaveLogin(ctx, login))
+	return bowmark.WithLogin(ctx, login.Name)
 }
 
 // column returns the value at a path in each row.

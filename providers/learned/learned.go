@@ -23,7 +23,6 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/compile"
-	"github.com/bowmark/bowmark/internal/custody"
 	"github.com/bowmark/bowmark/internal/recipe"
 	"github.com/bowmark/bowmark/internal/replay"
 	"github.com/bowmark/bowmark/reach"
@@ -168,13 +167,6 @@ func (s *Site) run(ctx context.Context, call *bowmark.Call, req Request) (*Resul
 		return nil, err
 	}
 	out, err := replay.Run(ctx, call, s.recipe, decoded)
-	// needs_user comes only before any write took effect, so starting over is safe.
-	if c, ok := ctx.Value(credentialsKey{s.Host()}).(Credentials); ok && fault.CodeOf(err) == fault.NeedsUser && decoded.Resume == "" {
-		err = replay.SignIn(ctx, call, s.recipe, replay.Credentials(c))
-		if custody.WatchOf(ctx).NothingWritten(); err == nil {
-			out, err = replay.Run(ctx, call, s.recipe, decoded)
-		}
-	}
 	if err != nil && out.Choice == nil {
 		return nil, err
 	}

@@ -295,7 +295,7 @@ func TestChoiceAmongLinks(t *testing.T) {
 	assert.Contains(t, s.call(site, learned.Request{"kind": "white"}).Content, "Downy", "one option needs no choice")
 	res, _ := site.Call(s.ctx, learned.Request{"kind": "herbal"})
 	require.NotNil(t, res)
-	assert.Equal(t, learned.Option{Value: "43", Label: "Sage"}, res.Choice.Options[2])
+	assert.Equal(t, learned.ChoiceOption{Value: "43", Label: "Sage"}, res.Choice.Options[2])
 	assert.Contains(t, s.call(site, learned.Request{"kind": "herbal", res.Choice.Name: "sage"}).Content, "Earthy")
 }
 

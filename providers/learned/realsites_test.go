@@ -28,7 +28,7 @@ import (
 // apps is four real applications on loopback, and a client with a browser to record them.
 type apps struct {
 	wiki, db, metrics, files string
-	login                    learned.Credentials
+	login                    bowmark.Login
 	recorder                 *bowmark.Client
 }
 
@@ -48,7 +48,7 @@ func startApps(tb testing.TB) *apps {
 	}
 	return &apps{
 		wiki: env["DOKUWIKI"], db: env["PHPLITEADMIN"], metrics: env["PROMETHEUS"], files: env["JUPYTER"],
-		login:    learned.Credentials{Username: env["LOGIN"], Password: env["PASSWORD"]},
+		login:    bowmark.Login{Username: env["LOGIN"], Password: env["PASSWORD"]},
 		recorder: newClient(tb, reach.Config{}),
 	}
 }
@@ -177,11 +177,10 @@ func (a *apps) check(t *testing.T, name string, names []string, f func(t *testin
 				if site.SignInPage() != "" {
 					_, err := c.try(slices.Repeat([]string{"nobody"}, len(names))...)
 					require.Equal(t, bowmark.CodeNeedsUser, bowmark.CodeOf(err), "signed out: %v", err)
-					client, _ := bowmark.ClientFrom(c.ctx)
-					c.ctx = client.NewSession().Bind(c.ctx)
-					err = site.SignIn(c.ctx, learned.Credentials{Username: a.login.Username, Password: "wrong horse"})
+					c.ctx = as(c.ctx, t, site, a.login.Username, "wrong horse")
+					_, err = c.try(slices.Repeat([]string{"nobody"}, len(names))...)
 					require.Equal(t, bowmark.CodeNeedsUser, bowmark.CodeOf(err), "wrong password: %v", err)
-					require.NoError(t, site.SignIn(c.ctx, a.login))
+					c.ctx = as(c.ctx, t, site, a.login.Username, a.login.Password)
 				}
 				f(t, c)
 			})

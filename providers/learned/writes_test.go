@@ -168,18 +168,15 @@ func TestSignInWithCodeAndBearerToken(t *testing.T) {
 	})
 	site, err := s.compile(learned.Options{Offline: true}, "", func(v *visitor, in string) {
 		half := v.post("/login", object{"email": "ann@shop.test", "password": password}).Get("challenge").String()
-		v.get("/teas?kind="+in, "Authorization", "Bearer "+v.post("/login/otp", object{"challenge": half, "otp": "246810"}).Get("token").String())
+		v.get("/teas?kind="+in, "Authorization", "Bearer "+v.post("/login/otp", object{"challenge": half, "otp": mailedCode}).Get("token").String())
 	}, "green", "black")
 	require.NoError(t, err)
 	assert.NotRegexp(t, "otter|ann@|246810", string(site.YAML())+site.Skill())
 	_ = s.fails(site, learned.Request{"kind": "white"}, bowmark.CodeNeedsUser)
 
-	signedOut := s.ctx
-	s.ctx = site.WithCredentials(signedOut, learned.Credentials{Username: "ann@shop.test", Password: "wrong horse"})
+	s.ctx = as(s.ctx, t, site, "ann@shop.test", "wrong horse")
 	assert.NotContains(t, s.fails(site, learned.Request{"kind": "white"}, bowmark.CodeNeedsUser).Error(), "horse")
-	s.ctx = site.WithCredentials(signedOut, learned.Credentials{
-		Username: "ann@shop.test", Password: password, Code: func(context.Context) (string, error) { return "246810", nil },
-	})
+	s.ctx = as(s.ctx, t, site, "ann@shop.test", password)
 	s.finds(site, "kind", "name")
 }
 

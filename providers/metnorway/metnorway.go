@@ -17,7 +17,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/meteo"
 	"github.com/bowmark/bowmark/internal/zones"
-	"github.com/bowmark/bowmark/providers/forecast"
+	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach"
 )
 

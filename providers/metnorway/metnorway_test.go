@@ -11,8 +11,8 @@ import (
 
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
-	"github.com/bowmark/bowmark/providers/forecast"
 	"github.com/bowmark/bowmark/providers/metnorway"
+	"github.com/bowmark/bowmark/providers/rows/forecast"
 )
 
 var (

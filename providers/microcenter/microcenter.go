@@ -14,7 +14,7 @@ import (
 	"github.com/bowmark/bowmark/internal/markup"
 	"github.com/bowmark/bowmark/internal/offer"
 	"github.com/bowmark/bowmark/internal/retailer"
-	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -22,14 +22,25 @@ import (
 // Provider is Micro Center. Use providers.MicroCenter.
 type Provider struct{}
 
+type (
+	// Request is a search.
+	Request = goods.Query
+	// Result is the store's listings.
+	Result = goods.Result
+	// ProductRequest names a product's page.
+	ProductRequest = goods.ProductRequest
+	// ProductResult is that product.
+	ProductResult = goods.ProductResult
+)
+
 // Search returns a page of 24 listings from the ship-to-home catalogue.
-func (Provider) Search(ctx context.Context, q goods.Query) (*goods.Result, error) {
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
 	return search.Call(ctx, q)
 }
 
 // GetProduct returns a product with its specifications and each branch's stock.
 // With storeid=NNN in the URL, its availability is that of the branch.
-func (Provider) GetProduct(ctx context.Context, req goods.ProductRequest) (*goods.ProductResult, error) {
+func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
 	return getProduct.Call(ctx, req)
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark/internal/retailer/retailertest"
-	"github.com/bowmark/bowmark/providers/goods"
 	"github.com/bowmark/bowmark/providers/microcenter"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
 var store = retailertest.Store{Provider: microcenter.Provider{}, Query: "RTX 4070", URL: "https://www.microcenter.com/product/698072/keyboard"}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/retailer/retailertest"
-	"github.com/bowmark/bowmark/providers/goods"
 	"github.com/bowmark/bowmark/providers/newegg"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
 var store = retailertest.Store{Provider: newegg.Provider{}, Query: "RTX 4070", URL: "https://www.newegg.com/p/N82E16814932611"}

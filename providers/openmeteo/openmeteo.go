@@ -13,7 +13,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/meteo"
-	"github.com/bowmark/bowmark/providers/forecast"
+	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

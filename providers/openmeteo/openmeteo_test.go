@@ -10,8 +10,8 @@ import (
 
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
-	"github.com/bowmark/bowmark/providers/forecast"
 	"github.com/bowmark/bowmark/providers/openmeteo"
+	"github.com/bowmark/bowmark/providers/rows/forecast"
 )
 
 func TestConformance(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
-	"github.com/bowmark/bowmark/providers/hit"
+	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/providers/searxng"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/providers/providertest"
-	"github.com/bowmark/bowmark/providers/shop"
+	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/price"
 	"github.com/bowmark/bowmark/internal/storefront"
-	"github.com/bowmark/bowmark/providers/shop"
+	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

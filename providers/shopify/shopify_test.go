@@ -20,7 +20,7 @@ import (
 	"github.com/bowmark/bowmark/internal/storefront"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/providers/providertest"
-	"github.com/bowmark/bowmark/providers/shop"
+	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/providers/shopify"
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/reach/fixture"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/storefront"
-	"github.com/bowmark/bowmark/providers/shop"
+	"github.com/bowmark/bowmark/providers/rows/shop"
 )
 
 // money is a price in either of Shopify's units: a string is a decimal, and a

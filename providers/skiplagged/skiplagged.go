@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/flight"
 	"github.com/bowmark/bowmark/providers/internal/fares"
+	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"
 )
 

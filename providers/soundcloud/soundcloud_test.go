@@ -13,7 +13,7 @@ import (
 	"github.com/bowmark/bowmark/internal/listing"
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
-	"github.com/bowmark/bowmark/providers/track"
+	"github.com/bowmark/bowmark/providers/rows/track"
 )
 
 var (

@@ -21,7 +21,7 @@ import (
 	"github.com/bowmark/bowmark/internal/egress"
 	"github.com/bowmark/bowmark/internal/markup"
 	"github.com/bowmark/bowmark/internal/retailer"
-	"github.com/bowmark/bowmark/providers/goods"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -29,13 +29,24 @@ import (
 // Provider is Target. Use providers.Target.
 type Provider struct{}
 
+type (
+	// Request is a search.
+	Request = goods.Query
+	// Result is the store's listings.
+	Result = goods.Result
+	// ProductRequest names a product's page.
+	ProductRequest = goods.ProductRequest
+	// ProductResult is that product.
+	ProductResult = goods.ProductResult
+)
+
 // Search returns a page of 24 listings. Target does not say whether they are in stock.
-func (Provider) Search(ctx context.Context, q goods.Query) (*goods.Result, error) {
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
 	return search.Call(ctx, q)
 }
 
 // GetProduct returns a product with its specifications, but not its stock.
-func (Provider) GetProduct(ctx context.Context, req goods.ProductRequest) (*goods.ProductResult, error) {
+func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
 	return getProduct.Call(ctx, req)
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitetest"
 	"github.com/bowmark/bowmark/providers"
-	"github.com/bowmark/bowmark/providers/forecast"
+	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/providers/weathergov"
 )
 

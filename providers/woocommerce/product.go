@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark/internal/storefront"
-	"github.com/bowmark/bowmark/providers/shop"
+	"github.com/bowmark/bowmark/providers/rows/shop"
 )
 
 // product is also the shape of a variation. Its text may hold HTML entities.

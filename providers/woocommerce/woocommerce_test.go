@@ -19,7 +19,7 @@ import (
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/providers/providertest"
-	"github.com/bowmark/bowmark/providers/shop"
+	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/providers/woocommerce"
 	"github.com/bowmark/bowmark/reach/fixture"
 )

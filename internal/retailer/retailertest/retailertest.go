@@ -12,8 +12,8 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/samples"
 	"github.com/bowmark/bowmark/internal/testkit"
-	"github.com/bowmark/bowmark/providers/goods"
 	"github.com/bowmark/bowmark/providers/providertest"
+	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
 // Provider is a store's provider.

@@ -2,7 +2,7 @@ package flight
 
 import (
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/checkout"
+	"github.com/bowmark/bowmark/providers/rows/checkout"
 )
 
 // BookingResult lists the ways to buy one itinerary.

@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/checkout"
 	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/rows/checkout"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

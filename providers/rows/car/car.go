@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/checkout"
 	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/rows/checkout"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

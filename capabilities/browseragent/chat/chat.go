@@ -1,6 +1,6 @@
-// Package llm is a client for OpenAI-compatible chat endpoints, local servers
+// Package chat is a client for OpenAI-compatible chat endpoints, local servers
 // included: messages in, one message out, with tools.
-package llm
+package chat
 
 import (
 	"bytes"
@@ -139,20 +139,24 @@ func (c *Client) refusal(res *http.Response, answer []byte) error {
 	return e
 }
 
-// The roles of a [Message].
+// Role says whose turn a [Message] is.
+type Role string
+
+// The roles.
 const (
-	System    = "system"
-	User      = "user"
-	Assistant = "assistant"
-	Result    = "tool" // the outcome of a ToolCall
+	System     Role = "system"
+	User       Role = "user"
+	Assistant  Role = "assistant"
+	ToolResult Role = "tool" // the outcome of a ToolCall
 )
 
 // Message is one turn.
 type Message struct {
-	Role, Content string
+	Role    Role
+	Content string
 	// Calls are the tools that an Assistant message calls.
 	Calls []ToolCall
-	// CallID is the call that a Result message answers.
+	// CallID is the call that a ToolResult message answers.
 	CallID string
 }
 

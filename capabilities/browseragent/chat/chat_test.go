@@ -1,4 +1,4 @@
-package llm_test
+package chat_test
 
 import (
 	"encoding/json"
@@ -10,14 +10,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bowmark/bowmark/internal/llm"
+	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
 	"github.com/bowmark/bowmark/internal/testkit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-func client(t *testing.T, h http.HandlerFunc) *llm.Client {
+func client(t *testing.T, h http.HandlerFunc) *chat.Client {
 	t.Helper()
-	c, err := llm.New(llm.Config{BaseURL: "https://model.test/v1/", Model: "small", Key: "sk-secret", Transport: testkit.Transport(h)})
+	c, err := chat.New(chat.Config{BaseURL: "https://model.test/v1/", Model: "small", Key: "sk-secret", Transport: testkit.Transport(h)})
 	require.NoError(t, err)
 	return c
 }
@@ -36,16 +36,16 @@ func TestChat(t *testing.T) {
 			{"id": "2", "function": {"name": "look", "arguments": "{\"at\":1}"}},
 			{"function": {"name": "look", "arguments": {"at":2}}}]}}], "usage": {"prompt_tokens": 7, "completion_tokens": 3}}`)
 	})
-	reply, err := c.Chat(t.Context(), llm.Request{
-		Messages: []llm.Message{
-			{Role: llm.User, Content: "hi"},
-			{Role: llm.Assistant, Calls: []llm.ToolCall{{ID: "1", Name: "look", Arguments: "{}"}}},
-			{Role: llm.Result, CallID: "1", Content: "a page"},
+	reply, err := c.Chat(t.Context(), chat.Request{
+		Messages: []chat.Message{
+			{Role: chat.User, Content: "hi"},
+			{Role: chat.Assistant, Calls: []chat.ToolCall{{ID: "1", Name: "look", Arguments: "{}"}}},
+			{Role: chat.ToolResult, CallID: "1", Content: "a page"},
 		},
-		Tools: []llm.Tool{{Name: "look", Parameters: json.RawMessage(`{"type": "object"}`)}},
+		Tools: []chat.Tool{{Name: "look", Parameters: json.RawMessage(`{"type": "object"}`)}},
 	})
 	require.NoError(t, err)
-	assert.Equal(t, &llm.Reply{InputTokens: 7, OutputTokens: 3, Message: llm.Message{Role: llm.Assistant, Calls: []llm.ToolCall{
+	assert.Equal(t, &chat.Reply{InputTokens: 7, OutputTokens: 3, Message: chat.Message{Role: chat.Assistant, Calls: []chat.ToolCall{
 		{ID: "2", Name: "look", Arguments: `{"at":1}`}, {ID: "call_1", Name: "look", Arguments: `{"at":2}`},
 	}}}, reply)
 }
@@ -70,7 +70,7 @@ func TestFailures(t *testing.T) {
 			w.Header().Set("Retry-After", "3")
 			w.WriteHeader(tc.status)
 			_, _ = io.WriteString(w, tc.body)
-		}).Chat(t.Context(), llm.Request{})
+		}).Chat(t.Context(), chat.Request{})
 		assert.Equal(t, tc.code, fault.CodeOf(err), tc.body)
 		require.ErrorContains(t, err, tc.says)
 		if tc.code == fault.RateLimited {
@@ -80,8 +80,8 @@ func TestFailures(t *testing.T) {
 }
 
 func TestBadConfig(t *testing.T) {
-	for field, cfg := range map[string]llm.Config{"BaseURL": {BaseURL: "localhost:11434", Model: "m"}, "Model": {BaseURL: "http://localhost"}} {
-		_, err := llm.New(cfg)
+	for field, cfg := range map[string]chat.Config{"BaseURL": {BaseURL: "localhost:11434", Model: "m"}, "Model": {BaseURL: "http://localhost"}} {
+		_, err := chat.New(cfg)
 		assert.Equal(t, field, fault.From(err).Field)
 	}
 }

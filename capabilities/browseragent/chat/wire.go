@@ -1,4 +1,4 @@
-package llm
+package chat
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ type wireRequest struct {
 }
 
 type wireMessage struct {
-	Role       string     `json:"role"`
+	Role       Role       `json:"role"`
 	Content    string     `json:"content"`
 	ToolCalls  []wireCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
