@@ -26,7 +26,6 @@ import (
 	"github.com/bowmark/bowmark/internal/recipe"
 	"github.com/bowmark/bowmark/internal/replay"
 	"github.com/bowmark/bowmark/reach"
-	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // The codes of errors that only this package gives.

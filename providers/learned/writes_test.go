@@ -1,7 +1,6 @@
 package learned_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"html"
