@@ -1,0 +1,209 @@
+package handoff_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/browser"
+	"github.com/bowmark/bowmark/internal/custody"
+	"github.com/bowmark/bowmark/internal/handoff"
+	"github.com/bowmark/bowmark/internal/tabs"
+	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/testkit/club"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/vault"
+)
+
+func newDesk(t *testing.T) (*handoff.Desk, *bowmark.Client) {
+	t.Helper()
+	client, err := bowmark.New(bowmark.Config{Secrets: vault.Memory(), Reach: reach.Config{AllowPrivate: true, Proxy: "direct"}})
+	require.NoError(t, err)
+	desk := handoff.New(client, 0)
+	t.Cleanup(func() { desk.Close(); _ = client.Close() })
+	return desk, client
+}
+
+type text struct{ Text string }
+
+// fetch gets url as the command would. A page that says "Prove" is a puzzle.
+func fetch(ctx context.Context, client *bowmark.Client, url string) (*text, error) {
+	return bowmark.Define(bowmark.Def[struct{}, text]{
+		Path: "test.fetch",
+		Run: func(ctx context.Context, call *bowmark.Call, _ struct{}) (*text, error) {
+			res, err := call.Do(ctx, reach.Request{URL: url, Judge: func(res *reach.Response) error {
+				switch body := string(res.Body); {
+				case strings.Contains(body, "Prove"):
+					return &reach.Wall{Vendor: "bespoke", Kind: reach.Puzzle}
+				case strings.Contains(body, "Sign in"):
+					return &bowmark.Error{Code: bowmark.CodeNeedsUser}
+				}
+				return nil
+			}})
+			if err != nil {
+				return nil, err
+			}
+			return &text{string(res.Body)}, nil
+		},
+	}).Call(custody.Attend(client.Bind(ctx), new(custody.Attendant)), struct{}{})
+}
+
+// person is a real browser at a handoff's page.
+type person struct {
+	*tabs.Tab
+	t *testing.T
+}
+
+// handOver fails to fetch url, and has a person open the link that this leads to.
+func handOver(t *testing.T, desk *handoff.Desk, client *bowmark.Client, url string) (_ person, link, ref string) {
+	t.Helper()
+	_, err := fetch(t.Context(), client, url)
+	require.Equal(t, bowmark.CodeNeedsUser, bowmark.CodeOf(err), "%v", err)
+	need, ok := errors.AsType[*bowmark.Need](err)
+	require.True(t, ok)
+	h, err := desk.Open(handoff.Request{Need: *need}, "")
+	require.NoError(t, err)
+	p := visit(t, client, h.URL)
+	require.NoError(t, p.WaitFor(t.Context(), "#dot.on"))
+	return p, h.URL, h.Ref
+}
+
+func visit(t *testing.T, client *bowmark.Client, link string) person {
+	t.Helper()
+	tab, err := tabs.Open(client.Reach().NewVisit().Bind(t.Context()), browser.Options{Media: true})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = tab.Close() })
+	require.NoError(t, tab.Navigate(t.Context(), link))
+	return person{tab, t}
+}
+
+// clickLive clicks the picture of the live browser, at a point of its page.
+func (p person) clickLive(x, y float64) {
+	raw, err := p.Eval(p.t.Context(), `(async (s) => { await s.decode(); const b = s.getBoundingClientRect(); return [b.x, b.y, b.width / s.naturalWidth] })(document.getElementById("screen"))`)
+	require.NoError(p.t, err)
+	var at [3]float64
+	require.NoError(p.t, json.Unmarshal(raw, &at))
+	for _, kind := range []string{"down", "up"} {
+		require.NoError(p.t, p.Mouse(p.t.Context(), browser.MouseEvent{Type: kind, X: at[0] + x*at[2], Y: at[1] + y*at[2]}))
+	}
+}
+
+func (p person) until(condition string) {
+	ctx, cancel := context.WithTimeout(p.t.Context(), 2*time.Minute)
+	defer cancel()
+	_, err := p.Eval(ctx, `new Promise((done) => setInterval(() => (`+condition+`) && done(), 20))`)
+	require.NoError(p.t, err, condition)
+}
+
+// keepPicture saves a screenshot if BOWMARK_SCREENSHOTS names a folder.
+func (p person) keepPicture(name string) {
+	if dir := os.Getenv("BOWMARK_SCREENSHOTS"); dir != "" {
+		png, err := p.Screenshot(p.t.Context())
+		require.NoError(p.t, err)
+		require.NoError(p.t, os.WriteFile(filepath.Join(dir, name+".png"), png, 0o600))
+	}
+}
+
+func TestThePageInChromium(t *testing.T) {
+	testkit.NeedChromium(t)
+	desk, client := newDesk(t)
+	succeeds := func(t *testing.T, p person, ref, url string) {
+		t.Helper()
+		p.until(`!document.querySelector("main")`)
+		require.Equal(t, handoff.Done, desk.Wait(t.Context(), ref))
+		page, err := fetch(t.Context(), client, url)
+		require.NoError(t, err)
+		assert.Contains(t, page.Text, club.Notice)
+	}
+
+	t.Run("driving the live browser", func(t *testing.T) {
+		ctx, url := t.Context(), club.Start(t).URL+"/members/redirect"
+		p, link, ref := handOver(t, desk, client, url)
+		visit(t, client, link).until(`document.title.includes("no longer open")`)
+		require.NoError(t, p.Click(ctx, "#finish"))
+		p.until(`document.getElementById("toast").textContent.includes("still")`)
+		p.keepPicture("live")
+
+		p.clickLive(100, 180)
+		for _, key := range []string{"a", "d", "x", "Backspace", "a", "Tab"} {
+			require.NoError(t, p.Press(ctx, key))
+		}
+		require.NoError(t, p.Type(ctx, club.Password))
+		require.NoError(t, p.Press(ctx, "Enter"))
+		p.until(`document.getElementById("address").value.endsWith("/members/redirect")`)
+		require.NoError(t, p.Click(ctx, "#finish"))
+		succeeds(t, p, ref, url)
+		p.keepPicture("done")
+	})
+
+	t.Run("saving a login", func(t *testing.T) {
+		ctx, url := t.Context(), club.Start(t).URL+"/members/form"
+		p, _, ref := handOver(t, desk, client, url)
+		require.NoError(t, p.Fill(ctx, "[name=username]", club.Username))
+		require.NoError(t, p.Fill(ctx, "[name=password]", club.Password))
+		require.NoError(t, p.Press(ctx, "Enter"))
+		succeeds(t, p, ref, url)
+	})
+
+	t.Run("passing a puzzle", func(t *testing.T) {
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			page := `<!doctype html><a href=/in style="position:fixed;inset:0">Prove that you are a person</a>`
+			if _, err := r.Cookie("passed"); err == nil || r.URL.Path == "/in" {
+				http.SetCookie(w, &http.Cookie{Name: "passed", Value: "1"})
+				page = club.Notice
+			}
+			_, _ = w.Write([]byte(page))
+		}))
+		t.Cleanup(site.Close)
+		p, _, ref := handOver(t, desk, client, site.URL)
+		p.clickLive(100, 100)
+		p.until(`document.getElementById("address").value.endsWith("/in")`)
+		require.NoError(t, p.Click(t.Context(), "#finish"))
+		succeeds(t, p, ref, site.URL)
+	})
+}
+
+func TestALinkWorksOnceAndExpires(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		desk, _ := newDesk(t)
+		req := handoff.Request{Need: bowmark.Need{Origins: []string{"club.test"}}}
+		link, err := desk.Open(req, "http://desk.test")
+		require.NoError(t, err)
+		ask := func(method, url, contentType string) int {
+			w, r := httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), method, url, strings.NewReader(`{"password":"p"}`))
+			r.Header.Set("Content-Type", contentType)
+			desk.ServeHTTP(w, r)
+			return w.Code
+		}
+		const own = "application/json"
+		assert.Equal(t, http.StatusOK, ask("GET", link.URL, ""), "a preview")
+		assert.Equal(t, http.StatusGone, ask("GET", "http://desk.test"+handoff.Path+link.Ref, ""), "the ref alone")
+		assert.Equal(t, http.StatusBadRequest, ask("POST", link.URL+"?do=open", "text/plain"))
+		again, err := desk.Open(req, "http://desk.test")
+		require.NoError(t, err)
+		assert.Equal(t, link, again)
+
+		assert.Equal(t, http.StatusNoContent, ask("POST", link.URL+"?do=open", own))
+		assert.Equal(t, http.StatusGone, ask("POST", link.URL+"?do=open", own))
+		assert.Equal(t, http.StatusGone, ask("POST", link.URL+"?do=save", own))
+
+		unused, err := desk.Open(req, "http://desk.test")
+		require.NoError(t, err)
+		assert.NotEqual(t, link.URL, unused.URL)
+		assert.Equal(t, handoff.Expired, desk.Wait(t.Context(), unused.Ref))
+		assert.Equal(t, http.StatusGone, ask("GET", unused.URL, ""))
+		assert.Equal(t, handoff.Unknown, desk.Wait(t.Context(), "other"))
+	})
+}

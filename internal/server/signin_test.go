@@ -1,0 +1,100 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/testkit/club"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/vault"
+)
+
+const clubScript = `return (await bowmark.providers.club.notice()).Text`
+
+func newClubRig(t *testing.T) (rig, *club.Site) {
+	t.Helper()
+	site := club.Start(t)
+	notice := bowmark.Define(bowmark.Def[struct{}, struct{ Text string }]{
+		Path: "providers.club.notice", Unit: bowmark.Unit{Title: "The Club", SignIn: &bowmark.SignIn{Page: site.URL + "/login"}},
+		Run: func(ctx context.Context, call *bowmark.Call, _ struct{}) (*struct{ Text string }, error) {
+			res, err := call.Do(ctx, reach.Request{URL: site.URL + "/members/401"})
+			if err != nil {
+				return nil, err
+			}
+			return &struct{ Text string }{string(res.Body)}, nil
+		},
+	})
+	client := newClient(t, bowmark.Config{Secrets: vault.Memory(), Reach: reach.Config{AllowPrivate: true, NoBrowser: true}})
+	return newRig(t, Config{Client: client}, notice), site
+}
+
+func TestAHandoffOverHTTP(t *testing.T) {
+	t.Parallel()
+	r, _ := newClubRig(t)
+	first := r.run(t, clubScript)
+	first.has(t, map[string]string{"status": `"needs_user"`, "needs.0.providerTitle": `"The Club"`})
+	link, wait := first.Get("meta.handoff.url").String(), "GET /v1/sign-ins/"+first.Get("meta.handoff.ref").String()
+	require.Contains(t, link, r.url)
+	r.ask(t, wait+"?waitMs=0", "").has(t, map[string]string{"state": `"pending"`})
+	club.SaveAt(t, link)
+	r.ask(t, wait, "").has(t, map[string]string{"state": `"done"`})
+	assert.Contains(t, r.run(t, clubScript).Get("result").String(), club.Notice)
+}
+
+// clubTools connects an MCP client, and returns a way to call its tools.
+func clubTools(t *testing.T, r rig, opts *mcp.ClientOptions) func(name, arguments string) gjson.Result {
+	t.Helper()
+	near, far := mcp.NewInMemoryTransports()
+	_, err := r.MCP().Connect(t.Context(), far, nil)
+	require.NoError(t, err)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, opts).Connect(t.Context(), near, nil)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return func(name, arguments string) gjson.Result {
+		res, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
+		require.NoError(t, err)
+		text := res.Content[0].(*mcp.TextContent).Text
+		club.AssertHidden(t, club.Password, name, text)
+		return gjson.Parse(text)
+	}
+}
+
+func TestAHandoffByElicitation(t *testing.T) {
+	t.Parallel()
+	for action, want := range map[string]string{"accept": "ok", "decline": "needs_user"} {
+		r, _ := newClubRig(t)
+		call := clubTools(t, r, &mcp.ClientOptions{
+			Capabilities: &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{URL: &mcp.URLElicitationCapabilities{}}},
+			ElicitationHandler: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+				if action == "accept" {
+					club.SaveAt(t, req.Params.URL)
+				}
+				return &mcp.ElicitResult{Action: action}, nil
+			},
+		})
+		assert.Equal(t, want, call("run", `{"script":"`+clubScript+`"}`).Get("status").String())
+	}
+}
+
+func TestSecretsOverMCP(t *testing.T) {
+	t.Parallel()
+	r, site := newClubRig(t)
+	call := clubTools(t, r, nil)
+	assert.Equal(t, "bad_argument", call("request_secret", `{"name":"mine"}`).Get("code").String())
+	asked := call("request_secret", `{"name":"mine","hosts":["`+site.URL+`"]}`)
+	club.SaveAt(t, asked.Get("url").String())
+	assert.Equal(t, "done", call("wait_for_sign_in", `{"ref":`+asked.Get("ref").Raw+`}`).Get("state").String())
+	assert.Equal(t, "mine", call("list_secrets", `{}`).Get("secrets.0.name").String())
+
+	run := call("run", `{"script":"return bowmark.providers.club.notice({}, {login: bowmark.secret('mine')})"}`)
+	assert.Contains(t, run.Get("result.Text").String(), club.Notice)
+	assert.Equal(t, "active", call("sites", `{}`).Get("sites.0.session").String())
+	assert.Equal(t, "logged_out", call("sites", `{"site":"club","logout":true}`).Get("sites.0.session").String())
+}
