@@ -67,7 +67,8 @@ type Def[Req, Res any] struct {
 	// Check refuses a bad request, and may tidy a good one, before anything is
 	// sent. The request is a copy, but its slices and maps are the caller's.
 	Check func(req *Req, now time.Time) error
-	// Run does the work. A panic in it becomes an error.
+	// Run does the work. A panic in it becomes an error. Its result is the
+	// caller's to change, so Run must keep no part of it.
 	Run func(ctx context.Context, call *Call, req Req) (*Res, error)
 }
 
@@ -238,5 +239,6 @@ type Source[Req, Res any] struct {
 	// Name is made of letters, digits, "_" and "-".
 	Name string
 	// Ask returns the source's answer. No rows must mean that the site said so.
+	// The answer is copied, so Ask may return one that it keeps.
 	Ask func(ctx context.Context, req Req) (*Res, error)
 }

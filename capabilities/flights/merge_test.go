@@ -76,6 +76,7 @@ func TestWhatIsNeverMerged(t *testing.T) {
 		rows = append(rows, fmt.Sprint(f.Price, f.Sites))
 	}
 	assert.Equal(t, []string{"100 [a b]", "200 [a]", "300 [a]", "400 [b]", "500 [a]", "500 [b]"}, rows)
+	assert.Nil(t, unlisted.Legs[0].Segments, "a source's own rows are not written to")
 }
 
 func TestOtherCurrenciesRankAfterWithAWarning(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/deep"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -52,7 +53,8 @@ func Choose[Req, Res any](fn string, builtin []Site[Req, Res], names []string, o
 			Path:    "providers." + s.Name + "." + fn,
 			NoShare: true,
 			Run: func(ctx context.Context, _ *bowmark.Call, req Req) (*Res, error) {
-				return s.Ask(ctx, req)
+				res, err := s.Ask(ctx, req)
+				return deep.Copy(res), err // the source may keep its rows, and ours are changed in place
 			},
 		})
 		sources = append(sources, Site[Req, Res]{Name: s.Name, Ask: f.Call})
