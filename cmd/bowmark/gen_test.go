@@ -88,8 +88,8 @@ func main() {
 }
 `
 
-// usersModule returns the folder of a module that requires this checkout.
-func usersModule(t *testing.T) string {
+// usersModule returns the folder of a module that requires this checkout, and has one source file.
+func usersModule(t *testing.T, file, source string) string {
 	t.Helper()
 	const module = "github.com/bowmark/bowmark"
 	root, dir := testkit.Root(t), t.TempDir()
@@ -98,9 +98,9 @@ func usersModule(t *testing.T) string {
 	sum, err := os.ReadFile(filepath.Join(root, "go.sum"))
 	require.NoError(t, err)
 	for name, text := range map[string]string{
-		"go.mod":  strings.Replace(string(mod), module, "example.com/app", 1) + "\nrequire " + module + " v0.0.0\nreplace " + module + " => " + filepath.ToSlash(root) + "\n",
-		"go.sum":  string(sum),
-		"main.go": usersProgram,
+		"go.mod": strings.Replace(string(mod), module, "example.com/app", 1) + "\nrequire " + module + " v0.0.0\nreplace " + module + " => " + filepath.ToSlash(root) + "\n",
+		"go.sum": string(sum),
+		file:     source,
 	} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
@@ -108,7 +108,7 @@ func usersModule(t *testing.T) string {
 }
 
 func TestGeneratedPackagesRunInAnotherModule(t *testing.T) {
-	home, shop, dir := freshHome(t), newBookshop(t, ""), usersModule(t)
+	home, shop, dir := freshHome(t), newBookshop(t, ""), usersModule(t, "main.go", usersProgram)
 	shop.learn(t, "search", "export", "hours")
 	require.NoError(t, os.Mkdir(filepath.Join(home, "learned", "func"), 0o700))
 	require.NoError(t, os.WriteFile(filepath.Join(home, "learned", "func", "recipe.yaml"), []byte(awkwardRecipe), 0o600))

@@ -128,19 +128,21 @@ func TestProgressOnATerminal(t *testing.T) {
 func background(t *testing.T, args ...string) (stdin io.WriteCloser, stdout io.ReadCloser) {
 	t.Helper()
 	inR, inW := io.Pipe()
-	outR, outW := io.Pipe()
+	outR, outW, err := os.Pipe() // buffered, so that a last answer need not be read
+	require.NoError(t, err)
 	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))
 	exited := make(chan int)
 	go func() {
-		code := (&app{stdin: inR, stdout: outW, stderr: io.Discard}).execute(ctx, args)
+		code := (&app{stdin: inR, stdout: outW, stderr: t.Output()}).execute(ctx, args)
 		outW.Close()
 		exited <- code
 	}()
 	t.Cleanup(func() {
 		stop()
 		assert.Zero(t, <-exited)
+		outR.Close()
 	})
-	return inW, outR
+	return inW, io.NopCloser(outR)
 }
 
 func TestServeAndHosted(t *testing.T) {
