@@ -52,6 +52,9 @@ func (a *Answer) More() More {
 			m.Next = u
 		}
 	}
+	if m.Next == nil {
+		m.Next = a.nextNumbered()
+	}
 	for _, l := range a.Lines() {
 		if !strings.ContainsAny(l.Text, "0123456789") {
 			continue

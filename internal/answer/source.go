@@ -91,6 +91,9 @@ func (a *Answer) Value(s recipe.Source) (string, bool) {
 		return Option{json: a.JSON}.Value(s)
 	case s.Field != "":
 		return a.field(s)
+	case s.Form:
+		fields, found := a.Form(s.CSS)
+		return fields.Encode(), found
 	case s.CSS != "":
 		return Option{html: a.Doc().Selection}.Value(s)
 	case s.Header != "":
@@ -115,31 +118,6 @@ func narrow(value string, found bool, pattern string) (string, bool) {
 		return "", false
 	}
 	return m[min(1, len(m)-1)], true
-}
-
-// field returns what a form would send for one of its controls, left untouched.
-func (a *Answer) field(s recipe.Source) (string, bool) {
-	scope := a.Doc().Selection
-	if s.CSS != "" {
-		scope = scope.Find(s.CSS).First()
-	}
-	for _, control := range scope.Find("input, textarea, select").EachIter() {
-		if control.AttrOr("name", "") != s.Field || control.Is("[type=radio]:not([checked])") {
-			continue
-		}
-		switch goquery.NodeName(control) {
-		case "textarea":
-			value, _ := recipe.Apply(control.Text(), "crlf")
-			return value, true
-		case "select":
-			if control = control.Find("option"); control.Is("[selected]") {
-				control = control.Filter("[selected]")
-			}
-			return control.AttrOr("value", TextOf(control.First())), true
-		}
-		return control.AttrOr("value", ""), true
-	}
-	return "", false
 }
 
 // Option is one item of a list in an answer.

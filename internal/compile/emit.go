@@ -36,7 +36,7 @@ func (c *compiler) emit(p *plan) error {
 	if p.readBack != nil {
 		r.ReadBack = &recipe.ReadBack{Shows: each(p.shown, func(b *binding) string { return recipe.Ref(b.input.Name + b.suffix) })}
 		if p.readBack != p.outcome {
-			r.ReadBack.Step = c.step(p.readBack)
+			r.ReadBack.Step = c.step(p.readBack, untouched{})
 		}
 	}
 	if len(r.Unexplained) > 0 {
@@ -67,7 +67,11 @@ func (c *compiler) steps(p *plan) []*recipe.Step {
 	var steps []*recipe.Step
 	for _, g := range c.groups {
 		if why := p.kept[g]; why != 0 {
-			s := c.step(g)
+			var left untouched
+			if why == toWrite {
+				left = c.untouchedOf(g)
+			}
+			s := c.step(g, left)
 			s.Write, s.ForCookies = why == toWrite, why == forCookies
 			if s.Write && g != p.outcome {
 				c.checkWrite(g)
@@ -78,8 +82,8 @@ func (c *compiler) steps(p *plan) []*recipe.Step {
 	return steps
 }
 
-// step returns the request of g as a template.
-func (c *compiler) step(g *group) *recipe.Step {
+// step returns the request of g as a template, without the fields that are left.
+func (c *compiler) step(g *group, left untouched) *recipe.Step {
 	x := g.first()
 	s := &recipe.Step{
 		Method: x.method, Origin: originOf(x.url), Query: x.query.Clone(), Body: x.body.Clone(),
@@ -90,7 +94,14 @@ func (c *compiler) step(g *group) *recipe.Step {
 	for _, leaf := range append(s.Query.Leaves("query"), s.Body.Leaves("body")...) {
 		nodes[leaf.Path] = leaf.Node
 	}
+	if left.Form != "" {
+		s.Untouched = &left.Untouched
+		s.Body.Kids = slices.DeleteFunc(s.Body.Kids, func(n *layers.Node) bool { return left.names[n.Name] })
+	}
 	for _, slot := range g.slots {
+		if left.leaves[slot.leaf.Node] {
+			continue
+		}
 		template, isFile := g.files[slot.leaf.Path]
 		if !isFile {
 			template = c.template(g, slot)
@@ -118,7 +129,7 @@ func (c *compiler) step(g *group) *recipe.Step {
 	}
 	for _, other := range g.xs[1:] {
 		for _, leaf := range other.leaves {
-			if _, ok := x.leaf(leaf.Path); !ok && !isHeader(leaf) {
+			if _, ok := x.leaf(leaf.Path); !ok && !isHeader(leaf) && !left.leaves[leaf.Node] {
 				c.unexplained(g, leaf, "is sent in only some recordings")
 			}
 		}

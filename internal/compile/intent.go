@@ -24,7 +24,7 @@ const (
 // out, it takes fewer requests for reads than [Compile] does.
 func IntentOf(method string, u *url.URL, contentType string, body []byte) Intent {
 	var verbs []string
-	for name, values := range u.Query() {
+	for name, values := range layers.QueryOf(u) {
 		if verbField.MatchString(name) {
 			verbs = append(verbs, wordsOf(strings.Join(values, " "))...)
 		}

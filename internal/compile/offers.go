@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/bowmark/bowmark/internal/answer"
+	"github.com/bowmark/bowmark/internal/layers"
 	"github.com/bowmark/bowmark/internal/recipe"
 )
 
@@ -107,10 +108,14 @@ func (x *exchange) offerURL(key offerKey, link string, item int) {
 			x.offer(key, plain, item)
 		}
 	}
-	for field := range strings.SplitSeq(query, "&") {
+	separator := "&"
+	if layers.BySemicolons(query) {
+		separator = ";"
+	}
+	for field := range strings.SplitSeq(query, separator) {
 		name, value, _ := strings.Cut(field, "=")
 		if plain, err := url.PathUnescape(value); err == nil && plain != "" {
-			key.source.Pattern, key.name = `[?&]`+regexp.QuoteMeta(name)+`=([^&#]*)`, name
+			key.source.Pattern, key.name = `[?`+separator+`]`+regexp.QuoteMeta(name)+`=([^`+separator+`#]*)`, name
 			x.offer(key, plain, item)
 		}
 	}

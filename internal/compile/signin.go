@@ -222,7 +222,7 @@ func (c *compiler) emitSignIn() {
 	signIn := &recipe.SignIn{Page: page.String()}
 	for _, g := range c.groups {
 		if why := p.kept[g]; why != 0 {
-			s := c.step(g)
+			s := c.step(g, untouched{})
 			s.Write, s.ForCookies = why == toWrite, why == forCookies
 			signIn.Steps = append(signIn.Steps, s)
 		}

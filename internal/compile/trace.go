@@ -92,7 +92,7 @@ func nextHop(e *har.Entry, entries []*har.Entry, claimed map[*har.Entry]bool) *h
 
 func sameURL(a, b *url.URL) bool {
 	return a.Host == b.Host && a.Scheme == b.Scheme && strings.TrimPrefix(a.Path, "/") == strings.TrimPrefix(b.Path, "/") &&
-		a.Query().Encode() == b.Query().Encode()
+		layers.QueryOf(a).Encode() == layers.QueryOf(b).Encode()
 }
 
 var (

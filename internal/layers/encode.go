@@ -39,12 +39,15 @@ func (n *Node) String() string {
 		return escape(n.Kids[0].String())
 	case n.Kind.base64() != nil:
 		return n.Kind.base64().EncodeToString([]byte(n.Kids[0].String()))
-	case n.Kind == Form:
+	case n.Kind == Form || n.Kind == Semicolons:
 		fields := make([]string, len(n.Kids))
 		for i, kid := range n.Kids {
 			if fields[i] = escape(kid.Name); kid.Kind != Literal || kid.Text != "null" {
 				fields[i] += "=" + escape(kid.String())
 			}
+		}
+		if n.Kind == Semicolons {
+			return strings.Join(fields, ";")
 		}
 		return strings.Join(fields, "&")
 	}

@@ -11,6 +11,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -28,11 +29,13 @@ const (
 
 // The kinds that hold any number of nodes.
 const (
-	Object    Kind = "object"
-	Array     Kind = "array"
-	Form      Kind = "form"
-	Multipart Kind = "multipart"
-	File      Kind = "file" // a part of a multipart body: name, type and content
+	Object Kind = "object"
+	Array  Kind = "array"
+	Form   Kind = "form"
+	// Semicolons is a query whose fields are parted by ";", as Perl's CGI writes them.
+	Semicolons Kind = "semicolons"
+	Multipart  Kind = "multipart"
+	File       Kind = "file" // a part of a multipart body: name, type and content
 )
 
 // The kinds that wrap one node.
@@ -148,7 +151,27 @@ func (p Parser) Query(raw string) *Node {
 	if raw == "" {
 		return nil
 	}
+	if BySemicolons(raw) {
+		n := p.form(strings.ReplaceAll(raw, ";", "&"), maxDepth)
+		n.Kind = Semicolons
+		return n
+	}
 	return p.form(raw, maxDepth)
+}
+
+var semicolonQuery = regexp.MustCompile(`^[\w.-]+=[^&;]*(;[\w.-]+=[^&;]*)+$`)
+
+// BySemicolons reports whether the fields of a query are parted by ";".
+func BySemicolons(query string) bool { return semicolonQuery.MatchString(query) }
+
+// QueryOf is [url.URL.Query], which leaves out whatever has a semicolon, for any query.
+func QueryOf(u *url.URL) url.Values {
+	semicolon := "%3B"
+	if BySemicolons(u.RawQuery) {
+		semicolon = "&"
+	}
+	values, _ := url.ParseQuery(strings.ReplaceAll(u.RawQuery, ";", semicolon))
+	return values
 }
 
 // Body opens a request's body, trying its content whatever its type says. It

@@ -21,6 +21,8 @@ func TestRequestsKeepTheirForm(t *testing.T) {
 	for _, query := range []string{
 		"b=1&a=&b=2&flag&n=null&t=true",
 		"v=%7B%22%24ref%22%3A%5B1.50%2Cnull%2C%2212%22%2C%7B%7D%2C%5B%5D%5D%7D",
+		"p=b.git&s=a%3Bb",
+		"p=b.git;a=blob;f=a%3Bb",
 		"%24json=eyJhIjoxfQ%3D%3D",
 	} {
 		assert.Equal(t, query, stored(t, Parser{}.Query(query)).String())

@@ -115,7 +115,7 @@ func (n *Node) readLayer(kind Kind, y *yaml.Node) error {
 		return nil
 	case kind.wraps():
 		return n.add("", y)
-	case kind != Form && kind != Multipart && kind != File:
+	case kind != Form && kind != Semicolons && kind != Multipart && kind != File:
 		return fmt.Errorf("line %d: $%s is not an encoding; write $$%[2]s for a key of that name", y.Line, kind)
 	case y.Kind != yaml.SequenceNode:
 		return n.readFields(y)

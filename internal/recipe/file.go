@@ -15,6 +15,7 @@ import (
 	"github.com/theory/jsonpath"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bowmark/bowmark/internal/layers"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -154,6 +155,9 @@ func (v *validator) steps(part string, steps ...*Step) {
 		}
 		v.add(checkOrigin(s.Origin))
 		v.templates(where, s.Templates()...)
+		if s.Untouched != nil && (s.Body == nil || s.Body.Kind != layers.Form && s.Body.Kind != layers.Multipart) {
+			v.add(fmt.Errorf("%s: untouched needs a body of $form or $multipart", where))
+		}
 		v.locators(slices.Concat(s.Check.Has, s.Check.Landmarks, slices.Collect(maps.Keys(s.Check.Equals)))...)
 		take := maps.Clone(s.Take)
 		if c := s.Choose; c != nil {

@@ -104,6 +104,8 @@ type Step struct {
 	Query   *layers.Node      `yaml:"query,omitempty"`
 	Headers map[string]string `yaml:"headers,omitempty"`
 	Body    *layers.Node      `yaml:"body,omitempty"`
+	// Untouched completes a Body that is a form.
+	Untouched *Untouched `yaml:"untouched,omitempty"`
 	// Write marks a request that changes something, and is sent at most once.
 	Write bool `yaml:"write,omitempty"`
 	// ForCookies marks a request that is sent only for the cookies that it gets.
@@ -113,6 +115,14 @@ type Step struct {
 	// Take holds the values that later steps need from the answer, by variable.
 	Take   map[string]Source `yaml:"take,omitempty"`
 	Choose *Choice           `yaml:"choose,omitempty"`
+}
+
+// Untouched adds the fields that a step does not name, as the form's page has them.
+type Untouched struct {
+	// Form is a template that gives the fields, as a [Source] with Form does.
+	Form string `yaml:"form"`
+	// Except names fields that are not sent.
+	Except []string `yaml:"except,omitempty,flow"`
 }
 
 // Poll repeats a step until its answer is complete.
@@ -138,6 +148,8 @@ type Source struct {
 	// URL takes the address that the answer came from.
 	URL  bool   `yaml:"url,omitempty"`
 	Attr string `yaml:"attr,omitempty"`
+	// Form takes all that the form which CSS selects would send, as a query.
+	Form bool `yaml:"form,omitempty"`
 	// Pattern narrows the value, or else the whole body, to its first group.
 	Pattern string `yaml:"pattern,omitempty"`
 }
@@ -306,6 +318,9 @@ func (s *Step) Templates() []string {
 	}
 	if s.Choose != nil {
 		all = append(all, s.Choose.Match)
+	}
+	if s.Untouched != nil {
+		all = append(all, s.Untouched.Form)
 	}
 	return all
 }

@@ -100,7 +100,7 @@ func (r *run) nextPage(s *recipe.Step, a *answer.Answer, more answer.More, read 
 
 // set gives the leaf at a path of names a value, adding it if the first page had none.
 func set(n *layers.Node, path []string, kind layers.Kind, value string) {
-	for n != nil && len(n.Kids) == 1 && n.Kind != layers.Object && n.Kind != layers.Form && n.Kind != layers.Multipart {
+	for n != nil && len(n.Kids) == 1 && n.Kind != layers.Object && n.Kind != layers.Form && n.Kind != layers.Semicolons && n.Kind != layers.Multipart {
 		if n.Kind == layers.Array && len(path) > 1 {
 			path = path[1:]
 		}

@@ -5,9 +5,11 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	mathrand "math/rand/v2"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,6 +34,11 @@ func (r *run) request(s *recipe.Step, page func(query, body *layers.Node)) (reac
 	query, body := s.Query.Clone(), s.Body.Clone()
 	for _, leaf := range append(query.Leaves(""), body.Leaves("")...) {
 		if leaf.Text, err = recipe.Expand(leaf.Text, lookup); err != nil {
+			return req, err
+		}
+	}
+	if s.Untouched != nil {
+		if err := addUntouched(body, s.Untouched, lookup); err != nil {
 			return req, err
 		}
 	}
@@ -61,6 +68,20 @@ func (r *run) request(s *recipe.Step, page func(query, body *layers.Node)) (reac
 		}
 	}
 	return req, nil
+}
+
+func addUntouched(body *layers.Node, u *recipe.Untouched, lookup func(string) (string, error)) error {
+	form, err := recipe.Expand(u.Form, lookup)
+	fields, _ := url.ParseQuery(form) // our own encoding
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if body.Get(name) != nil || slices.Contains(u.Except, name) {
+			continue
+		}
+		for _, value := range fields[name] {
+			body.Kids = append(body.Kids, &layers.Node{Kind: layers.Text, Name: name, Text: value})
+		}
+	}
+	return err
 }
 
 // lookup returns the variables as they are for one request, sent at now.

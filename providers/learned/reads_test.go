@@ -166,6 +166,21 @@ func TestPaging(t *testing.T) {
 		})
 		s.finds(s.learn(func(v *visitor, in string) { v.open("/teas?kind=" + in) }, "green", "black"), "kind", "title")
 	})
+	t.Run("numbers alone", func(t *testing.T) {
+		s := newShop(t)
+		s.page("/teas", func(_ http.ResponseWriter, r *http.Request) string {
+			rows, _ := slice(r, 2*max(number(r, "p")-1, 0))
+			if len(rows) == 0 {
+				return "<p>Rien de tel ici.</p>"
+			}
+			pager := `<a href="?p=2">2</a>` // of another listing
+			for p := range (len(teas(r.FormValue("kind"))) + 1) / 2 {
+				pager += fmt.Sprintf(` <a href="?p=%d&kind=%s">%[1]d</a>`, p+1, r.FormValue("kind"))
+			}
+			return cards(rows) + "<p>" + pager + "</p>"
+		})
+		s.finds(s.learn(func(v *visitor, in string) { v.open("/teas?kind=" + in) }, "green", "black"), "kind", "title")
+	})
 	t.Run("no known way", func(t *testing.T) {
 		s := newShop(t)
 		s.api("/teas", func(r *http.Request, _ gjson.Result) any {
@@ -227,6 +242,14 @@ func TestPageReadAndItsSoftNotFound(t *testing.T) {
 	assert.Contains(t, res.Content, "Grown high")
 	assert.NotContains(t, toJSON(res), "rows")
 	_ = s.fails(site, learned.Request{"tea": "mocha"}, bowmark.CodeNotFound)
+}
+
+func TestQueryPartedBySemicolons(t *testing.T) {
+	s := newShop(t)
+	s.api("/teas.cgi", func(r *http.Request, _ gjson.Result) any {
+		return teas(strings.TrimPrefix(r.URL.RawQuery, "a=list;kind="))
+	})
+	s.finds(s.learn(func(v *visitor, in string) { v.get("/teas.cgi?a=list;kind=" + in) }, "green", "black"), "kind", "name")
 }
 
 func TestAnswerFormats(t *testing.T) {

@@ -73,6 +73,37 @@ func TestChoiceResumesElsewhereAndOnlyOnce(t *testing.T) {
 	assert.Equal(t, []string{"Sencha", "Assam", "Rose"}, booked)
 }
 
+func TestAnEditKeepsWhatItDoesNotTouch(t *testing.T) {
+	s, issued := newShop(t), tokens{}
+	const unset = `<input type=checkbox name=staff><select multiple name=teams><option>red<option>blue</select>`
+	forms := map[string]string{
+		"anna":  `<input name=mail value=anna@shop.test><input type=checkbox name=active checked>` + unset,
+		"bert":  `<input name=mail value=bert@shop.test><input type=checkbox name=active checked>` + strings.Replace(unset, ">red", " selected>red", 1),
+		"carol": `<input name=mail value=c@else.test><input type=checkbox name=active><input name=off disabled>` + strings.NewReplacer("staff", "staff checked", "<option", "<option selected").Replace(unset),
+	}
+	var saved url.Values
+	s.page("GET /people/{name}", func(_ http.ResponseWriter, r *http.Request) string {
+		return `<form method=post id=edit><input type=hidden name=t value=` + issued.issue("ok") + `><input name=town value=Nowhere>` +
+			forms[r.PathValue("name")] + `<input type=checkbox name=notify checked><input type=submit name=delete></form>`
+	})
+	s.page("POST /people/{name}", func(w http.ResponseWriter, r *http.Request) string {
+		require.NotEmpty(t, issued[r.FormValue("t")])
+		saved = r.PostForm
+		http.Redirect(w, r, "/saved", http.StatusSeeOther)
+		return ""
+	})
+	s.page("/saved", func(http.ResponseWriter, *http.Request) string { return "<p>Lives in " + saved.Get("town") + "</p>" })
+	site := s.learn(func(v *visitor, name string) {
+		rest := map[string]string{"anna": "&town=Bergen", "bert": "&town=Cork&teams=red"}[name] // and both clear notify
+		v.submit("/people/"+name, "t="+between(v.open("/people/"+name), "name=t value=", ">")+"&mail="+name+"%40shop.test&active=on"+rest)
+	}, "anna", "bert")
+
+	require.Empty(t, site.Unexplained())
+	s.call(site, learned.Request{"people": "carol", "town": "Delft"})
+	saved.Del("t")
+	assert.Equal(t, url.Values{"town": {"Delft"}, "mail": {"c@else.test"}, "staff": {"on"}, "teams": {"red", "blue"}}, saved)
+}
+
 func TestFormWriteIsReadBack(t *testing.T) {
 	s, issued := newShop(t), tokens{}
 	var notes []string
