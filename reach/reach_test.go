@@ -54,18 +54,18 @@ var home = reach.Request{URL: "https://site.test/"}
 func TestDecompressionAndItsLimit(t *testing.T) {
 	text := strings.Repeat("tea ", 1000)
 	for name, compress := range map[string]func(io.Writer) io.WriteCloser{
-		"gzip":     func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
-		"br":       func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) },
-		"zstd":     func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z },
-		"deflate":  func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
-		"deflate ": func(w io.Writer) io.WriteCloser { z, _ := flate.NewWriter(w, 5); return z },
+		"gzip":        func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
+		"br":          func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) },
+		"zstd":        func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z },
+		"deflate":     func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
+		"deflate raw": func(w io.Writer) io.WriteCloser { z, _ := flate.NewWriter(w, 5); return z },
 	} {
 		var packed bytes.Buffer
 		z := compress(&packed)
 		_, _ = io.WriteString(z, text)
 		require.NoError(t, z.Close())
 		site := func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Content-Encoding", name)
+			w.Header().Set("Content-Encoding", strings.TrimSuffix(name, " raw"))
 			if r.URL.Path == "/cut" {
 				_, _ = w.Write(packed.Bytes()[:packed.Len()/2])
 				return

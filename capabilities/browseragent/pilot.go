@@ -101,7 +101,7 @@ func (p *pilot) renew() {
 func (p *pilot) step(ctx context.Context) (finished *string, err error) {
 	thought, interrupt := context.WithCancel(ctx)
 	defer interrupt()
-	if unread := append(p.told, p.readInbox(interrupt)...); len(unread) > 0 {
+	if unread := slices.Concat(p.told, p.readInbox(interrupt)); len(unread) > 0 {
 		p.add(chat.Message{Role: chat.User, Content: strings.Join(unread, "\n\n")})
 		p.told = nil
 		p.renew()
@@ -128,7 +128,7 @@ func (p *pilot) step(ctx context.Context) (finished *string, err error) {
 	if finished == nil && err == nil {
 		err = p.look(ctx)
 	}
-	outcome := append(p.events, p.gate.takeNotes()...)
+	outcome := slices.Concat(p.events, p.gate.takeNotes())
 	p.add(chat.Message{Role: chat.ToolResult, CallID: calls[0].ID, Content: strings.Join(outcome, "\n")})
 	p.events, p.pageAt = nil, len(p.messages)-1
 	return finished, err

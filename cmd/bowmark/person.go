@@ -49,7 +49,7 @@ func (a *app) withPerson(ctx context.Context, do func() *bowmark.Need) {
 			return
 		}
 	}
-	do()
+	_ = do() // its own error sets the exit code
 }
 
 func needOf(err error) *bowmark.Need {

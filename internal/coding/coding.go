@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"compress/flate"
 	"compress/zlib"
+	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -34,7 +35,7 @@ func Decode(body io.Reader, h http.Header) (_ io.Reader, closeAll func(), err er
 		src := bufio.NewReader(body)
 		body = src
 		first, err := src.Peek(1)
-		if err == io.EOF { // a 204 or a 304 names a coding and has no body
+		if errors.Is(err, io.EOF) { // a 204 or a 304 names a coding and has no body
 			break
 		} else if err != nil {
 			return nil, closeAll, err

@@ -33,7 +33,7 @@ type State string
 const (
 	Pending   State = "pending"
 	Done      State = "done"
-	Cancelled State = "cancelled" //nolint:misspell // the wire's spelling
+	Cancelled State = "cancelled"
 	Expired   State = "expired"
 	Unknown   State = "unknown"
 )

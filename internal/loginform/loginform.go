@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -76,7 +77,7 @@ func read(form *html.Node, page *url.URL) *Form {
 			}
 		case kind == "submit":
 			send, submitted = !submitted, true
-		case !strings.Contains(" text email tel number password ", " "+kind+" "):
+		case !slices.Contains([]string{"text", "email", "tel", "number", "password"}, kind):
 		case use == "new-password":
 			return nil
 		case use == "one-time-code" || codeName.MatchString(name):

@@ -75,7 +75,7 @@ type (
 		WaitMs *int   `json:"waitMs,omitempty" doc:"how long to wait: 45000 by default, and 50000 at most"`
 	}
 	waitReply struct {
-		State handoff.State `json:"state" enum:"done,pending,cancelled,expired,unknown"` //nolint:misspell // the wire's spelling
+		State handoff.State `json:"state" enum:"done,pending,cancelled,expired,unknown"`
 		// Status is the same, since hosted Bowmark's name for it over HTTP is not known.
 		Status handoff.State `json:"status"`
 	}

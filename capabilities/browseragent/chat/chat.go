@@ -85,7 +85,7 @@ func (c *Client) Chat(ctx context.Context, req Request) (*Reply, error) {
 	if err != nil {
 		return nil, fault.New(fault.BadArgument, "the conversation cannot be written as JSON: %w", err)
 	}
-	res, answer, err := c.post(ctx, body)
+	res, answer, err := c.post(ctx, body) //nolint:bodyclose // post has closed it
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, fault.From(ctx.Err())
