@@ -23,6 +23,7 @@ func (c *Client) readBody(in *http.Response, req Request, res *Response) (saved 
 	if req.Method == http.MethodHead {
 		return false, nil
 	}
+	compressed := res.Header.Get("Content-Encoding") != ""
 	body, closeDecoders, err := coding.Decode(in.Body, res.Header)
 	defer closeDecoders()
 	if err != nil {
@@ -36,19 +37,31 @@ func (c *Client) readBody(in *http.Response, req Request, res *Response) (saved 
 	}
 
 	limit := c.cfg.MaxBodyBytes
-	var buf bytes.Buffer
+	var data []byte
 	if in.ContentLength <= limit {
-		// The length is the site's word, so it reserves only so much.
-		buf.Grow(int(min(max(in.ContentLength, 0), 4<<20)) + bytes.MinRead)
-		if _, err := buf.ReadFrom(io.LimitReader(body, limit+1)); err != nil {
+		length := in.ContentLength
+		if compressed {
+			length = 0
+		}
+		if data, err = readAll(io.LimitReader(body, limit+1), length); err != nil {
 			return false, err
 		}
 	}
-	if in.ContentLength > limit || int64(buf.Len()) > limit {
+	if in.ContentLength > limit || int64(len(data)) > limit {
 		return false, fault.New(fault.TooLarge, "the answer from %s passes the limit of %d bytes (MaxBodyBytes)", display(res.URL), limit)
 	}
-	res.Body = buf.Bytes()
+	res.Body = data
 	return false, nil
+}
+
+// readAll allocates once if the length is known. That is the site's word, so it reserves only so much.
+func readAll(r io.Reader, length int64) ([]byte, error) {
+	if length <= 0 || length > 4<<20 {
+		return io.ReadAll(r) // which wastes less than a buffer that doubles
+	}
+	buf := bytes.NewBuffer(make([]byte, 0, length+bytes.MinRead))
+	_, err := buf.ReadFrom(r)
+	return buf.Bytes(), err
 }
 
 func headerSize(h http.Header) (n int64) {

@@ -196,6 +196,15 @@ func TestKayakMultipliesWhereItGivesNoTotal(t *testing.T) {
 	assert.Equal(t, "303", res.Flights[0].Price.String())
 }
 
+func TestKayakKeepsTheLastRowsOfAnUnfinishedSearch(t *testing.T) {
+	partial := strings.Replace(kayakRows, "complete", "second-phase", 1)
+	site := &kayakSite{answers: []string{partial, strings.ReplaceAll(partial, `"air"`, `"later"`), kayakStarting}}
+	res, err := searchSite(overHTTP(t, site), "kayak", toLAX)
+	require.NoError(t, err)
+	assert.Equal(t, "later", res.Flights[0].ID)
+	assert.Equal(t, []string{"kayak incomplete"}, warningCodes(res.Warnings))
+}
+
 func TestKayakPolls(t *testing.T) {
 	const stale = `{"errors":[{"code":"INVALID_FORM_TOKEN"}]}`
 	partial := strings.Replace(kayakRows, "complete", "second-phase", 1)

@@ -36,6 +36,7 @@ type Answer struct {
 
 	doc   *goquery.Document
 	lines []Line
+	base  *url.URL // of its links
 }
 
 // New reads an answer.

@@ -133,13 +133,15 @@ func (a *Answer) FieldOf(row *goquery.Selection, f *recipe.Field) (string, bool)
 
 // Resolve returns a link of the answer as an absolute URL, or nil.
 func (a *Answer) Resolve(link string) *url.URL {
-	base := a.URL
-	if strings.Contains(a.Text, "<base ") {
-		if u, err := base.Parse(a.Doc().Find("base[href]").AttrOr("href", "")); err == nil {
-			base = u
+	if a.base == nil {
+		a.base = a.URL
+		if strings.Contains(a.Text, "<base ") {
+			if u, err := a.URL.Parse(a.Doc().Find("base[href]").AttrOr("href", "")); err == nil {
+				a.base = u
+			}
 		}
 	}
-	u, _ := base.Parse(strings.TrimSpace(link)) // nil if it is no URL
+	u, _ := a.base.Parse(strings.TrimSpace(link)) // nil if it is no URL
 	return u
 }
 

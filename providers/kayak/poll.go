@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -50,7 +52,8 @@ type poller[T any] struct {
 	job[T]
 	call *bowmark.Call
 
-	best      *snapshot[T] // the last that said anything
+	best      *snapshot[T]    // the last that was read and said anything
+	passed    *reach.Response // a later, unfinished one, read only if nothing better comes
 	searchID  string
 	pagePolls bool  // the browser's page has had a readable answer
 	unread    error // why one of the page's answers was not
@@ -71,6 +74,11 @@ func (j job[T]) run(ctx context.Context, call *bowmark.Call) (value T, err error
 		dom, err = call.Visit().Either(ctx, p.overHTTP, page)
 	}
 
+	if p.passed != nil && !p.best.complete {
+		if snap, err := p.read(p.passed); err == nil && !snap.empty {
+			p.best = &snap
+		}
+	}
 	switch {
 	case p.best != nil && p.best.complete:
 		return p.best.value, nil
@@ -117,13 +125,19 @@ func (p *poller[T]) pollSession(ctx context.Context) error {
 }
 
 func (p *poller[T]) take(res *reach.Response) (complete bool, err error) {
+	if p.best != nil {
+		if head := gjson.GetManyBytes(res.Body, "status", "searchId", "results.0"); strings.HasSuffix(head[0].Str, "-phase") && head[2].Exists() {
+			p.passed, p.searchID = res, cmp.Or(head[1].Str, p.searchID)
+			return false, nil
+		}
+	}
 	snap, err := p.read(res)
 	if err != nil {
 		return false, err
 	}
 	p.searchID = cmp.Or(snap.searchID, p.searchID)
 	if snap.complete || !snap.empty {
-		p.best = &snap
+		p.best, p.passed = &snap, nil
 	}
 	return snap.complete, nil
 }
