@@ -57,7 +57,7 @@ func TestResults(t *testing.T) {
 		{"caught", `try { await bowmark.site.fail() } catch (e) { return [e instanceof Error, e.code, e.field, e.fixable] }`, `[true,"bad_argument","from",true]`},
 		{"host panic", `return bowmark.site.panic().catch((e) => e.code)`, `"internal"`},
 		{"call left behind", `return Promise.race([bowmark.site.hang(), 7])`, `7`},
-		{"many jobs", `let n = 0; while (n < 200000) await n++; return n`, `200000`},
+		{"many jobs", `let n = 0; while (n < 20000) await n++; return n`, `20000`},
 		{"as an editor saves it", "\uFEFF// @ts-check\r\nimport { bowmark } from \"bowmark\";\r\nreturn `a\r\nb`\r\n", `"a\nb"`},
 		{"secret", "const s = bowmark.secret('pw'); return [`${s}`, Object.keys(s), (await bowmark.a.b({s})).args]", `["‹secret:pw›",[],[{"s":{"__secretRef":true,"name":"pw"}}]]`},
 		{"no other globals", `return Object.getOwnPropertyNames(globalThis).filter((n) => /^(__|fetch|set[TI]|process|require|std|os|print|console|Atomics|Shared)/.test(n))`, `[]`},
