@@ -2,6 +2,7 @@ package compile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bowmark/bowmark/internal/recipe"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -49,7 +50,11 @@ func (c *compiler) noOutcome(task []*group) error {
 
 // checkRecorded refuses a group whose answers cannot be learned from.
 func (g *group) checkRecorded() error {
+	givesJSON := slices.ContainsFunc(g.good(), func(x *exchange) bool { return x.answer.Kind == recipe.KindJSON })
 	for i, x := range g.xs {
+		if givesJSON && x.succeeded() && x.answer.Kind == recipe.KindText && strings.HasSuffix(x.answer.MediaType(), "json") {
+			return fault.Argument("recordings", "recording %d has broken JSON as the answer to %s, perhaps cut short; export it again", i+1, g)
+		}
 		if x.lacksBody && x.answer.Kind != recipe.KindFile {
 			return fault.Argument("recordings", `recording %d lacks the answer to %s; export it again with content (in a browser, turn on "Preserve log" first)`, i+1, g)
 		}

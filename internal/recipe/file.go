@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/url"
 	"regexp"
@@ -62,8 +63,11 @@ func Parse(data []byte) (*Recipe, error) {
 	dec := yaml.NewDecoder(bytes.NewReader(data))
 	dec.KnownFields(true)
 	err := dec.Decode(r)
-	if err == nil {
+	switch {
+	case err == nil:
 		err = r.validate()
+	case errors.Is(err, io.EOF):
+		err = errors.New("it is empty")
 	}
 	if err != nil {
 		return nil, fault.New(fault.BadArgument, "the recipe is not valid: %w; mend it, or learn the site again", err)

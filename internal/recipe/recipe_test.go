@@ -29,3 +29,8 @@ func TestTheManualsRecipeIsValid(t *testing.T) {
 	require.NoError(t, err)
 	require.ElementsMatch(t, []string{"token", "kind", "now"}, Variables(r.Outcome().Templates()...))
 }
+
+func TestAnEmptyRecipeIsCalledEmpty(t *testing.T) {
+	_, err := Parse([]byte("# nothing yet\n"))
+	require.ErrorContains(t, err, "it is empty")
+}

@@ -368,6 +368,13 @@ func TestWhatCannotBeLearnedIsSaid(t *testing.T) {
 		v.entries[0].Response.Content.Text = ""
 	}, "green", "black")
 	assert.ErrorContains(t, err, "export it again")
+	_, err = s.compile(learned.Options{}, "kind", func(v *visitor, in string) {
+		v.get("/teas?kind=" + in)
+		if content := &v.entries[0].Response.Content; in == "black" {
+			content.Text = content.Text[:len(content.Text)/2]
+		}
+	}, "green", "black")
+	assert.ErrorContains(t, err, "recording 2 has broken JSON")
 
 	stored := "t0k3n" + rand.Text()
 	site, err := s.compile(learned.Options{}, "", func(v *visitor, in string) {
