@@ -20,11 +20,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/health"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/logins"
-	"github.com/bowmark/bowmark/internal/share"
-	"github.com/bowmark/bowmark/internal/tenancy"
+	"github.com/bowmark/bowmark/internal/core/health"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/core/share"
+	"github.com/bowmark/bowmark/internal/core/signin"
+	"github.com/bowmark/bowmark/internal/core/tenancy"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -65,7 +65,7 @@ type Client struct {
 	reach   *reach.Client
 	service *hosted.Client // or nil
 	reads   *share.Group
-	logins  *logins.Keeper
+	logins  *signin.Keeper
 	health  health.Tracker
 	kept    keptValues
 	scope   tenancy.Scope
@@ -124,7 +124,7 @@ func newClient(cfg Config, parent *Client) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL), logins: logins.New(cfg.Secrets)}
+	c := &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL), logins: signin.New(cfg.Secrets)}
 	if parent != nil {
 		c.scope.Parent = &parent.scope
 	}

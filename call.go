@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/callctx"
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/deep"
-	"github.com/bowmark/bowmark/internal/share"
+	"github.com/bowmark/bowmark/internal/base/deep"
+	"github.com/bowmark/bowmark/internal/core/share"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/wire"
+	"github.com/bowmark/bowmark/internal/core/argcodec"
 	"github.com/bowmark/bowmark/reach"
 )
 
@@ -137,7 +137,7 @@ type Function interface {
 // Func is a defined function.
 type Func[Req, Res any] struct {
 	def   Def[Req, Res]
-	codec *wire.Codec[Req, Res]
+	codec *argcodec.Codec[Req, Res]
 	// One of them is set: the provider or learned site, or else the capability.
 	site, capability string
 	// The indexes of the result's warnings and rows, or nil.
@@ -157,11 +157,11 @@ func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
 	if def.Args == nil {
 		def.Args = []Arg{{Name: "request"}}
 	}
-	args := make([]wire.Arg, len(def.Args))
+	args := make([]argcodec.Arg, len(def.Args))
 	for i, a := range def.Args {
-		args[i] = wire.Arg(a)
+		args[i] = argcodec.Arg(a)
 	}
-	codec, err := wire.New[Req, Res](args, def.Bare)
+	codec, err := argcodec.New[Req, Res](args, def.Bare)
 	if err != nil {
 		panic(fmt.Sprintf("bowmark.Define(%q): %v", def.Path, err))
 	}
@@ -175,7 +175,7 @@ func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
 	if field, ok := f.requestField("connection"); ok && field.Type.Kind() == reflect.String {
 		f.connection = field.Index
 	}
-	for _, field := range wire.Fields(reflect.TypeFor[Res]()) {
+	for _, field := range argcodec.Fields(reflect.TypeFor[Res]()) {
 		switch t := field.Type; {
 		case t == reflect.TypeFor[[]Warning]():
 			f.warnings = field.Index
@@ -186,12 +186,12 @@ func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
 	return f
 }
 
-func (*Func[Req, Res]) requestField(key string) (wire.Field, bool) {
-	fields := wire.Fields(reflect.TypeFor[Req]())
-	if i := slices.IndexFunc(fields, func(f wire.Field) bool { return f.Key == key }); i >= 0 {
+func (*Func[Req, Res]) requestField(key string) (argcodec.Field, bool) {
+	fields := argcodec.Fields(reflect.TypeFor[Req]())
+	if i := slices.IndexFunc(fields, func(f argcodec.Field) bool { return f.Key == key }); i >= 0 {
 		return fields[i], true
 	}
-	return wire.Field{}, false
+	return argcodec.Field{}, false
 }
 
 // Info describes f.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/deep"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/wire"
+	"github.com/bowmark/bowmark/internal/base/deep"
+	"github.com/bowmark/bowmark/internal/core/argcodec"
+	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -153,12 +153,12 @@ func (f *Func[Req, Res]) decodeHosted(raw json.RawMessage) (*Res, error) {
 	}
 	var given map[string]json.RawMessage
 	isObject := json.Unmarshal(raw, &given) == nil
-	fields := wire.Fields(reflect.TypeFor[Res]())
+	fields := argcodec.Fields(reflect.TypeFor[Res]())
 	lacking := f.def.Bare == "" && isObject && len(given) == 0 && len(fields) > 0
 	if f.rows != nil && f.def.Failure == nil && reflect.ValueOf(res).Elem().FieldByIndex(f.rows).IsNil() {
 		// Our results have lists that hosted Bowmark's lack, so the rows count as
 		// missing only if no other field came either, or the result is the rows.
-		lacking = !slices.ContainsFunc(fields, func(field wire.Field) bool {
+		lacking = !slices.ContainsFunc(fields, func(field argcodec.Field) bool {
 			return field.Key != "warnings" && field.Key != "" && given[field.Key] != nil && string(given[field.Key]) != "null"
 		})
 	}
@@ -171,7 +171,7 @@ func (f *Func[Req, Res]) decodeHosted(raw json.RawMessage) (*Res, error) {
 // oursAlone names the fields set in req that only `bowmark serve` honours. A
 // field that cannot travel at all is an error.
 func oursAlone(req reflect.Value) (keys []string, err error) {
-	for _, field := range wire.Fields(req.Type()) {
+	for _, field := range argcodec.Fields(req.Type()) {
 		v, err := req.FieldByIndexErr(field.Index)
 		switch {
 		case err != nil || v.IsZero() || (v.Kind() == reflect.Slice && v.Len() == 0):

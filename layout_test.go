@@ -65,7 +65,7 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestOnePackageImportsRod(t *testing.T) {
 	for pkg, imports := range list(t, `{{join .Imports " "}}`, "./...") {
 		for _, imported := range imports {
-			assert.False(t, under(imported, "github.com/go-rod") && pkg != "internal/browser", "%s imports %s", pkg, imported)
+			assert.False(t, under(imported, "github.com/go-rod") && pkg != "internal/fetch/browser", "%s imports %s", pkg, imported)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/logins"
+	"github.com/bowmark/bowmark/internal/core/signin"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -19,7 +19,7 @@ type account struct {
 	login Login
 	guard *custody.Guard
 	visit *reach.Visit
-	kept  *logins.Session // what visit began with
+	kept  *signin.Session // what visit began with
 	// signingIn is set for the sign-in itself, and the functions that it calls.
 	signingIn bool
 }
@@ -108,7 +108,7 @@ func (e errand) as(ctx context.Context, login Login) error {
 		return err
 	}
 	at := new(stop)
-	renewed := e.site != nil && login.Password != "" && kept.Status() != logins.Active && kept.Refused == ""
+	renewed := e.site != nil && login.Password != "" && kept.Status() != signin.Active && kept.Refused == ""
 	if renewed {
 		kept, err = keeper.Renew(ctx, login.Name, kept, false, e.signIn(guard, e.site.Page))
 	}
@@ -133,7 +133,7 @@ func (e errand) as(ctx context.Context, login Login) error {
 }
 
 // walled ends a call that may not sign in again.
-func (e errand) walled(ctx context.Context, err error, at *stop, login Login, kept *logins.Session) error {
+func (e errand) walled(ctx context.Context, err error, at *stop, login Login, kept *signin.Session) error {
 	if err := e.b.client.logins.Walled(ctx, login.Name, kept); err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ const keepTime = 3 * time.Second
 
 // attemptAs runs the function once, on a visit of its own, so that the login's
 // cookies reach no call of the session that does not name it.
-func (e errand) attemptAs(ctx context.Context, login Login, guard *custody.Guard, kept *logins.Session) error {
+func (e errand) attemptAs(ctx context.Context, login Login, guard *custody.Guard, kept *signin.Session) error {
 	b := e.b
 	b.account = &account{login: login, guard: guard, kept: kept, visit: b.client.reach.NewVisit()}
 	var before reach.State
@@ -157,7 +157,7 @@ func (e errand) attemptAs(ctx context.Context, login Login, guard *custody.Guard
 	}
 	b.account.visit.Restore(before)
 	b.account.visit.Restore(kept.State())
-	logins.Guard(guard, login, kept.State())
+	signin.Guard(guard, login, kept.State())
 
 	err := e.attempt(ctx, b)
 	if fault.CodeOf(err) == fault.NeedsUser {
@@ -165,7 +165,7 @@ func (e errand) attemptAs(ctx context.Context, login Login, guard *custody.Guard
 	}
 	own, rest := kept.Split(b.account.visit.State())
 	if b.session != nil {
-		b.session.visit.Restore(logins.Changes(before, rest))
+		b.session.visit.Restore(signin.Changes(before, rest))
 	}
 	if s, ok := errors.AsType[*stop](err); err == nil || (ok && s.seen.Answered) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), keepTime)
@@ -188,7 +188,7 @@ func (s *stop) Unwrap() error { return s.cause }
 var errStopped = errors.New("the call stopped")
 
 func (s *stop) origin() string {
-	origin, _ := logins.ParseOrigin(s.seen.Page) // it is empty if nothing was asked for
+	origin, _ := signin.ParseOrigin(s.seen.Page) // it is empty if nothing was asked for
 	return origin
 }
 
@@ -239,7 +239,7 @@ func (e errand) need(err error, at *stop, tried *Login) error {
 	if n.URL == "" || at.seen.Wrote {
 		return out
 	}
-	if origin, err := logins.ParseOrigin(n.URL); err == nil && !slices.Contains(n.Origins, origin) {
+	if origin, err := signin.ParseOrigin(n.URL); err == nil && !slices.Contains(n.Origins, origin) {
 		n.Origins = append(n.Origins, origin)
 	}
 	if len(n.Origins) == 0 {
@@ -247,12 +247,12 @@ func (e errand) need(err error, at *stop, tried *Login) error {
 	}
 	command := "bowmark login " + n.Origins[0]
 	if tried != nil && (tried.Origins == nil || slices.Contains(tried.Origins, n.Origins[0])) {
-		if n.Login = tried.Name; n.Login != logins.NameFor(n.Origins[0]) {
+		if n.Login = tried.Name; n.Login != signin.NameFor(n.Origins[0]) {
 			command += " --login " + n.Login
 		}
 	}
 	if at.puzzle {
-		out.Message = logins.NameFor(n.Origins[0]) + " shows a puzzle that only a person can pass; run `" + command + "`"
+		out.Message = signin.NameFor(n.Origins[0]) + " shows a puzzle that only a person can pass; run `" + command + "`"
 	} else {
 		out.Message += "; run `" + command + "`, or in Go save a login (Client.SaveLogin) and name it (bowmark.WithLogin)"
 	}
@@ -266,7 +266,7 @@ func (e errand) origins() (origins []string) {
 		return nil
 	}
 	for _, site := range append([]string{e.origin, e.site.Page}, e.site.Origins...) {
-		if origin, err := logins.ParseOrigin(site); err == nil && !slices.Contains(origins, origin) {
+		if origin, err := signin.ParseOrigin(site); err == nil && !slices.Contains(origins, origin) {
 			origins = append(origins, origin)
 		}
 	}

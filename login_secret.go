@@ -7,9 +7,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/deep"
-	"github.com/bowmark/bowmark/internal/logins"
+	"github.com/bowmark/bowmark/internal/base/deep"
+	"github.com/bowmark/bowmark/internal/core/signin"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -19,7 +19,7 @@ import (
 func released[Res any](w *custody.Watch, account *account, a answer[Res], err error) (answer[Res], error) {
 	if account != nil {
 		own, _ := account.kept.Split(account.visit.State()) // the site may have renewed them
-		logins.Guard(w.Guard, account.login, own)
+		signin.Guard(w.Guard, account.login, own)
 	}
 	if len(w.Guard.Secrets()) > 0 {
 		a.res, a.warnings = deep.Rewrite(a.res, w.Guard.Redact), *deep.Rewrite(&a.warnings, w.Guard.Redact)
@@ -120,7 +120,7 @@ func loginIn(key string, raw json.RawMessage) (string, error) {
 	if key == "connection" || password == "" || (username == "") != (parts.Username == nil) || (seed == "") != (parts.TOTPSeed == nil) {
 		return "", fault.Argument(key, `want a saved login, as {connection: "NAME"} or {login: bowmark.secret("NAME")}; a credential itself is never taken`)
 	}
-	return logins.Join(password, username, seed), nil
+	return signin.Join(password, username, seed), nil
 }
 
 // withConnection is the reverse of takeLogin, for a service, which has logins of

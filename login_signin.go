@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/callctx"
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/loginform"
-	"github.com/bowmark/bowmark/internal/logins"
-	"github.com/bowmark/bowmark/internal/totp"
+	"github.com/bowmark/bowmark/internal/core/signin"
+	"github.com/bowmark/bowmark/internal/core/totp"
+	"github.com/bowmark/bowmark/internal/document/loginform"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -22,7 +22,7 @@ import (
 var errUnjudged = errors.New("only a person can go on")
 
 // signIn returns the sign-in of the errand's site, or else that of the form at page.
-func (e errand) signIn(guard *custody.Guard, page string) logins.SignIn {
+func (e errand) signIn(guard *custody.Guard, page string) signin.SignIn {
 	run := func(ctx context.Context, call *Call, login Login) error { return fillForms(ctx, call, login, page) }
 	if e.site != nil && e.site.Run != nil {
 		run = e.site.Run
@@ -30,7 +30,7 @@ func (e errand) signIn(guard *custody.Guard, page string) logins.SignIn {
 	return func(ctx context.Context, login Login) (state reach.State, refused bool, err error) {
 		c := e.b.client
 		a := &account{login: login, guard: guard, visit: c.reach.NewVisit(), signingIn: true}
-		logins.Guard(guard, login, reach.State{})
+		signin.Guard(guard, login, reach.State{})
 		w := &custody.Watch{Guard: guard}
 		ctx = context.WithValue(custody.WithWatch(a.visit.Bind(ctx), w), bindingKey{}, binding{client: c, account: a})
 		defer func() {

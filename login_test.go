@@ -17,9 +17,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/testkit/club"
-	"github.com/bowmark/bowmark/internal/totp"
+	"github.com/bowmark/bowmark/internal/core/totp"
+	"github.com/bowmark/bowmark/internal/dev/club"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/reach/vault"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/reach"
 )
 

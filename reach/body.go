@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/coding"
+	"github.com/bowmark/bowmark/internal/fetch/decompress"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -24,7 +24,7 @@ func (c *Client) readBody(in *http.Response, req Request, res *Response) (saved 
 		return false, nil
 	}
 	compressed := res.Header.Get("Content-Encoding") != ""
-	body, closeDecoders, err := coding.Decode(in.Body, res.Header)
+	body, closeDecoders, err := decompress.Decode(in.Body, res.Header)
 	defer closeDecoders()
 	if err != nil {
 		return false, err

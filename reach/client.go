@@ -15,10 +15,10 @@ import (
 	"net/url"
 	"sync/atomic"
 
-	"github.com/bowmark/bowmark/internal/browser"
-	"github.com/bowmark/bowmark/internal/egress"
-	"github.com/bowmark/bowmark/internal/jar"
-	"github.com/bowmark/bowmark/internal/pace"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/fetch/egress"
+	"github.com/bowmark/bowmark/internal/fetch/jar"
+	"github.com/bowmark/bowmark/internal/fetch/pace"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

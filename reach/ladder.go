@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

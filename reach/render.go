@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/browser"
-	"github.com/bowmark/bowmark/internal/callctx"
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/tabs"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/tabs"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

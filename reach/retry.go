@@ -9,8 +9,8 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/callctx"
-	"github.com/bowmark/bowmark/internal/pace"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/pace"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"net/url"
 
-	"github.com/bowmark/bowmark/internal/custody"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 )
 
 // SecretStore holds logins and kept sessions as opaque values under short ASCII

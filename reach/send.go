@@ -11,9 +11,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/callctx"
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/egress"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/egress"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -3,7 +3,7 @@ package reach
 import (
 	"net/http"
 
-	"github.com/bowmark/bowmark/internal/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

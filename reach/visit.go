@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bowmark/bowmark/internal/callctx"
-	"github.com/bowmark/bowmark/internal/jar"
-	"github.com/bowmark/bowmark/internal/tabs"
-	"github.com/bowmark/bowmark/internal/wall"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/jar"
+	"github.com/bowmark/bowmark/internal/fetch/tabs"
+	"github.com/bowmark/bowmark/internal/fetch/wall"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

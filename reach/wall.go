@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/pace"
-	"github.com/bowmark/bowmark/internal/wall"
+	"github.com/bowmark/bowmark/internal/fetch/pace"
+	"github.com/bowmark/bowmark/internal/fetch/wall"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

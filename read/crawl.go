@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/extract/dom"
-	"github.com/bowmark/bowmark/internal/robots"
-	"github.com/bowmark/bowmark/internal/sitemap"
+	"github.com/bowmark/bowmark/internal/document/dom"
+	"github.com/bowmark/bowmark/internal/document/sitemap"
+	"github.com/bowmark/bowmark/internal/fetch/robots"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/read"
 )

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bowmark/bowmark/internal/extract"
-	"github.com/bowmark/bowmark/internal/extract/content"
-	"github.com/bowmark/bowmark/internal/extract/page"
+	"github.com/bowmark/bowmark/internal/document/content"
+	"github.com/bowmark/bowmark/internal/document/extract"
+	"github.com/bowmark/bowmark/internal/document/page"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/extract"
-	"github.com/bowmark/bowmark/internal/extract/page"
-	"github.com/bowmark/bowmark/internal/wall"
+	"github.com/bowmark/bowmark/internal/document/extract"
+	"github.com/bowmark/bowmark/internal/document/page"
+	"github.com/bowmark/bowmark/internal/fetch/wall"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/callctx"
-	"github.com/bowmark/bowmark/internal/extract"
-	"github.com/bowmark/bowmark/internal/extract/page"
-	"github.com/bowmark/bowmark/internal/wall"
+	"github.com/bowmark/bowmark/internal/document/extract"
+	"github.com/bowmark/bowmark/internal/document/page"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/wall"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/interleave"
 	"github.com/bowmark/bowmark/reach/fault"
+	"github.com/bowmark/bowmark/read/internal/interleave"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/extract"
-	"github.com/bowmark/bowmark/internal/extract/page"
+	"github.com/bowmark/bowmark/internal/document/extract"
+	"github.com/bowmark/bowmark/internal/document/page"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

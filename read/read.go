@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/extract"
-	"github.com/bowmark/bowmark/internal/extract/page"
+	"github.com/bowmark/bowmark/internal/document/extract"
+	"github.com/bowmark/bowmark/internal/document/page"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
-	"github.com/bowmark/bowmark/internal/shelf"
-	"github.com/bowmark/bowmark/internal/tenancy"
+	"github.com/bowmark/bowmark/internal/core/tenancy"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -56,7 +56,7 @@ func Configure(client *bowmark.Client, cfg Config) error {
 	case cfg.MaxSteps < 0 || cfg.MaxTime < 0 || cfg.MaxOpen < 0 || cfg.MaxIdle < 0:
 		return fault.New(fault.BadArgument, "the agent's limits cannot be negative; zero means the default")
 	}
-	if _, err := shelf.HostOf(cfg.WatchURL); err != nil && cfg.WatchURL != "" {
+	if _, err := recipedir.HostOf(cfg.WatchURL); err != nil && cfg.WatchURL != "" {
 		return fault.Argument("WatchURL", "want a URL such as https://app.example.com/watch/")
 	}
 	hosts, err := parseHosts("AllowedHosts", cfg.AllowedHosts)

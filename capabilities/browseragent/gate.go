@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bowmark/bowmark/internal/browser"
-	"github.com/bowmark/bowmark/internal/compile"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/learn/compile"
 )
 
 // policy is what becomes of a write.

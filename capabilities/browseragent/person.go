@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/answer"
-	"github.com/bowmark/bowmark/internal/browser"
-	"github.com/bowmark/bowmark/internal/har"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/learn/response"
+	"github.com/bowmark/bowmark/internal/recording/har"
 )
 
 // maxShown bounds the address, and the body, of a write in a question.
@@ -66,7 +66,7 @@ func (p *pilot) attend(ctx context.Context, op func(context.Context)) (asked boo
 }
 
 func (p *pilot) describe(held []*write) string {
-	show := func(text string) string { return answer.Clip(p.guard.Redact(text), maxShown) }
+	show := func(text string) string { return response.Clip(p.guard.Redact(text), maxShown) }
 	text := "The page is about to send what may be a purchase or another change:"
 	for _, w := range held {
 		if text += fmt.Sprintf("\n%.10s %s", w.Method, show(w.URL)); len(w.RequestBody) > 0 {

@@ -11,7 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
-	"github.com/bowmark/bowmark/internal/answer"
+	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -118,7 +118,7 @@ func (p *pilot) step(ctx context.Context) (finished *string, err error) {
 	calls := slices.Clone(reply.Calls[:min(1, len(reply.Calls))])
 	p.add(chat.Message{Role: chat.Assistant, Content: reply.Content, Calls: calls})
 	if text := strings.TrimSpace(reply.Content); text != "" {
-		p.note(thinking, answer.Clip(text, maxThought))
+		p.note(thinking, response.Clip(text, maxThought))
 	}
 	if len(calls) == 0 {
 		p.add(chat.Message{Role: chat.User, Content: "Call a tool: finish if the task is done, ask if you need me, give_up if it cannot be done."})

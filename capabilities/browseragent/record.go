@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/har"
-	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
+	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -31,7 +31,7 @@ func (t *task) keep(ctx context.Context, log *har.Log, asked bool, res *StopResu
 }
 
 func (t *task) learn(ctx context.Context, asked bool, res *StopResult) error {
-	sh, err := shelf.New(t.folder)
+	sh, err := recipedir.New(t.folder)
 	if err != nil {
 		return err
 	}

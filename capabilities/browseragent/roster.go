@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/tenancy"
+	"github.com/bowmark/bowmark/internal/core/tenancy"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -13,14 +13,14 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/browse"
-	"github.com/bowmark/bowmark/internal/browser"
-	"github.com/bowmark/bowmark/internal/callctx"
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/recipe"
-	"github.com/bowmark/bowmark/internal/tabs"
-	"github.com/bowmark/bowmark/internal/tenancy"
-	"github.com/bowmark/bowmark/internal/wire"
+	"github.com/bowmark/bowmark/internal/core/argcodec"
+	"github.com/bowmark/bowmark/internal/core/tenancy"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/tabs"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/recorder"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -140,14 +140,14 @@ func (t *task) open(ctx context.Context) (err error) {
 	if err := t.roster.reserve(t.agent.MaxOpen); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.req.Timeout, wire.MaxTimeout))
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.req.Timeout, argcodec.MaxTimeout))
 	defer cancel()
 	gated := tabs.With(ctx, func(_ context.Context, opts browser.Options) (*tabs.Tab, error) {
 		opts.Admit, opts.MayReach, opts.OnInput = t.gate.admit, t.gate.mayReach, t.noteInput
 		opts.Media = true                                     // a person may have to look
 		return tabs.Open(callctx.WithJournal(ctx, nil), opts) // the page has been announced
 	})
-	if t.session, err = browse.Start(gated, false); err != nil {
+	if t.session, err = recorder.Start(gated, false); err != nil {
 		t.roster.release()
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/browse"
-	"github.com/bowmark/bowmark/internal/custody"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/learn/recorder"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -39,7 +39,7 @@ type task struct {
 
 	mu sync.Mutex
 	// These two are dropped when the task is closed and its pilot has returned.
-	session *browse.Session
+	session *recorder.Session
 	pilot   *pilot
 
 	state           State

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
-	"github.com/bowmark/bowmark/internal/recipe"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/answer"
-	"github.com/bowmark/bowmark/internal/browser"
-	"github.com/bowmark/bowmark/internal/liveview"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/handoff/liveview"
+	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -138,7 +138,7 @@ document.getElementById("hand-back").onclick = async () => {
 
 func (t *task) view() *liveview.View {
 	return &liveview.View{
-		Title: "Browser agent", Lead: answer.Clip(t.req.Task, 300), Drive: t.drive, Panel: panelHTML, Script: panelJS,
+		Title: "Browser agent", Lead: response.Clip(t.req.Task, 300), Drive: t.drive, Panel: panelHTML, Script: panelJS,
 		Tab: func(context.Context) (*browser.Tab, error) {
 			t.mu.Lock()
 			defer t.mu.Unlock()

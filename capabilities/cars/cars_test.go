@@ -10,7 +10,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/cars"
-	"github.com/bowmark/bowmark/internal/samples"
+	"github.com/bowmark/bowmark/internal/recording/samples"
 	"github.com/bowmark/bowmark/providers/providertest"
 	"github.com/bowmark/bowmark/reach/fixture"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/domainname"
+	"github.com/bowmark/bowmark/internal/sitekit/domainname"
 	"github.com/bowmark/bowmark/providers/rdap"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/domain"
-	"github.com/bowmark/bowmark/internal/sitetest"
+	"github.com/bowmark/bowmark/internal/dev/sitetest"
 )
 
 func TestAvailability(t *testing.T) {

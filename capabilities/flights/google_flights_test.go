@@ -14,7 +14,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/flights"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 )
 
 const googleRPC = "/_/FlightsFrontendUi/data/travel.frontend.flights.FlightsFrontendService/"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/flights"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 )
 
 // searchRyanair serves a capture, but only to one who has been to the front page.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/flights"
-	"github.com/bowmark/bowmark/internal/samples"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
+	"github.com/bowmark/bowmark/internal/recording/samples"
 	"github.com/bowmark/bowmark/providers/providertest"
 	"github.com/bowmark/bowmark/reach"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/bowmark/bowmark/capabilities/internal/travel"
-	"github.com/bowmark/bowmark/internal/fanout"
+	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/providers/googleflights"
 	"github.com/bowmark/bowmark/providers/kayak"
 	"github.com/bowmark/bowmark/providers/kiwi"

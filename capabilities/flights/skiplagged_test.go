@@ -11,7 +11,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/flights"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 )
 
 // skiplaggedSite wants a query, and gives its answers in turn, repeating the last.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 
-	"github.com/bowmark/bowmark/internal/deep"
+	"github.com/bowmark/bowmark/internal/base/deep"
 )
 
 // Stream is [Search] that yields the merged result so far as each site ends,

@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/domainname"
-	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/domainname"
+	"github.com/bowmark/bowmark/internal/sitekit/fanout"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/jobs"
-	"github.com/bowmark/bowmark/internal/sitetest"
+	"github.com/bowmark/bowmark/internal/dev/sitetest"
 )
 
 type replies = map[string]sitetest.Reply

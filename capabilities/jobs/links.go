@@ -9,8 +9,8 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"github.com/bowmark/bowmark/internal/domainname"
-	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/domainname"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/reach"
 )
 

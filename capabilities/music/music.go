@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/fanout"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers/deezer"
 	"github.com/bowmark/bowmark/providers/itunes"
 	"github.com/bowmark/bowmark/providers/rows/track"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/music"
-	"github.com/bowmark/bowmark/internal/sitetest"
+	"github.com/bowmark/bowmark/internal/dev/sitetest"
 )
 
 func TestOneRowForEachRecording(t *testing.T) {

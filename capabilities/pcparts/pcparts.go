@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/fanout"
-	"github.com/bowmark/bowmark/internal/shopping"
+	"github.com/bowmark/bowmark/capabilities/internal/shopping"
+	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/shopping"
+	"github.com/bowmark/bowmark/capabilities/internal/shopping"
 	"github.com/bowmark/bowmark/providers/amazon"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach/fault"

@@ -15,9 +15,9 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/products"
-	"github.com/bowmark/bowmark/internal/retailer/retailertest"
-	"github.com/bowmark/bowmark/internal/samples"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/retailertest"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
+	"github.com/bowmark/bowmark/internal/recording/samples"
 	"github.com/bowmark/bowmark/providers/providertest"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/shopping"
+	"github.com/bowmark/bowmark/capabilities/internal/shopping"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/retail"
-	"github.com/bowmark/bowmark/internal/retailer/retailertest"
+	"github.com/bowmark/bowmark/internal/dev/retailertest"
 	"github.com/bowmark/bowmark/providers/providertest"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach/fixture"

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/storefront"
+	"github.com/bowmark/bowmark/internal/sitekit/storefront"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/providers/shopify"
 	"github.com/bowmark/bowmark/providers/woocommerce"

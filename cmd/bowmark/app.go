@@ -14,12 +14,12 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/samples"
-	"github.com/bowmark/bowmark/internal/shelf"
-	"github.com/bowmark/bowmark/internal/store"
-	"github.com/bowmark/bowmark/internal/tape"
-	"github.com/bowmark/bowmark/internal/version"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
+	"github.com/bowmark/bowmark/internal/recording/samples"
+	"github.com/bowmark/bowmark/internal/recording/vcr"
+	"github.com/bowmark/bowmark/internal/server/store"
+	"github.com/bowmark/bowmark/internal/server/version"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -45,7 +45,7 @@ type app struct {
 
 	began   bool // the command line was accepted
 	closers []func() error
-	shelved *shelf.Shelf // see shelf
+	shelved *recipedir.Shelf // see shelf
 
 	registryFlags []string
 }
@@ -184,14 +184,14 @@ func (a *app) chooseNetwork(cfg *bowmark.Config) error {
 		if a.hosted { // a recording has no key, and its replay needs none
 			cfg.Hosted.Key = cmp.Or(os.Getenv("BOWMARK_API_KEY"), "bmk_key-of-a-replay")
 		}
-		_, err := tape.Replay(cfg, a.replay)
+		_, err := vcr.Replay(cfg, a.replay)
 		return err
 	case a.record != "":
 		// Found out now, not after the traffic that was to be kept.
 		if info, err := os.Stat(filepath.Dir(a.record)); err != nil || !info.IsDir() {
 			return usagef("--record: there is no folder %s", filepath.Dir(a.record))
 		}
-		recorder, err := tape.Record(&cfg.Reach)
+		recorder, err := vcr.Record(&cfg.Reach)
 		if err != nil {
 			return usageError{err}
 		}

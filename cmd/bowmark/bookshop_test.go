@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/har"
+	"github.com/bowmark/bowmark/internal/recording/har"
 )
 
 // bookshop is a site to learn: a search, a choice of branch, an export, an

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/atomicfile"
+	"github.com/bowmark/bowmark/internal/base/atomicfile"
 	"github.com/bowmark/bowmark/providers/learned"
 )
 

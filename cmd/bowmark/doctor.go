@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/doctor"
+	"github.com/bowmark/bowmark/cmd/bowmark/internal/doctor"
 	"github.com/bowmark/bowmark/providers"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/core/hosted"
 )
 
 // The exit codes, beside 0.

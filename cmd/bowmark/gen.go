@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/gen"
+	"github.com/bowmark/bowmark/internal/learn/codegen"
 )
 
 func (a *app) genCommand() *cobra.Command {
@@ -26,13 +26,13 @@ func (a *app) genCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			out = cmp.Or(out, pkg, gen.PackageName(site.Name()))
+			out = cmp.Or(out, pkg, codegen.PackageName(site.Name()))
 			dir, err := filepath.Abs(out)
 			if err != nil {
 				return err
 			}
-			pkg = cmp.Or(pkg, gen.PackageName(filepath.Base(dir)))
-			files, err := gen.Write(out, pkg, site)
+			pkg = cmp.Or(pkg, codegen.PackageName(filepath.Base(dir)))
+			files, err := codegen.Write(out, pkg, site)
 			if err != nil {
 				return err
 			}

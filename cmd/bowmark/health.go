@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bowmark/bowmark/internal/health"
-	"github.com/bowmark/bowmark/internal/store"
+	"github.com/bowmark/bowmark/internal/core/health"
+	"github.com/bowmark/bowmark/internal/server/store"
 )
 
 func isLearned(path string) bool { return strings.HasPrefix(path, "learned.") }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/recipe"
-	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/providers/learned"
 )
 
@@ -148,7 +148,7 @@ func (a *app) keep(ctx context.Context, site *learned.Site) error {
 }
 
 // printKept tells of a stored site. With --json, it prints asJSON.
-func (a *app) printKept(kept *shelf.Kept, asJSON any) error {
+func (a *app) printKept(kept *recipedir.Kept, asJSON any) error {
 	for _, note := range kept.Notes {
 		a.note("warning: %s", note)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/catalog"
-	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/server/catalog"
 )
 
 func (a *app) libraryCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/internal/handoff"
-	"github.com/bowmark/bowmark/internal/logins"
-	"github.com/bowmark/bowmark/internal/sites"
+	"github.com/bowmark/bowmark/internal/server/siteinfo"
 	"github.com/bowmark/bowmark/reach/vault"
 )
 
@@ -64,7 +64,7 @@ func (a *app) logIn(ctx context.Context, word string, flags loginFlags) error {
 	if err != nil {
 		return usageError{err}
 	}
-	login, err := logins.Tidy(a.loginFor(site, word, flags.origins))
+	login, err := signin.Tidy(a.loginFor(site, word, flags.origins))
 	if err != nil {
 		return usageError{err}
 	}
@@ -91,8 +91,8 @@ func (a *app) logIn(ctx context.Context, word string, flags loginFlags) error {
 
 // loginFor returns the name and origins of the login that the command line means:
 // the one named, or else the site's only one, or else a new one.
-func (a *app) loginFor(site *sites.Site, word string, origins []string) bowmark.Login {
-	login := bowmark.Login{Name: cmp.Or(a.login, logins.NameFor(site.Origin)), Origins: slices.Concat(site.Origins, origins)}
+func (a *app) loginFor(site *siteinfo.Site, word string, origins []string) bowmark.Login {
+	login := bowmark.Login{Name: cmp.Or(a.login, signin.NameFor(site.Origin)), Origins: slices.Concat(site.Origins, origins)}
 	for _, old := range site.Logins {
 		only := a.login == "" && len(site.Logins) == 1 && old.Origins[0] == site.Origin
 		if only || old.Name == cmp.Or(a.login, word) {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/testkit/club"
+	"github.com/bowmark/bowmark/internal/dev/club"
 )
 
 // asProgram, in the environment, makes the test binary a user's program.

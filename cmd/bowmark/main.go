@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/bowmark/bowmark/internal/sandbox"
+	"github.com/bowmark/bowmark/internal/server/sandbox"
 )
 
 func main() {

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/sandbox"
+	"github.com/bowmark/bowmark/internal/server/sandbox"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/runs"
+	"github.com/bowmark/bowmark/internal/server/runs"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

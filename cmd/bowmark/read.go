@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/readlist"
+	"github.com/bowmark/bowmark/cmd/bowmark/internal/readlist"
 	"github.com/bowmark/bowmark/read"
 )
 

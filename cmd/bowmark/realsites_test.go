@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/testkit"
-	"github.com/bowmark/bowmark/internal/testkit/club"
+	"github.com/bowmark/bowmark/internal/dev/club"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/vault"

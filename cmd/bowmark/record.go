@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/providers/learned"
 )
 
@@ -71,7 +71,7 @@ func (a *app) recordToFile(cmd *cobra.Command, url string, inputs map[string]str
 }
 
 func (a *app) recordTask(cmd *cobra.Command, url string, inputs map[string]string, opts learned.Options) error {
-	host, err := shelf.HostOf(url)
+	host, err := recipedir.HostOf(url)
 	if err != nil {
 		return usageError{err}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/reports"
+	"github.com/bowmark/bowmark/internal/server/reports"
 )
 
 func (a *app) reportsCommand() *cobra.Command {

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/runs"
 	"github.com/bowmark/bowmark/internal/server/durable"
+	"github.com/bowmark/bowmark/internal/server/runs"
 )
 
 // runsApp is the runs command, which is a client of a server.

@@ -12,11 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/runs"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/dev/club"
+	"github.com/bowmark/bowmark/internal/dev/storetest"
 	"github.com/bowmark/bowmark/internal/server/durable"
-	"github.com/bowmark/bowmark/internal/store/storetest"
-	"github.com/bowmark/bowmark/internal/testkit/club"
+	"github.com/bowmark/bowmark/internal/server/runs"
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/reach/vault"
 )

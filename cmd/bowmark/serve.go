@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/runs"
-	"github.com/bowmark/bowmark/internal/sandbox"
 	"github.com/bowmark/bowmark/internal/server"
 	"github.com/bowmark/bowmark/internal/server/learning"
+	"github.com/bowmark/bowmark/internal/server/runs"
+	"github.com/bowmark/bowmark/internal/server/sandbox"
 )
 
 // serverFlags are the flags of the commands that run scripts.

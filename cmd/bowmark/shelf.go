@@ -7,14 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bowmark/bowmark/capabilities"
-	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/learned"
 )
 
 // shelf returns the built-in functions, with the learned sites under the
 // command's home and in the user's registries.
-func (a *app) shelf() (_ *shelf.Shelf, err error) {
+func (a *app) shelf() (_ *recipedir.Shelf, err error) {
 	if a.shelved != nil {
 		return a.shelved, nil
 	}
@@ -22,7 +22,7 @@ func (a *app) shelf() (_ *shelf.Shelf, err error) {
 	if err := a.shareRecipes(folder); err != nil {
 		return nil, err
 	}
-	if a.shelved, err = shelf.New(folder, capabilities.All(), providers.All()); err != nil {
+	if a.shelved, err = recipedir.New(folder, capabilities.All(), providers.All()); err != nil {
 		return nil, err
 	}
 	return a.shelved, a.consultRegistries()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/sites"
+	"github.com/bowmark/bowmark/internal/server/siteinfo"
 )
 
 func (a *app) sitesCommand() *cobra.Command {
@@ -23,7 +23,7 @@ func (a *app) sitesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var site *sites.Site
+			var site *siteinfo.Site
 			switch ctx := cmd.Context(); {
 			case len(args) == 0 && (logout || forget):
 				return usagef("name the site")
@@ -51,7 +51,7 @@ func (a *app) sitesCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) sites() (index sites.Index, err error) {
+func (a *app) sites() (index siteinfo.Index, err error) {
 	index.Book = wallBook()
 	if index.Library, err = a.library(); err == nil {
 		index.Client, err = a.client()
@@ -59,14 +59,14 @@ func (a *app) sites() (index sites.Index, err error) {
 	return index, err
 }
 
-func wallBook() *sites.Book {
+func wallBook() *siteinfo.Book {
 	dir, _ := home() // without one, walls are not noted
-	return sites.NewBook(dir)
+	return siteinfo.NewBook(dir)
 }
 
-func (a *app) printSites(all []*sites.Site) error {
+func (a *app) printSites(all []*siteinfo.Site) error {
 	if a.json {
-		return a.printJSON(append([]*sites.Site{}, all...))
+		return a.printJSON(append([]*siteinfo.Site{}, all...))
 	}
 	if len(all) == 0 {
 		a.note("No site is known yet. `bowmark login SITE` signs in to one.")
@@ -79,7 +79,7 @@ func (a *app) printSites(all []*sites.Site) error {
 	return a.printTable(rows)
 }
 
-func (a *app) printSite(s *sites.Site) error {
+func (a *app) printSite(s *siteinfo.Site) error {
 	if a.json {
 		return a.printJSON(s)
 	}
@@ -89,7 +89,7 @@ func (a *app) printSite(s *sites.Site) error {
 	})
 }
 
-func loginsOf(s *sites.Site) string {
+func loginsOf(s *siteinfo.Site) string {
 	var names []string
 	for _, l := range s.Logins {
 		switch {
@@ -103,7 +103,7 @@ func loginsOf(s *sites.Site) string {
 	return list(names)
 }
 
-func wallsOf(s *sites.Site) string {
+func wallsOf(s *siteinfo.Site) string {
 	var walls []string
 	for _, w := range s.Walls {
 		walls = append(walls, w.Wall)

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/bowmark/bowmark/internal/recipe"
-	"github.com/bowmark/bowmark/internal/runs"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/server"
 	"github.com/bowmark/bowmark/internal/server/durable"
-	"github.com/bowmark/bowmark/internal/store"
+	"github.com/bowmark/bowmark/internal/server/runs"
+	"github.com/bowmark/bowmark/internal/server/store"
 )
 
 // namedStore returns the store that the user has chosen, or "".

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/pace"
-	"github.com/bowmark/bowmark/internal/recipesync"
-	"github.com/bowmark/bowmark/internal/store"
+	"github.com/bowmark/bowmark/internal/fetch/pace"
+	"github.com/bowmark/bowmark/internal/server/recipesync"
+	"github.com/bowmark/bowmark/internal/server/store"
 	"github.com/bowmark/bowmark/providers/learned"
 )
 

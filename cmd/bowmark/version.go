@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowmark/bowmark/internal/version"
+	"github.com/bowmark/bowmark/internal/server/version"
 )
 
 func (a *app) versionCommand() *cobra.Command {

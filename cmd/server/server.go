@@ -21,8 +21,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sandbox"
 	"github.com/bowmark/bowmark/internal/server"
+	"github.com/bowmark/bowmark/internal/server/sandbox"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/logins"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -54,7 +54,7 @@ func For(n hosted.Need) Request {
 // Desk gives out links, and serves their pages. It is safe for concurrent use.
 type Desk struct {
 	client   *bowmark.Client
-	keeper   *logins.Keeper
+	keeper   *signin.Keeper
 	lifetime time.Duration
 
 	mu      sync.Mutex
@@ -66,7 +66,7 @@ type Desk struct {
 // New returns a desk whose links last for lifetime, or else 15 minutes. What
 // people save goes to client's secrets. It must be closed.
 func New(client *bowmark.Client, lifetime time.Duration) *Desk {
-	return &Desk{client: client, keeper: logins.New(client.Secrets()), lifetime: cmp.Or(lifetime, defaultLifetime), tickets: map[string]*ticket{}}
+	return &Desk{client: client, keeper: signin.New(client.Secrets()), lifetime: cmp.Or(lifetime, defaultLifetime), tickets: map[string]*ticket{}}
 }
 
 // Open returns a link at which a person meets req. base is the URL under which the
@@ -77,9 +77,9 @@ func (d *Desk) Open(req Request, base string) (*hosted.Handoff, error) {
 		return nil, err
 	}
 	if req.Login == "" && len(req.Origins) > 0 {
-		req.Login = logins.NameFor(req.Origins[0])
+		req.Login = signin.NameFor(req.Origins[0])
 	}
-	login, err := logins.Tidy(bowmark.Login{Name: req.Login, Origins: req.Origins})
+	login, err := signin.Tidy(bowmark.Login{Name: req.Login, Origins: req.Origins})
 	if err != nil {
 		return nil, err
 	}

@@ -17,12 +17,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/browser"
-	"github.com/bowmark/bowmark/internal/custody"
+	"github.com/bowmark/bowmark/internal/dev/club"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/tabs"
 	"github.com/bowmark/bowmark/internal/handoff"
-	"github.com/bowmark/bowmark/internal/tabs"
-	"github.com/bowmark/bowmark/internal/testkit"
-	"github.com/bowmark/bowmark/internal/testkit/club"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/vault"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/liveview"
+	"github.com/bowmark/bowmark/internal/handoff/liveview"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

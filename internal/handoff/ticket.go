@@ -14,11 +14,11 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/browser"
-	"github.com/bowmark/bowmark/internal/custody"
-	"github.com/bowmark/bowmark/internal/loginform"
-	"github.com/bowmark/bowmark/internal/tabs"
-	"github.com/bowmark/bowmark/internal/wall"
+	"github.com/bowmark/bowmark/internal/document/loginform"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/tabs"
+	"github.com/bowmark/bowmark/internal/fetch/wall"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

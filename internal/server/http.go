@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/schema"
-	"github.com/bowmark/bowmark/internal/version"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/server/schema"
+	"github.com/bowmark/bowmark/internal/server/version"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

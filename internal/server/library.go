@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/catalog"
-	"github.com/bowmark/bowmark/internal/schema"
+	"github.com/bowmark/bowmark/internal/server/catalog"
+	"github.com/bowmark/bowmark/internal/server/schema"
 )
 
 func (s *Server) libraryRoute() Route {

@@ -11,9 +11,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/schema"
-	"github.com/bowmark/bowmark/internal/version"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/server/schema"
+	"github.com/bowmark/bowmark/internal/server/version"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

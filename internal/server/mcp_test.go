@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 )
 
 // connect returns the official client, connected to an endpoint of r.

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/schema"
-	"github.com/bowmark/bowmark/internal/version"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/server/schema"
+	"github.com/bowmark/bowmark/internal/server/version"
 )
 
 // Object is a part of an OpenAPI document.

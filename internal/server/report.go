@@ -3,8 +3,8 @@ package server
 import (
 	"net/http"
 
-	"github.com/bowmark/bowmark/internal/reports"
-	"github.com/bowmark/bowmark/internal/schema"
+	"github.com/bowmark/bowmark/internal/server/reports"
+	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/internal/handoff"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/sites"
+	"github.com/bowmark/bowmark/internal/server/siteinfo"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -39,7 +39,7 @@ type (
 		Logout bool   `json:"logout,omitempty" doc:"end the site's kept sessions; its logins stay"`
 	}
 	siteList struct {
-		Sites []*sites.Site `json:"sites"`
+		Sites []*siteinfo.Site `json:"sites"`
 	}
 )
 
@@ -84,19 +84,19 @@ func (s *Server) requestSecret(ctx context.Context, _ *mcp.CallToolRequest, in s
 }
 
 func (s *Server) listSites(ctx context.Context, _ *mcp.CallToolRequest, in sitesRequest) (siteList, error) {
-	index := sites.Index{Client: s.cfg.Client, Library: s.cfg.Library(), Book: s.walls}
-	var site *sites.Site
+	index := siteinfo.Index{Client: s.cfg.Client, Library: s.cfg.Library(), Book: s.walls}
+	var site *siteinfo.Site
 	var err error
 	switch {
 	case in.Site == "" && in.Logout:
 		err = fault.Argument("site", "name the site to log out of")
 	case in.Site == "":
 		all, err := index.All(ctx)
-		return siteList{append([]*sites.Site{}, all...)}, err
+		return siteList{append([]*siteinfo.Site{}, all...)}, err
 	case in.Logout:
 		site, err = index.Logout(ctx, in.Site, "")
 	default:
 		site, err = index.Find(ctx, in.Site)
 	}
-	return siteList{[]*sites.Site{site}}, err
+	return siteList{[]*siteinfo.Site{site}}, err
 }

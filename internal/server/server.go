@@ -20,10 +20,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/catalog"
 	"github.com/bowmark/bowmark/internal/handoff"
-	"github.com/bowmark/bowmark/internal/sandbox"
-	"github.com/bowmark/bowmark/internal/sites"
+	"github.com/bowmark/bowmark/internal/server/catalog"
+	"github.com/bowmark/bowmark/internal/server/sandbox"
+	"github.com/bowmark/bowmark/internal/server/siteinfo"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -72,7 +72,7 @@ type Server struct {
 	sessions *sessions
 	metrics  *metrics
 	desk     *handoff.Desk
-	walls    *sites.Book
+	walls    *siteinfo.Book
 	recent   *lru.Cache[string, string] // how recent runs went, by id
 
 	mu        sync.Mutex
@@ -100,7 +100,7 @@ func New(cfg Config) (*Server, error) {
 		slots:    make(chan struct{}, cmp.Or(cfg.MaxConcurrent, 64)),
 		sessions: newSessions(cmp.Or(cfg.MaxSessions, 1024), cmp.Or(cfg.SessionIdle, 5*time.Minute)),
 	}
-	s.desk, s.walls = handoff.New(cfg.Client, 0), sites.NewBook(cfg.Home)
+	s.desk, s.walls = handoff.New(cfg.Client, 0), siteinfo.NewBook(cfg.Home)
 	s.recent, _ = lru.New[string, string](1024) // only a size below 1 fails
 	s.mcp = newMCP(instructions)
 	s.tools()

@@ -18,9 +18,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/reports"
-	"github.com/bowmark/bowmark/internal/sandbox"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
+	"github.com/bowmark/bowmark/internal/server/reports"
+	"github.com/bowmark/bowmark/internal/server/sandbox"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/schema"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -12,10 +12,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/custody"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/internal/handoff"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/schema"
+	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/testkit/club"
+	"github.com/bowmark/bowmark/internal/dev/club"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/vault"
 )

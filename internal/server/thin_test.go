@@ -13,9 +13,9 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/flights"
-	"github.com/bowmark/bowmark/internal/hosted"
-	"github.com/bowmark/bowmark/internal/sandbox"
-	"github.com/bowmark/bowmark/internal/tape"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/recording/vcr"
+	"github.com/bowmark/bowmark/internal/server/sandbox"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/reach/fixture"
@@ -129,7 +129,7 @@ func TestThinClientIsRecordedWithoutItsKey(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "hosted.har")
 	service := &bowmark.Hosted{URL: newRig(t, Config{}, find).url, Key: testKey}
 	cfg := bowmark.Config{Hosted: service}
-	recorder, err := tape.Record(&cfg.Reach)
+	recorder, err := vcr.Record(&cfg.Reach)
 	require.NoError(t, err)
 	want, err := find.Call(newClient(t, cfg).Bind(t.Context()), item{"pot"})
 	require.NoError(t, err)

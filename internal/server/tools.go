@@ -6,7 +6,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/core/hosted"
 )
 
 const instructions = `bowmark makes websites callable as typed functions: flights, shopping, search, any page as Markdown, and more.

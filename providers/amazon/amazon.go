@@ -13,8 +13,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/offer"
-	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/internal/sitekit/offer"
+	"github.com/bowmark/bowmark/internal/sitekit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/ats"
-	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -49,14 +49,14 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 250 * time.Millisecond, Burst: 8},
 		Hosted:   true,
 	},
-	Args:    ats.Args(),
+	Args:    jobboard.Args(),
 	Example: func(bowmark.Date) Request { return Request{Board: "ramp"} },
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		var a struct{ Jobs []posting }
 		board := url.PathEscape(q.Board)
 		if err := listing.GetJSON(ctx, call, "https://api.ashbyhq.com/posting-api/job-board/"+board+"?includeCompensation=true", &a); err != nil {
-			return nil, ats.Missing(err, q.Board)
+			return nil, jobboard.Missing(err, q.Board)
 		}
 		if a.Jobs == nil {
 			return nil, fault.Changed("no list of jobs")
@@ -69,7 +69,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 				jobs = append(jobs, p.row(q.Descriptions))
 			}
 		}
-		return ats.Board("https://jobs.ashbyhq.com/"+board, jobs)
+		return jobboard.Board("https://jobs.ashbyhq.com/"+board, jobs)
 	},
 })
 
@@ -94,18 +94,18 @@ func (p posting) row(describe bool) job.Job {
 		places = append(places, other.Location)
 	}
 	j := job.Job{
-		Source: "ashby", ID: p.ID, Title: strings.TrimSpace(p.Title), URL: p.JobURL, Location: ats.Places(places...), PostedAt: listing.Time(p.PublishedAt),
+		Source: "ashby", ID: p.ID, Title: strings.TrimSpace(p.Title), URL: p.JobURL, Location: jobboard.Places(places...), PostedAt: listing.Time(p.PublishedAt),
 		Department: listing.Text(p.Department), Team: listing.Text(p.Team), EmploymentType: listing.Text(p.EmploymentType),
 	}
-	ats.SetWorkplace(&j, p.WorkplaceType)
+	jobboard.SetWorkplace(&j, p.WorkplaceType)
 	for _, c := range p.Compensation.SummaryComponents {
 		if c.CompensationType == "Salary" && j.Salary == nil {
-			ats.SetPay(&j, c.MinValue, c.MaxValue, c.CurrencyCode, c.Interval)
+			jobboard.SetPay(&j, c.MinValue, c.MaxValue, c.CurrencyCode, c.Interval)
 		}
 	}
 	j.Salary = cmp.Or(listing.Text(p.Compensation.CompensationTierSummary), j.Salary)
 	if describe {
-		ats.SetDescription(&j, p.DescriptionHTML)
+		jobboard.SetDescription(&j, p.DescriptionHTML)
 	}
 	return j
 }

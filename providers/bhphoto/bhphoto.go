@@ -13,9 +13,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/internal/match"
-	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/internal/sitekit/retailer"
+	"github.com/bowmark/bowmark/internal/sitekit/titlematch"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -80,7 +80,7 @@ var store = retailer.Store{
 
 // state returns the first of paths that one of the page's state elements has.
 func state(page retailer.Page, paths ...string) gjson.Result {
-	for _, text := range markup.Attrs(page, "div", "data-data") {
+	for _, text := range embedded.Attrs(page, "div", "data-data") {
 		for _, path := range paths {
 			if v := gjson.Get(text, path); v.IsObject() && gjson.Valid(text) {
 				return v
@@ -109,7 +109,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 	}
 	if kind == "PARTIAL_SEARCH" { // rows that have only some of the words
 		res.Total = nil
-		res.Listings = slices.DeleteFunc(res.Listings, func(l goods.Listing) bool { return !match.New(q.Query).AllIn(l.Title + " " + l.MPN) })
+		res.Listings = slices.DeleteFunc(res.Listings, func(l goods.Listing) bool { return !titlematch.New(q.Query).AllIn(l.Title + " " + l.MPN) })
 	}
 	return res, nil
 }
@@ -171,7 +171,7 @@ func specs(parts []gjson.Result) (all []goods.Spec) {
 				name = part.Get("shortDescription").Str + ": " + name
 			}
 			for _, s := range group.Get("specs").Array() {
-				all = retailer.AddSpec(all, name, s.Get("name").Str, markup.Text(s.Get("value").Str))
+				all = retailer.AddSpec(all, name, s.Get("name").Str, embedded.Text(s.Get("value").Str))
 			}
 		}
 	}

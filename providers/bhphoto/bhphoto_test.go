@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/retailer/retailertest"
+	"github.com/bowmark/bowmark/internal/dev/retailertest"
 	"github.com/bowmark/bowmark/providers/bhphoto"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -49,7 +49,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    listing.QueryArgs(),
-	Example: serp.WebExample,
+	Example: websearch.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -60,7 +60,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	}
 	params := url.Values{"q": {q.Query}, "mkt": {cmp.Or(q.Market, "en-US")}, "adlt": {"moderate"}}
 	address := "https://www.bing.com/search?" + params.Encode()
-	return serp.Collect(ctx, call, "bing", q, func(ctx context.Context) (serp.Page, error) {
+	return websearch.Collect(ctx, call, "bing", q, func(ctx context.Context) (websearch.Page, error) {
 		hits, err := ask(ctx, call, q, address)
 		if bowmark.CodeOf(err) == bowmark.CodeSiteChanged {
 			hits, err = ask(ctx, call, q, address+"&format=rss")
@@ -68,12 +68,12 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		if q.Limit > len(hits) && len(hits) >= hit.DefaultLimit {
 			call.Warn(bowmark.CodeNotApplied, "only one page can be read, so there are %d results and not %d", len(hits), q.Limit)
 		}
-		return serp.Page{Hits: hits}, err
+		return websearch.Page{Hits: hits}, err
 	})
 }
 
 func ask(ctx context.Context, call *bowmark.Call, q Request, address string) ([]hit.Hit, error) {
-	res, err := call.Do(ctx, reach.Request{URL: address, Header: serp.Header(q), Judge: judge})
+	res, err := call.Do(ctx, reach.Request{URL: address, Header: websearch.Header(q), Judge: judge})
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func ask(ctx context.Context, call *bowmark.Call, q Request, address string) ([]
 	if err != nil {
 		return nil, err
 	}
-	return hits, serp.Vet(call, q, res, hits)
+	return hits, websearch.Vet(call, q, res, hits)
 }
 
 // judge knows the challenge, which has an ordinary title.
@@ -94,13 +94,13 @@ func judge(res *reach.Response) error {
 
 func parse(res *reach.Response) (hits []hit.Hit, err error) {
 	// Bing never has a feed without items, except as a silent block.
-	if hits, _ := serp.Feed(res); len(hits) > 0 {
+	if hits, _ := websearch.Feed(res); len(hits) > 0 {
 		for i := range hits {
 			hits[i].Published = nil // it is when the page was crawled
 		}
 		return hits, nil
 	}
-	doc, err := serp.Document(res)
+	doc, err := websearch.Document(res)
 	if err != nil {
 		return nil, err
 	}
@@ -108,8 +108,8 @@ func parse(res *reach.Response) (hits []hit.Hit, err error) {
 	for _, row := range doc.Find("#b_results li.b_algo").EachIter() {
 		link := row.Find("h2 a") // the row's first link is the site's badge
 		hits = append(hits, hit.Hit{
-			Title: serp.Text(link), URL: serp.Target(link.AttrOr("href", "")),
-			Snippet: listing.Text(cmp.Or(serp.Text(row.Find("div.b_caption p")), serp.Text(row.Find("p")))),
+			Title: websearch.Text(link), URL: websearch.Target(link.AttrOr("href", "")),
+			Snippet: listing.Text(cmp.Or(websearch.Text(row.Find("div.b_caption p")), websearch.Text(row.Find("p")))),
 		})
 	}
 	if len(hits) == 0 && doc.Find("#b_results .b_no").Length() == 0 {

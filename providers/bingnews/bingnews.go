@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -47,21 +47,21 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    listing.QueryArgs(),
-	Example: serp.NewsExample,
+	Example: websearch.NewsExample,
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		// Without mkt, the market would follow the caller's address.
 		params := url.Values{"q": {q.Query}, "format": {"rss"}, "mkt": {cmp.Or(q.Market, "en-US")}}
-		return serp.Collect(ctx, call, "bing_news", q, func(ctx context.Context) (serp.Page, error) {
+		return websearch.Collect(ctx, call, "bing_news", q, func(ctx context.Context) (websearch.Page, error) {
 			res, err := call.Do(ctx, reach.Request{URL: "https://www.bing.com/news/search?" + params.Encode()})
 			if err != nil {
-				return serp.Page{}, err
+				return websearch.Page{}, err
 			}
-			hits, err := serp.Feed(res)
+			hits, err := websearch.Feed(res)
 			if q.Limit > len(hits) && len(hits) >= hit.DefaultLimit {
 				call.Warn(bowmark.CodeNotApplied, "the feed has one page, of %d stories and not %d", len(hits), q.Limit)
 			}
-			return serp.Page{Hits: serp.Recent(hits, q.Within, call.Now())}, err
+			return websearch.Page{Hits: websearch.Recent(hits, q.Within, call.Now())}, err
 		})
 	},
 })

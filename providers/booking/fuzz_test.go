@@ -10,7 +10,7 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	sample, err := os.ReadFile("../../internal/samples/data/booking/results.html")
+	sample, err := os.ReadFile("../../internal/recording/samples/data/booking/results.html")
 	require.NoError(f, err)
 	f.Add(sample)
 	f.Add([]byte(`{"data":{"searchQueries":{"search":{"results":[{}]}}}}`))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/markup"
+	"github.com/bowmark/bowmark/internal/document/embedded"
 	"github.com/bowmark/bowmark/providers/internal/listing"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 )
@@ -18,7 +18,7 @@ func findRows(body []byte) (rows gjson.Result) {
 	if gjson.ValidBytes(body) {
 		return gjson.GetBytes(body, "data.searchQueries.search.results")
 	}
-	store, _ := markup.ScriptJSON(body, "data-capla-store-data", "apollo")
+	store, _ := embedded.ScriptJSON(body, "data-capla-store-data", "apollo")
 	for key, node := range gjson.GetBytes(store, "ROOT_QUERY.searchQueries").ForEach {
 		if results := node.Get("results"); strings.HasPrefix(key.Str, "search(") && results.IsArray() {
 			if rows = results; rows.Get("0").Exists() {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -50,7 +50,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    listing.QueryArgs(),
-	Example: serp.WebExample,
+	Example: websearch.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -66,34 +66,34 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		params.Set("tf", "p"+string(q.Within[:1]))
 	}
 	language, country := q.Locale()
-	header := serp.Header(q)
+	header := websearch.Header(q)
 	header.Set("Cookie", fmt.Sprintf("safesearch=moderate; useLocation=0; summarizer=0; country=%s; ui_lang=%s-%[1]s", strings.ToLower(country), language))
 	page := 0
-	return serp.Collect(ctx, call, "brave", q, func(ctx context.Context) (serp.Page, error) {
+	return websearch.Collect(ctx, call, "brave", q, func(ctx context.Context) (websearch.Page, error) {
 		res, err := call.Do(ctx, reach.Request{URL: "https://search.brave.com/search?" + params.Encode(), Header: header})
 		if err != nil {
-			return serp.Page{}, err
+			return websearch.Page{}, err
 		}
 		hits, err := parse(res)
 		if err != nil {
-			return serp.Page{}, err
+			return websearch.Page{}, err
 		}
 		page++
 		params.Set("offset", strconv.Itoa(page)) // it counts pages, not rows
-		return serp.Page{Hits: hits, More: page <= lastPage && len(hits) >= fullPage}, serp.Vet(call, q, res, hits)
+		return websearch.Page{Hits: hits, More: page <= lastPage && len(hits) >= fullPage}, websearch.Vet(call, q, res, hits)
 	})
 }
 
 func parse(res *reach.Response) (hits []hit.Hit, err error) {
-	doc, err := serp.Document(res)
+	doc, err := websearch.Document(res)
 	if err != nil {
 		return nil, err
 	}
 	for _, row := range doc.Find(`div.snippet[data-type="web"]`).EachIter() {
-		h := hit.Hit{Title: serp.Text(row.Find("div.title")), URL: serp.Target(row.Find("a").AttrOr("href", ""))}
+		h := hit.Hit{Title: websearch.Text(row.Find("div.title")), URL: websearch.Target(row.Find("a").AttrOr("href", ""))}
 		content := row.Find("div.content").First()
-		snippet := serp.Text(content)
-		if date := serp.Text(content.Find("span.t-secondary")); strings.HasSuffix(date, "-") {
+		snippet := websearch.Text(content)
+		if date := websearch.Text(content.Find("span.t-secondary")); strings.HasSuffix(date, "-") {
 			snippet, h.Published = strings.TrimPrefix(snippet, date), listing.Time(strings.TrimSuffix(date, "-"))
 		}
 		h.Snippet = listing.Text(snippet)

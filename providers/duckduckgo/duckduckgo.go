@@ -15,8 +15,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -54,7 +54,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    listing.QueryArgs(),
-	Example: serp.WebExample,
+	Example: websearch.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -78,7 +78,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		form.Set("df", string(q.Within[:1]))
 	}
 	address := fullPage
-	return serp.Collect(ctx, call, "duckduckgo", q, func(ctx context.Context) (serp.Page, error) {
+	return websearch.Collect(ctx, call, "duckduckgo", q, func(ctx context.Context) (websearch.Page, error) {
 		hits, next, err := ask(ctx, call, q, address, form)
 		if bowmark.CodeOf(err) == bowmark.CodeSiteChanged && form.Has("b") {
 			address = litePage // its markup is another, which may not have changed
@@ -86,12 +86,12 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		}
 		form = next
 		// A later page that is asked for without vqd gets the address flagged.
-		return serp.Page{Hits: hits, More: next.Get("vqd") != ""}, err
+		return websearch.Page{Hits: hits, More: next.Get("vqd") != ""}, err
 	})
 }
 
 func ask(ctx context.Context, call *bowmark.Call, q Request, address string, form url.Values) ([]hit.Hit, url.Values, error) {
-	header := serp.Header(q)
+	header := websearch.Header(q)
 	maps.Copy(header, http.Header{
 		"Content-Type": {"application/x-www-form-urlencoded"}, "Referer": {address},
 		"Sec-Fetch-Mode": {"navigate"}, "Sec-Fetch-Dest": {"document"}, "Sec-Fetch-Site": {"same-origin"}, "Sec-Fetch-User": {"?1"},
@@ -100,7 +100,7 @@ func ask(ctx context.Context, call *bowmark.Call, q Request, address string, for
 	if err != nil {
 		return nil, nil, err
 	}
-	doc, err := serp.Document(res)
+	doc, err := websearch.Document(res)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -108,7 +108,7 @@ func ask(ctx context.Context, call *bowmark.Call, q Request, address string, for
 	if len(hits) == 0 && doc.Find(".result--no-result, .no-results").Length() == 0 {
 		return nil, nil, fault.Changed("the page has no results, and does not say that there are none")
 	}
-	return hits, nextForm(doc), serp.Vet(call, q, res, hits)
+	return hits, nextForm(doc), websearch.Vet(call, q, res, hits)
 }
 
 // judge knows the picture challenge, which comes as 202.
@@ -122,8 +122,8 @@ func judge(res *reach.Response) error {
 func parse(doc *goquery.Document) (hits []hit.Hit) {
 	add := func(link, snippet, date *goquery.Selection) {
 		hits = append(hits, hit.Hit{
-			Title: serp.Text(link), URL: serp.Target(link.AttrOr("href", "")),
-			Snippet: listing.Text(serp.Text(snippet)), Published: listing.Time(serp.Text(date)),
+			Title: websearch.Text(link), URL: websearch.Target(link.AttrOr("href", "")),
+			Snippet: listing.Text(websearch.Text(snippet)), Published: listing.Time(websearch.Text(date)),
 		})
 	}
 	for _, row := range doc.Find("div.web-result").Not(".result--ad, .result--no-result").EachIter() {

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitetest"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/sitetest"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/ecb"
 	"github.com/bowmark/bowmark/providers/providertest"

@@ -10,7 +10,7 @@ import (
 
 func FuzzParse(f *testing.F) {
 	for _, name := range []string{"aa100.json", "evening.html"} {
-		sample, err := os.ReadFile("../../internal/samples/data/flightstats/" + name)
+		sample, err := os.ReadFile("../../internal/recording/samples/data/flightstats/" + name)
 		require.NoError(f, err)
 		f.Add(sample)
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bowmark/bowmark/internal/samples"
+	"github.com/bowmark/bowmark/internal/recording/samples"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/googleflights"
 	"github.com/bowmark/bowmark/providers/providertest"

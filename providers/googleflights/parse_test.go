@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/html"
 
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 )
 
 func FuzzParse(f *testing.F) {
-	sample, err := os.ReadFile("../../internal/samples/data/google_flights/march10.html")
+	sample, err := os.ReadFile("../../internal/recording/samples/data/google_flights/march10.html")
 	require.NoError(f, err)
 	f.Add(sample)
 	f.Add([]byte(rpcPrefix + "\n\n12\n" + `[["wrb.fr",null,"[null,[[\"2027-03-10\",null,[[null,9],\"GgUaA1VTRA==\"]]],[[[]]]]"]]`))

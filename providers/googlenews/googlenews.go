@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -48,7 +48,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    listing.QueryArgs(),
-	Example: serp.NewsExample,
+	Example: websearch.NewsExample,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -59,17 +59,17 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	if q.Within != "" {
 		params.Set("q", fmt.Sprintf("%s when:%dd", q.Query, q.Within.Days()))
 	}
-	return serp.Collect(ctx, call, "google_news", q, func(ctx context.Context) (serp.Page, error) {
+	return websearch.Collect(ctx, call, "google_news", q, func(ctx context.Context) (websearch.Page, error) {
 		res, err := call.Do(ctx, reach.Request{URL: "https://news.google.com/rss/search?" + params.Encode()})
 		if err != nil {
-			return serp.Page{}, err
+			return websearch.Page{}, err
 		}
-		hits, err := serp.Feed(res)
+		hits, err := websearch.Feed(res)
 		for i := range hits {
 			h := &hits[i]
 			h.Title = strings.TrimSuffix(h.Title, " - "+listing.Value(h.Publisher))
 			h.Snippet = nil // it only repeats the headline
 		}
-		return serp.Page{Hits: serp.Recent(hits, q.Within, call.Now())}, err
+		return websearch.Page{Hits: websearch.Recent(hits, q.Within, call.Now())}, err
 	})
 }

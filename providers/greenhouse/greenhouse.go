@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/ats"
-	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -73,7 +73,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 	Summary:  "List the jobs on an employer's Greenhouse board.",
 	Keywords: []string{"greenhouse", "ats"},
 	Unit:     unit,
-	Args:     ats.Args(),
+	Args:     jobboard.Args(),
 	Example:  func(bowmark.Date) Request { return Request{Board: "stripe"} },
 	Check:    (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
@@ -83,7 +83,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		}
 		// Departments come only along with the descriptions.
 		if err := listing.GetJSON(ctx, call, api+url.PathEscape(q.Board)+"/jobs?content=true", &a); err != nil {
-			return nil, ats.Missing(err, q.Board)
+			return nil, jobboard.Missing(err, q.Board)
 		}
 		if a.Jobs == nil {
 			return nil, fault.Changed("no list of jobs")
@@ -95,7 +95,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		for i, p := range a.Jobs {
 			jobs[i] = p.row(q.Descriptions)
 		}
-		res, err := ats.Board("https://job-boards.greenhouse.io/"+url.PathEscape(q.Board), jobs)
+		res, err := jobboard.Board("https://job-boards.greenhouse.io/"+url.PathEscape(q.Board), jobs)
 		if err == nil && len(jobs) > 0 {
 			res.Company = listing.Text(a.Jobs[0].Company)
 		}
@@ -155,13 +155,13 @@ func (p posting) row(describe bool) job.Job {
 		j.Department = listing.Text(p.Departments[0].Name)
 	}
 	if slices.Contains(listing.Words(p.Location.Name), "remote") {
-		ats.SetWorkplace(&j, "remote")
+		jobboard.SetWorkplace(&j, "remote")
 	}
 	if len(p.Pay) > 0 {
-		ats.SetPay(&j, new(bowmark.NewAmount(p.Pay[0].Min, 2)), new(bowmark.NewAmount(p.Pay[0].Max, 2)), p.Pay[0].Currency, "")
+		jobboard.SetPay(&j, new(bowmark.NewAmount(p.Pay[0].Min, 2)), new(bowmark.NewAmount(p.Pay[0].Max, 2)), p.Pay[0].Currency, "")
 	}
 	if describe {
-		ats.SetDescription(&j, html.UnescapeString(p.Content)) // it is HTML, escaped once more
+		jobboard.SetDescription(&j, html.UnescapeString(p.Content)) // it is HTML, escaped once more
 	}
 	return j
 }

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -56,7 +56,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    listing.QueryArgs(),
-	Example: func(today bowmark.Date) Request { return Request{Request: serp.NewsExample(today)} },
+	Example: func(today bowmark.Date) Request { return Request{Request: websearch.NewsExample(today)} },
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -87,7 +87,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 	}
 	var number int
 	var total *int
-	res, err := serp.Collect(ctx, call, "hackernews", r.Request, func(ctx context.Context) (page serp.Page, err error) {
+	res, err := websearch.Collect(ctx, call, "hackernews", r.Request, func(ctx context.Context) (page websearch.Page, err error) {
 		// The filter may leave nothing of a page that others follow.
 		for page.More = true; page.More && len(page.Hits) == 0; {
 			params.Set("page", strconv.Itoa(number))
@@ -99,7 +99,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 				return page, fault.Changed("no list of stories")
 			}
 			number, total = number+1, a.NbHits
-			page = serp.Page{Hits: a.hits(r.MinPoints), More: number < a.NbPages && number*size < reachable && len(a.Hits) > 0}
+			page = websearch.Page{Hits: a.hits(r.MinPoints), More: number < a.NbPages && number*size < reachable && len(a.Hits) > 0}
 		}
 		return page, nil
 	})
@@ -120,8 +120,8 @@ func (a answer) hits(minPoints int) (hits []hit.Hit) {
 		}
 		discussion := "https://news.ycombinator.com/item?id=" + url.QueryEscape(row.ObjectID)
 		h := hit.Hit{
-			ID: row.ObjectID, Title: strings.TrimSpace(row.Title), URL: cmp.Or(serp.Target(row.URL), discussion), DiscussionURL: discussion,
-			Snippet: listing.Text(markup.Line(row.StoryText)), Published: listing.Time(row.CreatedAt), Points: row.Points, Comments: row.Comments,
+			ID: row.ObjectID, Title: strings.TrimSpace(row.Title), URL: cmp.Or(websearch.Target(row.URL), discussion), DiscussionURL: discussion,
+			Snippet: listing.Text(embedded.Line(row.StoryText)), Published: listing.Time(row.CreatedAt), Points: row.Points, Comments: row.Comments,
 		}
 		if u := listing.WebURL(h.URL); u != nil {
 			h.Publisher = new(strings.TrimPrefix(u.Hostname(), "www."))

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bowmark/bowmark/internal/sitetest"
+	"github.com/bowmark/bowmark/internal/dev/sitetest"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/hackernews"
 	"github.com/bowmark/bowmark/providers/rows/hit"

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitetest"
+	"github.com/bowmark/bowmark/internal/dev/sitetest"
 	"github.com/bowmark/bowmark/providers"
 	"github.com/bowmark/bowmark/providers/rows/track"
 )

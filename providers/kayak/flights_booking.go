@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/markup"
+	"github.com/bowmark/bowmark/internal/document/embedded"
 	"github.com/bowmark/bowmark/providers/internal/fares"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -156,7 +156,7 @@ func (b bag) included() *bool {
 
 // said returns the text of an HTML fragment, or nil if it says nothing.
 func said(fragment string) *string {
-	if text := markup.Line(fragment); text != "" && text != "Unknown" {
+	if text := embedded.Line(fragment); text != "" && text != "Unknown" {
 		return &text
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/price"
+	"github.com/bowmark/bowmark/internal/document/price"
 	"github.com/bowmark/bowmark/providers/internal/fares"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/samples"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
+	"github.com/bowmark/bowmark/internal/recording/samples"
 	"github.com/bowmark/bowmark/providers/providertest"
 	"github.com/bowmark/bowmark/providers/rows/car"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
@@ -30,7 +30,7 @@ var (
 )
 
 func mock(tb testing.TB, name string) string {
-	data, err := os.ReadFile("../../internal/samples/data/kayak_hotels_cars/" + name)
+	data, err := os.ReadFile("../../internal/recording/samples/data/kayak_hotels_cars/" + name)
 	require.NoError(tb, err)
 	return string(data)
 }

@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/browse"
-	"github.com/bowmark/bowmark/internal/extract/page"
-	"github.com/bowmark/bowmark/internal/recipe"
+	"github.com/bowmark/bowmark/internal/document/page"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/recorder"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -26,7 +26,7 @@ type BrowserOptions struct {
 // for concurrent use.
 type Browser struct {
 	mu      sync.Mutex // one action at a time
-	session *browse.Session
+	session *recorder.Session
 	inputs  map[string]string
 }
 
@@ -43,7 +43,7 @@ func Open(ctx context.Context, url string, opts *BrowserOptions) (*Browser, erro
 	}
 	b := &Browser{inputs: maps.Clone(opts.Inputs)}
 	err := inCall(ctx, func(ctx context.Context, _ *bowmark.Call) (err error) {
-		b.session, err = browse.Start(ctx, opts.Visible)
+		b.session, err = recorder.Start(ctx, opts.Visible)
 		return err
 	})
 	if err != nil {
@@ -90,7 +90,7 @@ func (b *Browser) Act(ctx context.Context, actions ...Action) error {
 		if a.File != nil {
 			a.Value = a.File.Name
 		}
-		if err := b.session.Do(ctx, recipe.Action{Do: a.Do, Target: a.Target, Value: a.Value, Name: a.Name}, (*browse.File)(a.File)); err != nil {
+		if err := b.session.Do(ctx, recipe.Action{Do: a.Do, Target: a.Target, Value: a.Value, Name: a.Name}, (*recorder.File)(a.File)); err != nil {
 			return err
 		}
 	}

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/answer"
-	"github.com/bowmark/bowmark/internal/layers"
-	"github.com/bowmark/bowmark/internal/recipe"
-	"github.com/bowmark/bowmark/internal/replay"
+	"github.com/bowmark/bowmark/internal/learn/payload"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/replay"
+	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -114,7 +114,7 @@ func (r *Result) Choose(option string) Request {
 
 // DecodeRows decodes the rows into a pointer to a slice of structs, as [json.Unmarshal] does.
 func (r *Result) DecodeRows(into any) error {
-	if err := json.Unmarshal([]byte(answer.Encode(r.Rows)), into); err != nil {
+	if err := json.Unmarshal([]byte(response.Encode(r.Rows)), into); err != nil {
 		return fault.New(fault.SiteChanged, "the rows do not fit their type: %w", err)
 	}
 	return nil
@@ -197,7 +197,7 @@ func decodeValue(values map[string]string, name, kind string, v any) error {
 	case json.Unmarshal(data, &text) != nil:
 		text = string(data)
 	}
-	if data[0] == '{' || data[0] == '[' || kind == recipe.Number && !layers.IsNumber(text) {
+	if data[0] == '{' || data[0] == '[' || kind == recipe.Number && !payload.IsNumber(text) {
 		return fault.Argument(name, "want a %s, got %.40s", kind, data)
 	}
 	values[name] = text

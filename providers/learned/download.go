@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/bowmark/bowmark/internal/replay"
+	"github.com/bowmark/bowmark/internal/learn/replay"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

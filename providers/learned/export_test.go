@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/browse"
-	"github.com/bowmark/bowmark/internal/recipe"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/recorder"
 )
 
 // TimeInBrowser times steps in a running browser, from a blank page that is
@@ -14,7 +14,7 @@ import (
 // waiting for the result.
 func TimeInBrowser(ctx context.Context, steps []Action) (took time.Duration, err error) {
 	err = inCall(ctx, func(ctx context.Context, _ *bowmark.Call) error {
-		session, err := browse.Start(ctx, false)
+		session, err := recorder.Start(ctx, false)
 		if err != nil {
 			return err
 		}

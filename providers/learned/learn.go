@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/browse"
-	"github.com/bowmark/bowmark/internal/compile"
-	"github.com/bowmark/bowmark/internal/har"
-	"github.com/bowmark/bowmark/internal/recipe"
-	"github.com/bowmark/bowmark/internal/replay"
+	"github.com/bowmark/bowmark/internal/learn/compile"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/recorder"
+	"github.com/bowmark/bowmark/internal/learn/replay"
+	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -148,7 +148,7 @@ func exampleOf(r *recipe.Recipe, i int) map[string]string {
 
 func (s *Site) record(ctx context.Context, values map[string]string) (rec *Recording, err error) {
 	err = inCall(ctx, func(ctx context.Context, _ *bowmark.Call) error {
-		session, err := browse.Start(ctx, false)
+		session, err := recorder.Start(ctx, false)
 		if err != nil {
 			return err
 		}

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/atomicfile"
-	"github.com/bowmark/bowmark/internal/recipe"
+	"github.com/bowmark/bowmark/internal/base/atomicfile"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )

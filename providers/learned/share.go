@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/atomicfile"
-	"github.com/bowmark/bowmark/internal/filelock"
-	"github.com/bowmark/bowmark/internal/recipe"
+	"github.com/bowmark/bowmark/internal/base/atomicfile"
+	"github.com/bowmark/bowmark/internal/base/filelock"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/replay"
+	"github.com/bowmark/bowmark/internal/learn/replay"
 )
 
 // SignInPage returns where a person signs in, or "" if the recordings had no sign-in.

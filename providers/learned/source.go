@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/wire"
+	"github.com/bowmark/bowmark/internal/core/argcodec"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -34,7 +34,7 @@ func addWarnings(result reflect.Value, warnings []bowmark.Warning) {
 	if result.Kind() != reflect.Struct {
 		return
 	}
-	for _, field := range wire.Fields(result.Type()) {
+	for _, field := range argcodec.Fields(result.Type()) {
 		if v, err := result.FieldByIndexErr(field.Index); err == nil && field.Type == reflect.TypeOf(warnings) {
 			v.Set(reflect.AppendSlice(v, reflect.ValueOf(warnings)))
 			return

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/answer"
-	"github.com/bowmark/bowmark/internal/compile"
-	"github.com/bowmark/bowmark/internal/har"
-	"github.com/bowmark/bowmark/internal/recipe"
-	"github.com/bowmark/bowmark/internal/replay"
+	"github.com/bowmark/bowmark/internal/learn/compile"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/replay"
+	"github.com/bowmark/bowmark/internal/learn/response"
+	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -112,7 +112,7 @@ func (t *trial) prune(ctx context.Context, want *replay.Outcome) {
 
 // gist is an outcome without its numbers, among which are times that move.
 func gist(out *replay.Outcome) string {
-	return answer.Mask{}.Shape(answer.Encode(out.Rows) + out.Content)
+	return response.Mask{}.Shape(response.Encode(out.Rows) + out.Content)
 }
 
 func (t *trial) tryNonsense(ctx context.Context, good []*replay.Outcome) []string {
@@ -130,7 +130,7 @@ func (t *trial) tryNonsense(ctx context.Context, good []*replay.Outcome) []strin
 	switch {
 	case a == nil || code != "" && code != fault.NotFound && code != fault.SiteChanged || a.Status >= 400 && a.Status != http.StatusNotFound:
 		return nil
-	case err == nil && answer.Encode(out.Rows)+out.Content == answer.Encode(good[0].Rows)+good[0].Content:
+	case err == nil && response.Encode(out.Rows)+out.Content == response.Encode(good[0].Rows)+good[0].Content:
 		return []string{"the site gives the same answer for nonsense as for " + r.Inputs[at].Name + "=" + r.Inputs[at].Examples[0] + ", so that input may have no effect"}
 	case err == nil && len(out.Rows) > 0:
 		return nil // it has an answer for anything
@@ -138,11 +138,11 @@ func (t *trial) tryNonsense(ctx context.Context, good []*replay.Outcome) []strin
 	if _, listed := a.Rows(&r.Result); listed && !r.Result.Single {
 		return nil // an empty list speaks for itself
 	}
-	var others []*answer.Answer
+	var others []*response.Answer
 	for _, o := range good {
 		others = append(others, o.Answer)
 	}
-	if n := compile.Nothing(a, answer.NewMask(slices.Collect(maps.Values(values))...), others); n != nil {
+	if n := compile.Nothing(a, response.NewMask(slices.Collect(maps.Values(values))...), others); n != nil {
 		r.Outcome().Check.Nothing = n
 	} else if i := strings.LastIndex(r.Result.CSS, " > "); i > 0 && a.IsEmpty(r.Result.CSS[:i]) {
 		r.Outcome().Check.Nothing = &recipe.Nothing{Status: a.Status, Empty: r.Result.CSS[:i]}

@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/ats"
-	"github.com/bowmark/bowmark/internal/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -51,7 +51,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 250 * time.Millisecond, Burst: 8},
 		Hosted:   true,
 	},
-	Args:    ats.Args(),
+	Args:    jobboard.Args(),
 	Example: func(bowmark.Date) Request { return Request{Board: "matchgroup"} },
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
@@ -59,7 +59,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		if bowmark.CodeOf(err) == bowmark.CodeNotFound {
 			res, err = list(ctx, call, q, "eu.lever.co")
 		}
-		return res, ats.Missing(err, q.Board)
+		return res, jobboard.Missing(err, q.Board)
 	},
 })
 
@@ -80,7 +80,7 @@ func list(ctx context.Context, call *bowmark.Call, q Request, domain string) (*R
 	for i, p := range postings {
 		jobs[i] = p.row(q.Descriptions)
 	}
-	return ats.Board("https://jobs."+domain+"/"+board, jobs)
+	return jobboard.Board("https://jobs."+domain+"/"+board, jobs)
 }
 
 type posting struct {
@@ -100,20 +100,20 @@ type posting struct {
 func (p posting) row(describe bool) job.Job {
 	c := p.Categories
 	j := job.Job{
-		Source: "lever", ID: p.ID, Title: strings.TrimSpace(p.Text), URL: p.HostedURL, Location: ats.Places(append([]string{c.Location}, c.AllLocations...)...),
+		Source: "lever", ID: p.ID, Title: strings.TrimSpace(p.Text), URL: p.HostedURL, Location: jobboard.Places(append([]string{c.Location}, c.AllLocations...)...),
 		Department: listing.Text(cmp.Or(c.Department, c.Team)), Team: listing.Text(c.Team), EmploymentType: listing.Text(c.Commitment),
 	}
 	if at := time.UnixMilli(p.CreatedAt).UTC(); p.CreatedAt > 0 && at.Year() < 10000 {
 		j.PostedAt = &at
 	}
-	ats.SetWorkplace(&j, p.WorkplaceType)
-	ats.SetPay(&j, p.SalaryRange.Min, p.SalaryRange.Max, p.SalaryRange.Currency, p.SalaryRange.Interval)
+	jobboard.SetWorkplace(&j, p.WorkplaceType)
+	jobboard.SetPay(&j, p.SalaryRange.Min, p.SalaryRange.Max, p.SalaryRange.Currency, p.SalaryRange.Interval)
 	if describe {
 		parts := []string{p.Description} // alone, it lacks the requirements
 		for _, l := range p.Lists {
 			parts = append(parts, "<h3>"+html.EscapeString(l.Text)+"</h3><ul>"+l.Content+"</ul>")
 		}
-		ats.SetDescription(&j, strings.Join(append(parts, p.Additional), "\n"))
+		jobboard.SetDescription(&j, strings.Join(append(parts, p.Additional), "\n"))
 	}
 	return j
 }

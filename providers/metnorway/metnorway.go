@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/meteo"
-	"github.com/bowmark/bowmark/internal/zones"
+	"github.com/bowmark/bowmark/internal/sitekit/weather"
+	"github.com/bowmark/bowmark/internal/sitekit/zones"
 	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -56,7 +56,7 @@ var getForecast = bowmark.Define(bowmark.Def[Request, Result]{
 	Example: forecast.Example,
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-		a, err := fetch(ctx, call, "https://api.met.no/weatherapi/locationforecast/2.0/complete?lat="+meteo.Degrees(q.Latitude)+"&lon="+meteo.Degrees(q.Longitude))
+		a, err := fetch(ctx, call, "https://api.met.no/weatherapi/locationforecast/2.0/complete?lat="+weather.Degrees(q.Latitude)+"&lon="+weather.Degrees(q.Longitude))
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +64,7 @@ var getForecast = bowmark.Define(bowmark.Def[Request, Result]{
 		if err != nil {
 			return nil, err
 		}
-		if res.Days = meteo.Trim(call, res.Days, q.Days); !q.Hourly {
+		if res.Days = weather.Trim(call, res.Days, q.Days); !q.Hourly {
 			res.Hours = nil
 		}
 		return res, nil

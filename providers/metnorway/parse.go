@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/meteo"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/weather"
 	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -34,7 +34,7 @@ type window struct {
 
 func (a answer) result(zone *time.Location) (*Result, error) {
 	res := &Result{Timezone: zone.String(), Attribution: "Weather data from MET Norway (CC BY 4.0)"}
-	var units meteo.Converter
+	var units weather.Converter
 	value := func(w *window, name string) *float64 {
 		if w == nil {
 			return nil
@@ -50,9 +50,9 @@ func (a answer) result(zone *time.Location) (*Result, error) {
 		}
 		m := forecast.Moment{
 			Time: step.Time.In(zone), TempC: value(now, "air_temperature"), WindSpeedKt: value(now, "wind_speed"),
-			PrecipitationMm: value(next, "precipitation_amount"), WeatherCode: meteo.Code(listing.Value(next).Summary.Symbol),
+			PrecipitationMm: value(next, "precipitation_amount"), WeatherCode: weather.Code(listing.Value(next).Summary.Symbol),
 		}
-		m.Summary = meteo.Summary(m.WeatherCode)
+		m.Summary = weather.Summary(m.WeatherCode)
 		res.Hours = append(res.Hours, m)
 
 		if date := bowmark.DateOf(m.Time); len(res.Days) == 0 || res.Days[len(res.Days)-1].Date != date {
@@ -67,10 +67,10 @@ func (a answer) result(zone *time.Location) (*Result, error) {
 		}
 		day := &res.Days[last]
 		add(day, m, listing.Value(now).Details["wind_from_direction"])
-		day.TempMaxC = meteo.Max(day.TempMaxC, value(next, "air_temperature_max"))
-		day.TempMinC = meteo.Min(day.TempMinC, value(next, "air_temperature_min"))
-		day.WindGustsMaxKt = meteo.Max(day.WindGustsMaxKt, value(now, "wind_speed_of_gust"))
-		day.PrecipitationChance = meteo.Max(day.PrecipitationChance, value(next, "probability_of_precipitation"))
+		day.TempMaxC = weather.Max(day.TempMaxC, value(next, "air_temperature_max"))
+		day.TempMinC = weather.Min(day.TempMinC, value(next, "air_temperature_min"))
+		day.WindGustsMaxKt = weather.Max(day.WindGustsMaxKt, value(now, "wind_speed_of_gust"))
+		day.PrecipitationChance = weather.Max(day.PrecipitationChance, value(next, "probability_of_precipitation"))
 		day.Partial = covered[last] < 23*time.Hour
 	}
 	if len(res.Days) == 0 || res.Days[0].TempMaxC == nil {
@@ -85,13 +85,13 @@ func (a answer) result(zone *time.Location) (*Result, error) {
 
 // add counts a step towards its day, whose wind direction is that of its strongest wind.
 func add(day *forecast.Day, m forecast.Moment, direction *float64) {
-	day.TempMaxC, day.TempMinC = meteo.Max(day.TempMaxC, m.TempC), meteo.Min(day.TempMinC, m.TempC)
-	if strongest := meteo.Max(day.WindSpeedMaxKt, m.WindSpeedKt); strongest != day.WindSpeedMaxKt {
+	day.TempMaxC, day.TempMinC = weather.Max(day.TempMaxC, m.TempC), weather.Min(day.TempMinC, m.TempC)
+	if strongest := weather.Max(day.WindSpeedMaxKt, m.WindSpeedKt); strongest != day.WindSpeedMaxKt {
 		day.WindSpeedMaxKt, day.WindDirectionDeg = strongest, direction
 	}
 	if m.PrecipitationMm != nil {
-		day.PrecipitationMm = new(meteo.Round(listing.Value(day.PrecipitationMm) + *m.PrecipitationMm))
+		day.PrecipitationMm = new(weather.Round(listing.Value(day.PrecipitationMm) + *m.PrecipitationMm))
 	}
-	day.WeatherCode = meteo.Max(day.WeatherCode, m.WeatherCode)
-	day.Summary = meteo.Summary(day.WeatherCode)
+	day.WeatherCode = weather.Max(day.WeatherCode, m.WeatherCode)
+	day.Summary = weather.Summary(day.WeatherCode)
 }

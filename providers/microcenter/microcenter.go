@@ -11,9 +11,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/internal/offer"
-	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/internal/sitekit/offer"
+	"github.com/bowmark/bowmark/internal/sitekit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -126,7 +126,7 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	if m := branchName.FindStringSubmatch(line); m != nil {
 		p.Location = m[1]
 	}
-	inventory, _ := markup.JSONAfter(page, "var inventory")
+	inventory, _ := embedded.JSONAfter(page, "var inventory")
 	for _, b := range gjson.ParseBytes(inventory).Array() {
 		p.Branches = append(p.Branches, goods.Branch{ID: b.Get("storeNumber").String(), Name: b.Get("storeName").Str, InStock: b.Get("qoh").Int() > 0})
 	}
@@ -139,9 +139,9 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 		}
 		name := retailer.Text(s.Children())
 		value, _ := s.Children().Eq(1).Html() // may be a list of lines; it was parsed, so it renders
-		p.Specs = retailer.AddSpec(p.Specs, group, name, markup.Text(value))
+		p.Specs = retailer.AddSpec(p.Specs, group, name, embedded.Text(value))
 		if name == "UPC" {
-			p.GTIN = markup.Line(value)
+			p.GTIN = embedded.Line(value)
 		}
 	}
 	return p, nil

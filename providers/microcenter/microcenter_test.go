@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bowmark/bowmark/internal/retailer/retailertest"
+	"github.com/bowmark/bowmark/internal/dev/retailertest"
 	"github.com/bowmark/bowmark/providers/microcenter"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/internal/sitekit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -88,7 +88,7 @@ func state(ctx context.Context, call *bowmark.Call, address string) (gjson.Resul
 	if err != nil {
 		return gjson.Result{}, nil, err
 	}
-	raw, ok := markup.JSONAfter(page, "window.__initialState__")
+	raw, ok := embedded.JSONAfter(page, "window.__initialState__")
 	if !ok {
 		return gjson.Result{}, nil, fault.Changed("no embedded state")
 	}
@@ -135,7 +135,7 @@ func listing(cell gjson.Result) goods.Listing {
 		id = "N82E168" + strings.ReplaceAll(id, "-", "")
 	}
 	l := goods.Listing{
-		ID: id, SKU: id, Title: markup.Line(cell.Get("Description.Title").Str), Brand: cell.Get("ItemManufactory.Manufactory").Str, MPN: cell.Get("Model").Str,
+		ID: id, SKU: id, Title: embedded.Line(cell.Get("Description.Title").Str), Brand: cell.Get("ItemManufactory.Manufactory").Str, MPN: cell.Get("Model").Str,
 		URL:    site + path.Join("/", cell.Get("Description.UrlKeywords").Str, "p", id),
 		Seller: cell.Get("Seller.SellerName").Str, Availability: goods.OutOfStock,
 		Rating: retailer.Number(cell.Get("Review.RatingOneDecimal")), RatingCount: retailer.Count(cell.Get("Review.HumanRating").Raw),

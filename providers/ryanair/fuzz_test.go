@@ -12,7 +12,7 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	sample, err := os.ReadFile("../../internal/samples/data/ryanair/march10.json")
+	sample, err := os.ReadFile("../../internal/recording/samples/data/ryanair/march10.json")
 	require.NoError(f, err)
 	f.Add(sample)
 

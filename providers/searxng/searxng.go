@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -62,7 +62,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	},
 	Args: listing.QueryArgs(),
 	Example: func(today bowmark.Date) Request {
-		return Request{Request: serp.WebExample(today), Instance: "https://searx.example.org"}
+		return Request{Request: websearch.WebExample(today), Instance: "https://searx.example.org"}
 	},
 	Check: func(r *Request, now time.Time) error {
 		if listing.WebURL(r.Instance) == nil {
@@ -91,7 +91,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 	}
 	var number, total int
 	var failed []string
-	res, err := serp.Collect(ctx, call, "searxng", r.Request, func(ctx context.Context) (page serp.Page, err error) {
+	res, err := websearch.Collect(ctx, call, "searxng", r.Request, func(ctx context.Context) (page websearch.Page, err error) {
 		number++
 		params.Set("pageno", strconv.Itoa(number))
 		address.RawQuery = params.Encode()
@@ -105,7 +105,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 		failed, total = append(failed, a.failures()...), max(total, int(a.Total))
 		for _, row := range a.Results {
 			page.Hits = append(page.Hits, hit.Hit{
-				Title: strings.TrimSpace(row.Title), URL: serp.Target(row.URL), Snippet: listing.Text(row.Content), Published: listing.Time(row.PublishedDate),
+				Title: strings.TrimSpace(row.Title), URL: websearch.Target(row.URL), Snippet: listing.Text(row.Content), Published: listing.Time(row.PublishedDate),
 			})
 		}
 		page.More = true // until one is empty

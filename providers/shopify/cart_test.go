@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/testkit"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/providers/providertest"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach/fault"

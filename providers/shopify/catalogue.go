@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/price"
-	"github.com/bowmark/bowmark/internal/storefront"
+	"github.com/bowmark/bowmark/internal/document/price"
+	"github.com/bowmark/bowmark/internal/sitekit/storefront"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -18,9 +18,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/egress"
-	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/internal/fetch/egress"
+	"github.com/bowmark/bowmark/internal/sitekit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -167,10 +167,10 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	}
 	item := data.Get("product.item")
 	p := retailer.Overlay(goods.Product{
-		GTIN: item.Get("primary_barcode").Str, Description: retailer.Optional(markup.Text(item.Get("product_description.downstream_description").Str)),
+		GTIN: item.Get("primary_barcode").Str, Description: retailer.Optional(embedded.Text(item.Get("product_description.downstream_description").Str)),
 	}, listing(data.Get("product")))
 	for _, bullet := range item.Get("product_description.bullet_descriptions").Array() {
-		name, value, _ := strings.Cut(markup.Line(bullet.Str), ":")
+		name, value, _ := strings.Cut(embedded.Line(bullet.Str), ":")
 		p.Specs = retailer.AddSpec(p.Specs, "", name, strings.TrimSpace(value))
 	}
 	return p, nil

@@ -10,7 +10,7 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	sample, err := os.ReadFile("../../internal/samples/data/trivago/search.json")
+	sample, err := os.ReadFile("../../internal/recording/samples/data/trivago/search.json")
 	require.NoError(f, err)
 	f.Add(sample)
 	f.Add([]byte(`data: {"id":2,"result":{"content":[{"text":"so {\"output\":\"[{}]\"}"}]}}`))

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/price"
+	"github.com/bowmark/bowmark/internal/document/price"
 	"github.com/bowmark/bowmark/providers/internal/listing"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/reach/fault"

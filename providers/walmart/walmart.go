@@ -13,9 +13,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/internal/offer"
-	"github.com/bowmark/bowmark/internal/retailer"
+	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/internal/sitekit/offer"
+	"github.com/bowmark/bowmark/internal/sitekit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -86,7 +86,7 @@ func data(ctx context.Context, call *bowmark.Call, address string) (gjson.Result
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	raw, ok := markup.ScriptJSON(page, "id", "__NEXT_DATA__")
+	raw, ok := embedded.ScriptJSON(page, "id", "__NEXT_DATA__")
 	if !ok {
 		return gjson.Result{}, fault.Changed("no embedded data")
 	}
@@ -152,7 +152,7 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	item := d.Get("data.product")
 	p := goods.Product{
 		GTIN: item.Get("upc").Str, Currency: item.Get("priceInfo.currentPrice.currencyUnit").Str, Location: item.Get("location.city").Str,
-		Description: retailer.Optional(markup.Text(item.Get("shortDescription").Str)),
+		Description: retailer.Optional(embedded.Text(item.Get("shortDescription").Str)),
 	}
 	for _, image := range item.Get("imageInfo.allImages.#.url").Array() {
 		p.Images = append(p.Images, image.Str)

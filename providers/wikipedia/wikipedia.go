@@ -16,9 +16,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/listing"
-	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/internal/serp"
+	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -56,7 +56,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    listing.QueryArgs(),
-	Example: serp.WebExample,
+	Example: websearch.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -87,19 +87,19 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		"srsearch": {q.Query}, "srlimit": {strconv.Itoa(min(cmp.Or(q.Limit, hit.DefaultLimit), hit.MaxLimit))},
 	}
 	var a answer
-	res, err := serp.Collect(ctx, call, "wikipedia", q, func(ctx context.Context) (serp.Page, error) {
+	res, err := websearch.Collect(ctx, call, "wikipedia", q, func(ctx context.Context) (websearch.Page, error) {
 		var page answer
 		if err := listing.GetJSON(ctx, call, "https://"+host+"/w/api.php?"+params.Encode(), &page); err != nil {
-			return serp.Page{}, err
+			return websearch.Page{}, err
 		}
 		if err := page.failure(); err != nil {
-			return serp.Page{}, err
+			return websearch.Page{}, err
 		}
 		a = page
 		for key, value := range a.Continue {
 			params.Set(key, gjson.ParseBytes(value).String())
 		}
-		return serp.Page{Hits: a.hits(host), More: len(a.Continue) > 0}, nil
+		return websearch.Page{Hits: a.hits(host), More: len(a.Continue) > 0}, nil
 	})
 	if err != nil {
 		return nil, err
@@ -127,7 +127,7 @@ func (a answer) hits(host string) (hits []hit.Hit) {
 		article.RawPath = article.Path // brackets then stay, as Wikipedia writes them
 		hits = append(hits, hit.Hit{
 			ID: row.PageID.String(), Title: row.Title, URL: article.String(),
-			Snippet: listing.Text(markup.Line(row.Snippet)), Published: listing.Time(row.Timestamp),
+			Snippet: listing.Text(embedded.Line(row.Snippet)), Published: listing.Time(row.Timestamp),
 		})
 	}
 	return hits

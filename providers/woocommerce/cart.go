@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/markup"
-	"github.com/bowmark/bowmark/internal/storefront"
+	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/internal/sitekit/storefront"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -72,7 +72,7 @@ func (c cart) row(token string) (*shop.Cart, error) {
 	}
 	row.Subtotal = shop.NewPrice(subtotal)
 	for _, e := range c.Errors {
-		row.Warnings = append(row.Warnings, bowmark.Warning{Site: "woocommerce", Code: bowmark.CodeCaveat, Message: markup.Line(e.Message)})
+		row.Warnings = append(row.Warnings, bowmark.Warning{Site: "woocommerce", Code: bowmark.CodeCaveat, Message: embedded.Line(e.Message)})
 	}
 	return row, nil
 }
@@ -208,5 +208,5 @@ func reasonIn(res *reach.Response) string {
 	if res == nil || (res.Status != http.StatusBadRequest && res.Status != http.StatusConflict) {
 		return ""
 	}
-	return markup.Line(gjson.GetBytes(res.Body, "message").Str)
+	return embedded.Line(gjson.GetBytes(res.Body, "message").Str)
 }

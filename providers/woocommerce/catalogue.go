@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/offer"
-	"github.com/bowmark/bowmark/internal/storefront"
+	"github.com/bowmark/bowmark/internal/sitekit/offer"
+	"github.com/bowmark/bowmark/internal/sitekit/storefront"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"

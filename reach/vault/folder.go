@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/atomicfile"
-	"github.com/bowmark/bowmark/internal/filelock"
+	"github.com/bowmark/bowmark/internal/base/atomicfile"
+	"github.com/bowmark/bowmark/internal/base/filelock"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

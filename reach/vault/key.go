@@ -14,8 +14,8 @@ import (
 	"filippo.io/age"
 	"github.com/zalando/go-keyring"
 
-	"github.com/bowmark/bowmark/internal/atomicfile"
-	"github.com/bowmark/bowmark/internal/filelock"
+	"github.com/bowmark/bowmark/internal/base/atomicfile"
+	"github.com/bowmark/bowmark/internal/base/filelock"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

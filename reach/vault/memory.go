@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bowmark/bowmark/internal/keylock"
+	"github.com/bowmark/bowmark/internal/base/keylock"
 	"github.com/bowmark/bowmark/reach"
 )
 

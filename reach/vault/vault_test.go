@@ -17,7 +17,7 @@ import (
 	"github.com/zalando/go-keyring"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/testkit/club"
+	"github.com/bowmark/bowmark/internal/dev/club"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/vault"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/pace"
+	"github.com/bowmark/bowmark/internal/fetch/pace"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

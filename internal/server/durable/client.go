@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/hosted"
+	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/runs"
-	"github.com/bowmark/bowmark/internal/schema"
 	"github.com/bowmark/bowmark/internal/server"
+	"github.com/bowmark/bowmark/internal/server/runs"
+	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/bowmark/bowmark/internal/runs"
-	"github.com/bowmark/bowmark/internal/schema"
 	"github.com/bowmark/bowmark/internal/server"
+	"github.com/bowmark/bowmark/internal/server/runs"
+	"github.com/bowmark/bowmark/internal/server/schema"
 )
 
 const startDescription = `Start a durable run: one call that outlasts a restart of the server, and never sends a write twice. Prefer it to run for a function that changes something.

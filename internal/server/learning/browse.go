@@ -8,9 +8,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/bowmark/bowmark/internal/answer"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
+	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/internal/server"
-	"github.com/bowmark/bowmark/internal/shelf"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -62,7 +62,7 @@ type view struct {
 
 type finished struct {
 	Page learned.Page `json:"page"`
-	*shelf.Lesson
+	*recipedir.Lesson
 	Tool  string     `json:"tool,omitempty"`
 	Code  fault.Code `json:"code,omitempty"`
 	Error string     `json:"error,omitempty"`
@@ -76,7 +76,7 @@ func (b *browsing) addTools(m *mcp.Server) {
 }
 
 func (b *browsing) browseOpen(ctx context.Context, _ *mcp.CallToolRequest, in openRequest) (*view, error) {
-	host, err := shelf.HostOf(in.URL)
+	host, err := recipedir.HostOf(in.URL)
 	if err == nil && in.Name != "" {
 		err = b.shelf.CheckTask(in.Name, host)
 	}
@@ -133,7 +133,7 @@ func (b *browsing) browseFinish(ctx context.Context, _ *mcp.CallToolRequest, in 
 	}
 	recording, page, err := s.browser.Finish(ctx)
 	b.end(s)
-	page.Content = answer.Clip(page.Content, maxPage)
+	page.Content = response.Clip(page.Content, maxPage)
 	out := &finished{Page: page}
 	if in.Discard {
 		return out, nil

@@ -12,8 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/internal/server"
-	"github.com/bowmark/bowmark/internal/shelf"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -22,7 +22,7 @@ const maxToolFile = 1 << 20
 
 // downloads hands out the files that learned functions saved. Callers know them
 // by id alone, and so can name no path.
-type downloads struct{ shelf *shelf.Shelf }
+type downloads struct{ shelf *recipedir.Shelf }
 
 func (d downloads) find(id string) (string, error) {
 	for _, site := range d.shelf.Sites() {

@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/internal/server"
-	"github.com/bowmark/bowmark/internal/shelf"
 )
 
 // watchEvery is how soon a connected MCP client hears of a new recipe.
@@ -19,7 +19,7 @@ const watchEvery = time.Second
 
 // Mount adds the routes and the tools to srv, whose client and shelf these must
 // be. Calling stop ends the browsing sessions and the watch for new recipes.
-func Mount(srv *server.Server, client *bowmark.Client, sh *shelf.Shelf) (stop func()) {
+func Mount(srv *server.Server, client *bowmark.Client, sh *recipedir.Shelf) (stop func()) {
 	tools := &siteTools{srv: srv, shelf: sh, listed: map[string]bowmark.Function{}}
 	tools.update()
 	srv.MCP().AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {

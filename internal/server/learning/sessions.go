@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/recipe"
-	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -24,7 +24,7 @@ const (
 // browsing holds the recorded sessions that agents have open.
 type browsing struct {
 	client *bowmark.Client
-	shelf  *shelf.Shelf
+	shelf  *recipedir.Shelf
 
 	mu   sync.Mutex
 	open map[string]*session

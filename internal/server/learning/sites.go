@@ -12,9 +12,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/schema"
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/internal/server"
-	"github.com/bowmark/bowmark/internal/shelf"
+	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -44,7 +44,7 @@ func toolsOf(sites []*learned.Site) map[string]bowmark.Function {
 // siteTools keeps one tool on the server for each site of the shelf.
 type siteTools struct {
 	srv   *server.Server
-	shelf *shelf.Shelf
+	shelf *recipedir.Shelf
 
 	mu     sync.Mutex
 	from   *bowmark.Library

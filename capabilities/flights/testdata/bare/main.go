@@ -11,7 +11,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/flights"
-	"github.com/bowmark/bowmark/internal/samples"
+	"github.com/bowmark/bowmark/internal/recording/samples"
 	"github.com/bowmark/bowmark/reach"
 )
 

@@ -1,0 +1,152 @@
+// Package share lets identical reads in flight share one run, and optionally
+// keeps their results for a while.
+//
+// It differs from singleflight in how a run ends: no caller owns it. Each
+// waiter leaves at its own deadline, and the last to leave cancels the run.
+package share
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+)
+
+const cacheEntries = 1024
+
+// Group is the reads of one tenant.
+type Group struct {
+	mu       sync.Mutex
+	runs     map[string]*run
+	lifetime time.Duration
+	cache    *lru.Cache[string, cached] // nil if lifetime is zero
+}
+
+type cached struct {
+	run     *run
+	expires time.Time
+}
+
+type run struct {
+	meter   callctx.Meter
+	cancel  context.CancelFunc
+	done    chan struct{}
+	waiters []*time.Time // their deadlines; under Group.mu
+
+	// Set before done is closed.
+	value  any
+	err    error
+	shared bool // more than one caller may see value
+}
+
+// NewGroup returns a Group that keeps results for lifetime, if that is not zero.
+func NewGroup(lifetime time.Duration) *Group {
+	g := &Group{runs: map[string]*run{}, lifetime: lifetime}
+	if lifetime > 0 {
+		g.cache, _ = lru.New[string, cached](cacheEntries) // fails only for a size below 1
+	}
+	return g
+}
+
+// Outcome is what a caller gets from [Do].
+type Outcome[T any] struct {
+	Value T
+	Err   error
+	// Meter tells how the run was served, also when the caller left early.
+	Meter *callctx.Meter
+	// Joined reports that another caller began the run; Cached, that it was over.
+	Joined, Cached bool
+	// Shared reports that others may hold Value too.
+	Shared bool
+}
+
+// Do returns the outcome of the run under key, starting it with work unless it
+// is in flight or cached. An empty key is never shared. Do returns when ctx
+// ends, even if work takes no notice. work says whether its value may be
+// cached, and must not panic.
+func Do[T any](ctx context.Context, g *Group, key string, work func(context.Context) (value T, keep bool, err error)) Outcome[T] {
+	deadline := callctx.Deadline(ctx)
+	g.mu.Lock()
+	if g.cache != nil {
+		if c, ok := g.cache.Get(key); ok && time.Now().Before(c.expires) {
+			g.mu.Unlock()
+			return Outcome[T]{Value: c.run.value.(T), Meter: &c.run.meter, Joined: true, Cached: true, Shared: true}
+		}
+	}
+	r, joined := g.runs[key]
+	if !joined {
+		r = g.start(ctx, key, func(ctx context.Context) (any, bool, error) { return work(ctx) })
+	}
+	r.waiters = append(r.waiters, &deadline)
+	g.mu.Unlock()
+
+	out := Outcome[T]{Meter: &r.meter, Joined: joined}
+	select {
+	case <-r.done:
+		out.Value, out.Err, out.Shared = r.value.(T), r.err, r.shared
+	case <-ctx.Done():
+		g.leave(key, r, &deadline)
+		out.Err = ctx.Err()
+	}
+	return out
+}
+
+// start is called with g.mu held.
+func (g *Group) start(ctx context.Context, key string, work func(context.Context) (any, bool, error)) *run {
+	r := &run{done: make(chan struct{})}
+	ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	ctx = callctx.WithMeter(ctx, &r.meter)
+	ctx = callctx.WithMovingDeadline(ctx, func() time.Time { return g.lastDeadline(r) })
+	if key != "" {
+		g.runs[key] = r
+	}
+	go func() {
+		defer r.cancel()
+		value, keep, err := work(ctx)
+		keep = keep && err == nil && key != "" && g.cache != nil && ctx.Err() == nil
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		r.value, r.err, r.shared = value, err, keep || len(r.waiters) > 1
+		g.forget(key, r)
+		if keep {
+			g.cache.Add(key, cached{r, time.Now().Add(g.lifetime)})
+		}
+		close(r.done)
+	}()
+	return r
+}
+
+func (g *Group) leave(key string, r *run, deadline *time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	r.waiters = slices.DeleteFunc(r.waiters, func(d *time.Time) bool { return d == deadline })
+	if len(r.waiters) == 0 {
+		g.forget(key, r)
+		r.cancel()
+	}
+}
+
+func (g *Group) forget(key string, r *run) {
+	if g.runs[key] == r {
+		delete(g.runs, key)
+	}
+}
+
+// lastDeadline returns when the most patient waiter leaves, or zero for never.
+func (g *Group) lastDeadline(r *run) (last time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, d := range r.waiters {
+		if d.IsZero() {
+			return time.Time{}
+		}
+		if d.After(last) {
+			last = *d
+		}
+	}
+	return last
+}

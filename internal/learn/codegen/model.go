@@ -1,0 +1,133 @@
+package codegen
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+)
+
+// model is what the template is filled with.
+type model struct {
+	Header, Package, Name, Host, Summary, Kind string
+	Writes, Chooses, UsesJSON                  bool
+
+	Inputs  []field
+	Structs []*goStruct
+}
+
+type goStruct struct {
+	Name, Doc string
+	Fields    []field
+}
+
+// field has no Name if its Key cannot stand in a tag.
+type field struct {
+	Name, Type, Key, Doc string
+	// Unset is the value, in Go, that leaves an optional input out.
+	Unset string
+}
+
+func (m *model) addInputs(r *recipe.Recipe) {
+	add := func(f field, doc string) {
+		if slices.ContainsFunc(m.Inputs, func(other field) bool { return other.Key == f.Key }) {
+			return
+		}
+		if f.Name = freeName(exported(f.Key), hasField(m.Inputs)); doc != "" {
+			f.Doc = comment(f.Name + " " + doc)
+		}
+		m.Inputs = append(m.Inputs, f)
+	}
+	for _, in := range r.Inputs {
+		f, doc := field{Key: in.Name, Type: "string"}, ""
+		switch in.Type {
+		case recipe.Number:
+			f.Type, m.UsesJSON = "json.Number", true
+		case recipe.File:
+			f.Type = "learned.Upload"
+		}
+		if len(in.Examples) > 0 && in.Type != recipe.File {
+			doc = fmt.Sprintf("is, for example, %.60q. ", in.Examples[0])
+		}
+		add(f, doc+in.Doc)
+	}
+	for _, c := range r.Choices() {
+		add(field{Key: c.Name, Type: "string", Unset: `""`}, "picks one of the site's options. If it is empty, the run may wait for one.")
+	}
+	if r.Result.Kind == recipe.Rows && !r.Result.Single && !r.Writes {
+		add(field{Key: recipe.MaxPagesField, Type: "int", Unset: "0"}, "limits the pages that are read. Zero means the default.")
+	}
+}
+
+// validKey matches the names that encoding/json takes from a tag.
+var validKey = regexp.MustCompile(`^[\pL\p{Nd}!#$%&()*+\-./:;<=>?@\[\]^_{|}~ ]+$`)
+
+// addStruct declares a struct, and returns the name that it got.
+func (m *model) addStruct(name, doc string, fields []*recipe.Field) string {
+	s := &goStruct{Doc: doc, Name: freeName(name, func(name string) bool {
+		return slices.ContainsFunc(m.Structs, func(other *goStruct) bool { return other.Name == name })
+	})}
+	m.Structs = append(m.Structs, s)
+	for _, f := range fields {
+		out := field{Key: f.Name}
+		if validKey.MatchString(f.Name) && f.Name != "-" {
+			out.Name = freeName(exported(f.Name), hasField(s.Fields))
+			out.Type = m.typeOf(f, s.Name, out.Name)
+		}
+		s.Fields = append(s.Fields, out)
+	}
+	return s.Name
+}
+
+// typeOf gives no type whose zero could pass for something that the site said.
+func (m *model) typeOf(f *recipe.Field, parent, name string) string {
+	switch {
+	case f.Type == recipe.String:
+		return "string"
+	case f.Type == recipe.Boolean:
+		return "*bool"
+	case f.Type == recipe.Object && len(f.Fields) > 0:
+		return m.addStruct(parent+name, "is the "+name+" of a ["+parent+"].", f.Fields)
+	case f.Type == recipe.Array && len(f.Fields) > 0:
+		return "[]" + m.addStruct(parent+name, "is one of the "+name+" of a ["+parent+"].", f.Fields)
+	}
+	m.UsesJSON = true
+	return cmp.Or(map[string]string{recipe.Number: "json.Number", recipe.Array: "[]json.RawMessage"}[f.Type], "json.RawMessage")
+}
+
+func hasField(fields []field) func(string) bool {
+	return func(name string) bool {
+		return slices.ContainsFunc(fields, func(f field) bool { return f.Name == name })
+	}
+}
+
+func freeName(base string, taken func(string) bool) string {
+	name := base
+	for n := 2; taken(name); n++ {
+		name = base + strconv.Itoa(n)
+	}
+	return name
+}
+
+// exported returns the exported Go name for a key.
+func exported(key string) string {
+	var name strings.Builder
+	for word := range strings.FieldsFuncSeq(key, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		letters := []rune(word)
+		letters[0] = unicode.ToUpper(letters[0])
+		if upper := strings.ToUpper(word); slices.Contains([]string{"ID", "URL", "URI", "HTML", "API", "SKU", "IP"}, upper) {
+			letters = []rune(upper)
+		}
+		name.WriteString(string(letters))
+	}
+	if !token.IsExported(name.String()) {
+		return "X" + name.String()
+	}
+	return name.String()
+}

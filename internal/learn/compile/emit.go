@@ -1,0 +1,346 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bowmark/bowmark/internal/learn/payload"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/response"
+	"github.com/bowmark/bowmark/internal/recording/har"
+)
+
+// emit writes the plan into the recipe.
+func (c *compiler) emit(p *plan) error {
+	r := c.recipe
+	endsInWrite := p.kept[p.outcome] == toWrite
+	if err := p.outcome.checkRecorded(); err != nil && (!endsInWrite || !p.outcome.first().succeeded()) {
+		return err
+	}
+	if c.signIn != nil {
+		c.signIn.emitSignIn()
+		// The two parts share only what is made, so the task's variables can have the plain names.
+		maps.DeleteFunc(c.names, func(_, name string) bool { return r.Made[name] == nil })
+	}
+	r.Writes = p.writes
+	r.Steps = c.steps(p)
+	r.Result = c.resultOf(p.outcome, endsInWrite)
+	c.checkOutcome(p.outcome, endsInWrite)
+	if r.Result.Kind == recipe.Rows && !r.Result.Single && !endsInWrite {
+		r.Paging = c.pagingOf(p.outcome)
+	}
+	if p.readBack != nil {
+		r.ReadBack = &recipe.ReadBack{Shows: each(p.shown, func(b *binding) string { return recipe.Ref(b.input.Name + b.suffix) })}
+		if p.readBack != p.outcome {
+			r.ReadBack.Step = c.step(p.readBack, untouched{})
+		}
+	}
+	if len(r.Unexplained) > 0 {
+		r.Mode = recipe.Observed
+		// A token cannot be traced to an answer that the export left out.
+		for _, g := range c.groups[:p.outcome.index] {
+			if err := g.checkRecorded(); err != nil && g.first().succeeded() && len(c.traces[0].notes.Actions) == 0 && !g.first().script {
+				return err
+			}
+		}
+	}
+	for _, in := range c.inputs {
+		if !in.used && in.named {
+			return unused(in)
+		}
+		if in.Type != recipe.File && !har.IsSecretName(in.Name) && !slices.ContainsFunc(in.values, c.secrets.Contains) {
+			in.Examples = in.values
+		}
+		if in.used {
+			r.Inputs = append(r.Inputs, &in.Input)
+		}
+	}
+	r.Actions = c.actions(p)
+	return nil
+}
+
+func (c *compiler) steps(p *plan) []*recipe.Step {
+	var steps []*recipe.Step
+	for _, g := range c.groups {
+		if why := p.kept[g]; why != 0 {
+			var left untouched
+			if why == toWrite {
+				left = c.untouchedOf(g)
+			}
+			s := c.step(g, left)
+			s.Write, s.ForCookies = why == toWrite, why == forCookies
+			if s.Write && g != p.outcome {
+				c.checkWrite(g)
+			}
+			steps = append(steps, s)
+		}
+	}
+	return steps
+}
+
+// step returns the request of g as a template, without the fields that are left.
+func (c *compiler) step(g *group, left untouched) *recipe.Step {
+	x := g.first()
+	s := &recipe.Step{
+		Method: x.method, Origin: originOf(x.url), Query: x.query.Clone(), Body: x.body.Clone(),
+		Headers: map[string]string{}, Take: map[string]recipe.Source{}, Poll: pollOf(g), Check: c.checkOf(g),
+	}
+	g.step = s
+	nodes := map[string]*payload.Node{}
+	for _, leaf := range append(s.Query.Leaves("query"), s.Body.Leaves("body")...) {
+		nodes[leaf.Path] = leaf.Node
+	}
+	if left.Form != "" {
+		s.Untouched = &left.Untouched
+		s.Body.Kids = slices.DeleteFunc(s.Body.Kids, func(n *payload.Node) bool { return left.names[n.Name] })
+	}
+	for _, slot := range g.slots {
+		if left.leaves[slot.leaf.Node] {
+			continue
+		}
+		template, isFile := g.files[slot.leaf.Path]
+		if !isFile {
+			template = c.template(g, slot)
+		}
+		switch {
+		case slot.dropped:
+			for _, root := range []*payload.Node{s.Query, s.Body} {
+				if root != nil {
+					root.Kids = slices.DeleteFunc(root.Kids, func(n *payload.Node) bool { return n == nodes[slot.leaf.Path] })
+				}
+			}
+			if n := nodes[slot.leaf.Path]; n != nil {
+				n.Kind, n.Text = payload.Text, ""
+			}
+		case slot.leaf.Path == pathLeaf:
+			s.Path = template
+		case isHeader(slot.leaf):
+			s.Headers[slot.leaf.Key] = template
+		default:
+			nodes[slot.leaf.Path].Text = template
+			if slot.leaf.Kind == payload.Literal && template != slot.leaf.Text || slot.unexplained {
+				nodes[slot.leaf.Path].Kind = payload.Text
+			}
+		}
+	}
+	for _, other := range g.xs[1:] {
+		for _, leaf := range other.leaves {
+			if _, ok := x.leaf(leaf.Path); !ok && !isHeader(leaf) && !left.leaves[leaf.Node] {
+				c.unexplained(g, leaf, "is sent in only some recordings")
+			}
+		}
+	}
+	if x.document { // reach sends what a browser does
+		delete(s.Headers, "Accept")
+	}
+	c.setReferer(g)
+	return s
+}
+
+// setReferer keeps the page that sent the request if it is fixed, and else its origin.
+func (c *compiler) setReferer(g *group) {
+	referers := each(g.xs, func(x *exchange) string { return x.header.Get("Referer") })
+	from, err := g.first().url.Parse(referers[0])
+	switch {
+	case referers[0] == "" || err != nil:
+	case same(referers) && opaqueFree(from.RawQuery) && !slices.ContainsFunc(strings.Split(from.Path, "/"), opaque) && !c.secrets.Contains(referers[0]):
+		g.step.Headers["Referer"] = recipe.Quote(referers[0])
+	default:
+		g.step.Headers["Referer"] = originOf(from) + "/"
+	}
+}
+
+func (c *compiler) unexplained(g *group, leaf payload.Leaf, why string) {
+	note := fmt.Sprintf("%s of %s %s, which %s", strings.Replace(leaf.Path, "/", " ", 1), g.first().method, cmp.Or(g.step.Path, "a request"), why)
+	if !slices.Contains(c.recipe.Unexplained, note) {
+		c.recipe.Unexplained = append(c.recipe.Unexplained, note)
+	}
+}
+
+func (c *compiler) template(g *group, s *slot) string {
+	if s.unexplained {
+		return c.blank(g, s)
+	}
+	var out, fixed strings.Builder
+	for i, p := range s.pieces {
+		if p.from == nil {
+			out.WriteString(recipe.Quote(p.text))
+			fixed.WriteString(p.text)
+			continue
+		}
+		filters := p.from.filters
+		if in := p.from.input; in != nil {
+			var after strings.Builder
+			for _, rest := range s.pieces[i+1:] {
+				after.WriteString(rest.text)
+			}
+			filters = append(slices.Clone(filters), guards(g, s.leaf, p.from, fixed.String(), after.String())...)
+			if s.leaf.Kind == payload.Number && len(p.from.filters) == 0 {
+				in.Type = recipe.Number
+			}
+		}
+		out.WriteString(recipe.Ref(c.variable(p.from, s.leaf), filters...))
+	}
+	return out.String()
+}
+
+// blank stands in for a value that cannot be made, and notes why.
+func (c *compiler) blank(g *group, s *slot) string {
+	switch {
+	case s.values == nil:
+		c.unexplained(g, s.leaf, "is sent in only some recordings")
+		return ""
+	case same(s.values):
+		c.unexplained(g, s.leaf, "is a secret that no recorded answer gave")
+	default:
+		c.unexplained(g, s.leaf, "varies, and is neither an input nor in an earlier answer")
+	}
+	for _, b := range c.typedIn(s.leaf, s.values) {
+		b.input.used = true
+	}
+	if s.leaf.Path != pathLeaf {
+		return ""
+	}
+	segments := strings.Split(s.values[0], "/")
+	for i, segment := range segments {
+		if c.secrets.Contains(segment) || !all(s.values, func(v string) bool { return slices.Contains(strings.Split(v, "/"), segment) }) {
+			segments[i] = "*"
+		}
+	}
+	return recipe.Quote(strings.Join(segments, "/"))
+}
+
+var inLink = regexp.MustCompile(`[?&][\w.-]+=$`)
+
+// guards returns the filters that keep an input in its place, between fixed texts.
+func guards(g *group, leaf payload.Leaf, b *binding, before, after string) []string {
+	has := func(filter string) bool { return slices.Contains(b.filters, filter) }
+	switch {
+	case leaf.Kind == payload.Number:
+		return []string{"number"}
+	case leaf.Path == pathLeaf || before+after == "" || has("escape") || has("xml"):
+		return nil
+	case leaf.Path == "body" && strings.Contains(g.first().header.Get("Content-Type"), "xml"):
+		return []string{"xml"}
+	case inLink.MatchString(before):
+		return []string{"escape"}
+	}
+	holds := func(chars string) bool {
+		return slices.ContainsFunc(b.values, func(v string) bool { return strings.ContainsAny(v, chars) })
+	}
+	for _, quote := range []string{`"`, `'`} {
+		if strings.Count(before, quote)%2 == 1 && strings.Contains(after, quote) && !holds(quote+`\`) {
+			return []string{"inside:" + quote}
+		}
+	}
+	switch {
+	case strings.HasSuffix(before, "/") && !holds(`/\`):
+		return []string{"name"}
+	case operator.MatchString(before) && all(b.values, plainWord.MatchString):
+		return []string{"word"}
+	}
+	return nil
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_.-]+$`)
+
+// variable returns the name of what b gives, and has the recipe produce it.
+func (c *compiler) variable(b *binding, leaf payload.Leaf) string {
+	if b.input != nil {
+		b.input.used = true
+		return b.input.Name + b.suffix
+	}
+	id, hint := fmt.Sprintf("%p %v", b.group, b.key), cmp.Or(b.key.name, leaf.Key)
+	if m := b.made; m != nil {
+		id, hint = fmt.Sprint(*m), cmp.Or(m.Cookie, "now")
+		if m.Random != "" {
+			id, hint = fmt.Sprint(b.values), cmp.Or(leaf.Key, "random")
+		}
+	}
+	if b.signedIn {
+		id, hint = "kept "+id, "kept "+hint
+	}
+	name, known := c.names[id]
+	if known {
+		return name
+	}
+	name = c.freeName(hint, "value")
+	c.names[id] = name
+	switch {
+	case b.made != nil:
+		c.recipe.Made[name] = b.made
+	case b.isChoice():
+		c.choose(b, name)
+	case b.signedIn && b.group.step == nil:
+		c.recipe.Made[name] = &recipe.Made{Kept: name}
+		c.recipe.Unexplained = append(c.recipe.Unexplained, name+", which comes from a request of the sign-in that is not replayed")
+	case b.signedIn:
+		c.recipe.Made[name] = &recipe.Made{Kept: name}
+		fallthrough
+	default:
+		b.group.step.Take[name] = b.key.source
+	}
+	return name
+}
+
+// choose has the step that offers b pick an option, and take b from it as name.
+func (c *compiler) choose(b *binding, name string) {
+	step := b.group.step
+	if step.Choose != nil {
+		if step.Choose.Options != b.key.options {
+			c.recipe.Unexplained = append(c.recipe.Unexplained, name+", which is a second choice from one answer")
+			c.recipe.Made[name] = &recipe.Made{Kept: name}
+			return
+		}
+		step.Choose.Take[name] = b.key.source
+		return
+	}
+	step.Choose = &recipe.Choice{Name: name, Options: b.key.options, Take: map[string]recipe.Source{name: b.key.source}}
+	picked := make([]response.Option, len(b.picks))
+	first := true
+	for i, x := range b.group.xs {
+		options := x.answer.Options(b.key.options)
+		at := slices.IndexFunc(options, func(o response.Option) bool {
+			value, _ := o.Value(b.key.source)
+			plain, _ := recipe.Apply(value, "unescape")
+			return value == b.picks[i].value || plain == b.picks[i].value
+		})
+		if at < 0 {
+			return
+		}
+		picked[i], first = options[at], first && at == 0
+	}
+	for _, label := range labelsOf(b) {
+		for _, in := range c.inputs {
+			if in.labels(picked, label) {
+				step.Choose.Label, step.Choose.Match, in.used = label, recipe.Ref(in.Name), true
+				return
+			}
+		}
+	}
+	several := slices.ContainsFunc(b.group.xs, func(x *exchange) bool { return len(x.answer.Options(b.key.options)) > 1 })
+	step.Choose.First = first && several && !c.recipe.Writes
+}
+
+// labelsOf lists the places in an option that may hold its name.
+func labelsOf(b *binding) []recipe.Source {
+	labels := []recipe.Source{{}}
+	for _, key := range sortedKeys(b.group.first().offersOf(), func(key offerKey) bool { return key.options == b.key.options && !key.escaped }) {
+		labels = append(labels, key.source)
+	}
+	return labels
+}
+
+// labels reports whether the input is the label of what each recording picked.
+func (in *input) labels(picked []response.Option, label recipe.Source) bool {
+	for i, option := range picked {
+		if in.Type == recipe.File || !strings.EqualFold(option.Label(label), strings.TrimSpace(in.values[i])) {
+			return false
+		}
+	}
+	return true
+}

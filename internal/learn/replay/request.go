@@ -1,0 +1,177 @@
+package replay
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	mathrand "math/rand/v2"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/bowmark/bowmark/internal/learn/payload"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/response"
+	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// request fills in a step. page, if set, changes the query or the body for a later page.
+func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (reach.Request, error) {
+	req := reach.Request{Method: s.Method, Write: s.Write, Header: http.Header{}}
+	lookup := r.lookup(s, time.Now())
+	path, err := recipe.Expand(s.Path, lookup)
+	if err != nil {
+		return req, err
+	}
+	query, body := s.Query.Clone(), s.Body.Clone()
+	for _, leaf := range append(query.Leaves(""), body.Leaves("")...) {
+		if leaf.Text, err = recipe.Expand(leaf.Text, lookup); err != nil {
+			return req, err
+		}
+	}
+	if s.Untouched != nil {
+		if err := addUntouched(body, s.Untouched, lookup); err != nil {
+			return req, err
+		}
+	}
+	if query == nil {
+		query = &payload.Node{Kind: payload.Form}
+	}
+	if page != nil {
+		page(query, body)
+	}
+	if req.URL = s.Origin + path; len(query.Kids) > 0 {
+		req.URL += "?" + query.String()
+	}
+	for name, template := range s.Headers {
+		value, err := recipe.Expand(template, lookup)
+		if err != nil {
+			return req, err
+		}
+		if !httpguts.ValidHeaderFieldValue(value) {
+			return req, fault.Argument(strings.Join(recipe.Variables(template), ", "), "cannot hold control characters, since it is sent in the header %s", name)
+		}
+		req.Header.Set(name, value)
+	}
+	if body != nil {
+		text, contentType := body.Encode()
+		if req.Body = []byte(text); contentType != "" {
+			req.Header.Set("Content-Type", contentType)
+		}
+	}
+	return req, nil
+}
+
+func addUntouched(body *payload.Node, u *recipe.Untouched, lookup func(string) (string, error)) error {
+	form, err := recipe.Expand(u.Form, lookup)
+	fields, _ := url.ParseQuery(form) // our own encoding
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if body.Get(name) != nil || slices.Contains(u.Except, name) {
+			continue
+		}
+		for _, value := range fields[name] {
+			body.Kids = append(body.Kids, &payload.Node{Kind: payload.Text, Name: name, Text: value})
+		}
+	}
+	return err
+}
+
+// lookup returns the variables as they are for one request, sent at now.
+func (r *run) lookup(s *recipe.Step, now time.Time) func(string) (string, error) {
+	return func(name string) (string, error) {
+		if value, ok := r.vars[name]; ok {
+			return value, nil
+		}
+		made := r.recipe.Made[name]
+		switch {
+		case made == nil:
+			return "", fault.Argument(name, "is needed")
+		case made.Time != "":
+			return formatTime(now.Add(time.Duration(made.Offset)*time.Second), made.Time), nil
+		case made.Random != "":
+			r.vars[name] = random(made.Random)
+			return r.vars[name], nil
+		case made.Kept != "":
+			if value, ok := r.call.Visit().State().Storage[r.recipe.Site][keptPrefix+made.Kept]; ok {
+				return value, nil
+			}
+			return "", r.needsUser(nil)
+		}
+		return r.cookie(s, made.Cookie)
+	}
+}
+
+func (r *run) cookie(s *recipe.Step, name string) (string, error) {
+	fixed, _, _ := strings.Cut(s.Path, "$")
+	if u, err := url.Parse(s.Origin + fixed); err == nil {
+		for _, c := range r.call.Visit().Jar().Cookies(u) {
+			if c.Name == name {
+				return c.Value, nil
+			}
+		}
+	}
+	if r.recipe.SignIn != nil {
+		return "", r.needsUser(nil)
+	}
+	return "", changed(s, "no answer before it set the cookie "+name)
+}
+
+func formatTime(t time.Time, format string) string {
+	switch format {
+	case "s":
+		return strconv.FormatInt(t.Unix(), 10)
+	case "s.ms":
+		return fmt.Sprintf("%d.%03d", t.Unix(), t.UnixMilli()%1000)
+	case "ms":
+		return strconv.FormatInt(t.UnixMilli(), 10)
+	case "us":
+		return strconv.FormatInt(t.UnixMicro(), 10)
+	}
+	return t.UTC().Format(format)
+}
+
+func random(kind string) string {
+	if kind == "fraction" {
+		return strconv.FormatFloat(mathrand.Float64(), 'f', -1, 64)
+	}
+	size, _ := strconv.Atoi(strings.TrimPrefix(kind, "hex:"))
+	b := make([]byte, max(size, 16))
+	_, _ = rand.Read(b) // it never fails
+	if kind != "uuid" {
+		return hex.EncodeToString(b)[:size]
+	}
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:16])
+}
+
+// send makes a request. A status of 4xx is left to the step's check, which
+// knows better what it means on this site.
+func (r *run) send(ctx context.Context, s *recipe.Step, req reach.Request) (*response.Answer, error) {
+	var notFile []byte
+	if s == r.recipe.Outcome() && r.recipe.Result.Kind == recipe.Saved {
+		req.Save = r.saver(&notFile)
+	}
+	req.Judge = func(*reach.Response) error { return nil } // a login form, too, is for the check to judge
+	res, err := r.call.Do(ctx, req)
+	if res == nil || err != nil && (res.Status/100 != 4 || res.Status == http.StatusTooManyRequests || res.Wall != nil && !res.Wall.Cleared) {
+		return nil, err
+	}
+	if notFile != nil {
+		res.Body = notFile
+	}
+	r.out.Rendered = r.out.Rendered || res.Rendered
+	a := response.New(res.URL, res.Status, res.Header, res.Body)
+	a.Redirected = res.Redirected()
+	if r.out.File != nil {
+		a.Kind = recipe.KindFile
+	}
+	return a, nil
+}

@@ -1,0 +1,183 @@
+// Package catalog answers a query in plain words with the library's matching
+// functions. Everything in an answer comes from the definitions and from the
+// client's record of its calls; no site is touched.
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/server/schema"
+)
+
+// The bounds of an answer.
+const (
+	maxQueries    = 6
+	maxQueryRunes = 300
+	maxBytes      = 16 << 10 // of full entries, once each query has its best
+	maxNamed      = 60       // names in a list
+)
+
+// Catalog is an index of a library. It is safe for concurrent use.
+type Catalog struct {
+	documents    []*document
+	units        int
+	siteEvidence map[string]string
+}
+
+// New indexes a library.
+func New(lib *bowmark.Library) *Catalog {
+	c := &Catalog{siteEvidence: map[string]string{}}
+	units := map[string]bool{}
+	for _, fn := range lib.Functions() {
+		d := newDocument(fn)
+		c.documents, units[d.unit] = append(c.documents, d), true
+		if d.site != "" {
+			c.siteEvidence[d.site] = cmp.Or(c.siteEvidence[d.site], d.info.Unit.Evidence)
+		}
+	}
+	c.units = len(units)
+	return c
+}
+
+// Answer is the library's answer: Markdown for an agent, and the same as data.
+type Answer struct {
+	hosted.Library
+	Entries []Entry `json:"entries"`
+	// Omitted lists the matches that there was no room to describe.
+	Omitted []string `json:"omitted" doc:"matches that there was no room to describe"`
+}
+
+// Rank returns the functions that match a query, best first.
+func (c *Catalog) Rank(query string) []bowmark.Function {
+	var functions []bowmark.Function
+	for _, d := range c.rank(query) {
+		functions = append(functions, d.fn)
+	}
+	return functions
+}
+
+// Entries describes every function, with no bound.
+func (c *Catalog) Entries(client *bowmark.Client) []Entry {
+	entries := make([]Entry, len(c.documents))
+	for i, d := range c.documents {
+		entries[i] = c.entry(d, client, new(schema.TypeScript))
+	}
+	return entries
+}
+
+// Query describes the functions that match queries, with the health that client
+// has seen. If none does, the answer is an index on one line.
+func (c *Catalog) Query(client *bowmark.Client, queries ...string) *Answer {
+	a := &Answer{Entries: []Entry{}, Omitted: []string{}}
+	var remarks []string
+	if a.Queries = tidy(queries); len(a.Queries) > maxQueries {
+		a.Queries = a.Queries[:maxQueries]
+		remarks = append(remarks, fmt.Sprintf("Only the first %d queries were answered; ask again for the rest.", maxQueries))
+	}
+	a.Query = strings.Join(a.Queries, "; ")
+
+	matches, firsts, missed := c.merge(a.Queries)
+	if len(matches) == 0 {
+		a.Library.Library = c.index(missed)
+		return a
+	}
+	shown := c.fit(client, matches, firsts)
+	for _, d := range matches[len(shown):] {
+		a.Omitted = append(a.Omitted, d.info.Path)
+	}
+	if len(missed) > 0 {
+		remarks = append(remarks, c.index(missed))
+	}
+	if len(a.Omitted) > 0 {
+		remarks = append(remarks, fmt.Sprintf("This is a slice: %d of %d matching functions. Ask by path for any of the others: %s.",
+			len(shown), len(matches), list(a.Omitted)))
+	}
+	// Types are declared where they are first read, so the order is settled first.
+	shown = groupByUnit(shown)
+	types := new(schema.TypeScript)
+	for _, d := range shown {
+		a.Entries = append(a.Entries, c.entry(d, client, types))
+	}
+	a.Library.Library = markdown(shown, a.Entries, remarks)
+	return a
+}
+
+func tidy(queries []string) []string {
+	kept := []string{}
+	for _, q := range queries {
+		if q = strings.Join(strings.Fields(fmt.Sprintf("%.*s", maxQueryRunes, q)), " "); q != "" {
+			kept = append(kept, q)
+		}
+	}
+	return kept
+}
+
+// merge takes the matches of each query in turn, so that all get a share of the
+// answer. The first firsts of them are each some query's best.
+func (c *Catalog) merge(queries []string) (matches []*document, firsts int, missed []string) {
+	var rankings [][]*document
+	for _, q := range queries {
+		if ranked := c.rank(q); ranked != nil {
+			rankings = append(rankings, ranked)
+		} else {
+			missed = append(missed, fmt.Sprintf("%q", q))
+		}
+	}
+	for place := range c.documents {
+		for _, ranked := range rankings {
+			if place < len(ranked) && !slices.Contains(matches, ranked[place]) {
+				matches = append(matches, ranked[place])
+			}
+		}
+		firsts = cmp.Or(firsts, len(matches))
+	}
+	return matches, firsts, missed
+}
+
+// fit returns the leading matches that there is room for, and at least atLeast.
+func (c *Catalog) fit(client *bowmark.Client, matches []*document, atLeast int) []*document {
+	types, size := new(schema.TypeScript), 0
+	for i, d := range matches {
+		if size += len(section(c.entry(d, client, types))); size > maxBytes && i >= atLeast {
+			return matches[:i]
+		}
+	}
+	return matches
+}
+
+// groupByUnit puts the functions of a unit together, where its best one stood.
+func groupByUnit(documents []*document) []*document {
+	first := func(d *document) int {
+		return slices.IndexFunc(documents, func(other *document) bool { return other.unit == d.unit })
+	}
+	return slices.SortedStableFunc(slices.Values(documents), func(a, b *document) int { return first(a) - first(b) })
+}
+
+// index names everything that there is, on one line.
+func (c *Catalog) index(missed []string) string {
+	var capabilities, sites []string
+	for _, d := range c.documents {
+		if d.site == "" {
+			capabilities = append(capabilities, d.unit)
+		} else {
+			sites = append(sites, d.site)
+		}
+	}
+	line := "Ask for a task or a site by name."
+	if len(missed) > 0 {
+		line = "Nothing matches " + strings.Join(missed, " or ") + ". " + line
+	}
+	return fmt.Sprintf("%s Capabilities: %s. Providers: %s.", line, list(slices.Compact(capabilities)), list(slices.Compact(sites)))
+}
+
+func list(names []string) string {
+	if len(names) > maxNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
+	}
+	return cmp.Or(strings.Join(names, ", "), "none")
+}
