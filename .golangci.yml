@@ -9,12 +9,15 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
     - unconvert
     - usestdlibvars
   settings:
+    lll:
+      line-length: 140
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -34,30 +34,46 @@ func under(pkg string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(f string) bool { return pkg == f || strings.HasPrefix(pkg, f+"/") })
 }
 
-// layer ranks the packages whose order is fixed, and is 0 for the others.
+// layers lists the packages from the lowest up. A package may import its own layer and those before it. An entry that
+// ends in a slash takes in the packages below it, and the longest entry that matches counts.
+var layers = [][]string{
+	{"reach/fault"},
+	{"internal/base/"},
+	{"internal/document/"},
+	{"internal/fetch/"},
+	{"reach"},
+	{"internal/core/"},
+	{"."},
+	{"internal/recording/", "internal/handoff/", "internal/sitekit/", "reach/", "providers/kit/", "providers/rows/", "providers/internal/"},
+	{"internal/learn/", "read/", "providers/"},
+	{"capabilities/"},
+	{"internal/server/"},
+	{"cmd/", "examples/"},
+	{"internal/dev/"},
+}
+
+// layer returns the index of the package's layer, or -1.
 func layer(pkg string) int {
-	switch {
-	case pkg == "reach" || pkg == "reach/fault":
-		return 1
-	case pkg == ".":
-		return 2
-	case under(pkg, "read", "providers", "reach"):
-		return 3
-	case under(pkg, "capabilities"):
-		return 4
-	case under(pkg, "internal/server"):
-		return 5
-	case under(pkg, "cmd"):
-		return 6
+	index, longest := -1, 0
+	for i, entries := range layers {
+		for _, entry := range entries {
+			folder, whole := strings.CutSuffix(entry, "/")
+			matches := pkg == folder || (whole && under(pkg, folder))
+			if matches && len(folder) > longest {
+				index, longest = i, len(folder)
+			}
+		}
 	}
-	return 0
+	return index
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	for pkg, deps := range list(t, `{{join .Deps " "}}`, "./...") {
-		for _, dep := range deps {
-			assert.False(t, layer(pkg) > 0 && layer(dep) > layer(pkg), "%s depends on %s", pkg, dep)
-			assert.False(t, pkg == "providers" && dep == "providers/learned", "%s depends on %s", pkg, dep)
+	for pkg, imports := range list(t, `{{join .Imports " "}}`, "./...") {
+		require.GreaterOrEqual(t, layer(pkg), 0, "%s is in no layer", pkg)
+		isSite := under(pkg, "providers") && !under(pkg, "providers/learned")
+		for _, imported := range imports {
+			assert.LessOrEqual(t, layer(imported), layer(pkg), "%s imports %s", pkg, imported)
+			assert.False(t, isSite && under(imported, "providers/learned", "internal/learn"), "%s imports %s", pkg, imported)
 		}
 	}
 }
