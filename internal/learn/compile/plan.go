@@ -159,38 +159,6 @@ func (g *group) inputs() []*input {
 	return found
 }
 
-// outcomeOf picks the request that answers a read: of the last page and what it
-// loaded, the latest that says about as much as any.
-func (c *compiler) outcomeOf(task []*group) *group {
-	for _, mustDepend := range []bool{true, false} {
-		var best *group
-		var most float64
-		for _, g := range task {
-			x := g.first()
-			if mustDepend && !g.depends || !slices.ContainsFunc(g.xs, func(x *exchange) bool { return x.answer.Status/100 == 2 }) {
-				continue
-			}
-			score := g.novelty()
-			if hasAny(x.verbs(), asideWords) && !x.document {
-				score /= 20
-			}
-			if x.document && sameSite(x.url, c.site) && g.depends {
-				best, most = nil, 0 // a new page, after which the old one's requests count for nothing
-			}
-			builtOn := best != nil && !hasAny(x.verbs(), asideWords) && slices.ContainsFunc(g.bindings(), func(b *binding) bool {
-				return b.group == best && !same(b.values) && (b.isChoice() || !best.first().document)
-			})
-			if score > 0 && (score >= most/2 || builtOn) {
-				best, most = g, score
-			}
-		}
-		if best != nil {
-			return best
-		}
-	}
-	return nil
-}
-
 // leavesState reports whether the outcome may rest on g having been sent, as
 // when a form stores a search in the session and a later page shows it.
 func (c *compiler) leavesState(g *group, p *plan) bool {

@@ -35,31 +35,6 @@ func refused(s *recipe.Step, message string) *fault.Error {
 	return fault.New(Refused, "the site refused %s %s: %s", s.Method, s.Path, message)
 }
 
-func (r *run) needsUser(a *response.Answer) error {
-	where := r.recipe.Site
-	if r.recipe.SignIn != nil {
-		where = r.recipe.SignIn.Page
-	}
-	e := fault.New(fault.NeedsUser, "the site wants a sign-in; sign in at %s and call again", where)
-	if a != nil && a.Status == http.StatusForbidden {
-		e.Err, e.Message = errForbidden, fmt.Sprintf("the site forbids the request (%s); sign in at %s, as someone who may do this", cmp.Or(a.Message(), "HTTP 403"), where)
-	}
-	return e
-}
-
-// isLoginWall reports whether the site asks for a sign-in in place of answering.
-func (r *run) isLoginWall(s *recipe.Step, a *response.Answer) bool {
-	signingIn := r.recipe.SignIn != nil && slices.Contains(r.recipe.SignIn.Steps, s)
-	switch {
-	case a.Status == http.StatusUnauthorized || a.Status == http.StatusForbidden:
-		return !slices.Contains(s.Check.Status, a.Status)
-	case !s.Check.LoginForm && (a.HasLoginForm() || !signingIn && a.AtSignIn() && a.URL.Path != s.Path):
-		return true
-	}
-	// A page may show a stranger less, and no wall.
-	return r.recipe.SignIn != nil && !signingIn && s.Check.Kind == recipe.KindHTML && !s.Check.SignInLink && a.HasSignInLink()
-}
-
 // pending reports whether a polled answer is good so far, but not complete.
 func (r *run) pending(s *recipe.Step, a *response.Answer) bool {
 	if a.Status/100 != 2 || r.isLoginWall(s, a) || len(r.newErrors(s, a)) > 0 {
@@ -128,23 +103,6 @@ func (r *run) mismatch(s *recipe.Step, a *response.Answer) error {
 	}
 	if s.Write {
 		return r.unaccepted(s, a)
-	}
-	return nil
-}
-
-func (r *run) unaccepted(s *recipe.Step, a *response.Answer) error {
-	if alarms := r.newAlarms(s, a); len(alarms) > 0 {
-		if s.Check.Redirects && a.Redirected && !alarms[0].Notice {
-			return changed(s, fmt.Sprintf("it led to a page that says %q", response.Clip(alarms[0].Text, 200)))
-		}
-		return r.said(s, alarms[0].Text)
-	}
-	if s.Check.Redirects && !a.Redirected {
-		return r.explain(s, a, "it did not redirect")
-	}
-	missing := slices.DeleteFunc(slices.Clone(s.Check.Says), func(shape string) bool { return a.Says(shape, r.mask) })
-	if len(missing) > 0 && 2*len(missing) >= len(s.Check.Says) {
-		return changed(s, fmt.Sprintf("the page does not say %q", missing[0]))
 	}
 	return nil
 }
