@@ -108,6 +108,7 @@ func usersModule(t *testing.T, file, source string) string {
 }
 
 func TestGeneratedPackagesRunInAnotherModule(t *testing.T) {
+	testkit.Slow(t)
 	home, shop, dir := freshHome(t), newBookshop(t, ""), usersModule(t, "main.go", usersProgram)
 	shop.learn(t, "search", "export", "hours")
 	require.NoError(t, os.Mkdir(filepath.Join(home, "learned", "func"), 0o700))

@@ -133,6 +133,7 @@ func TestAnAgentHearsOfANewRecipe(t *testing.T) {
 }
 
 func TestAnAgentTeachesATask(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	freshHome(t)
 	agent, shop := stdioAgent(t), newBookshop(t, "")

@@ -18,6 +18,7 @@ exec "$(command -v chromium chromium-browser google-chrome google-chrome-stable 
 `
 
 func TestRecord(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	dir, shop := freshHome(t), newBookshop(t, "")
 	browser := filepath.Join(dir, "browser")

@@ -32,6 +32,7 @@ const (
 )
 
 func TestBrowsing(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	var way atomic.Int32
 	srv := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -267,6 +267,7 @@ func (c caller) get(url string) string {
 }
 
 func TestRealSites(t *testing.T) {
+	testkit.Slow(t)
 	a := startApps(t)
 	a.checkWiki(t)
 	a.checkDatabase(t)

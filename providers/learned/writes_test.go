@@ -260,7 +260,7 @@ func TestFolder(t *testing.T) {
 	assert.Equal(t, 1, client.Health("learned.teas").Calls)
 
 	for edit, want := range map[[2]string]string{
-		{"version: 1", "version: 2"}:                             "format version 2",
+		{"version: 2", "version: 3"}:                             "format version 3",
 		{"${kind}", "${knid}"}:                                   "nothing before it gives ${knid}",
 		{"${kind}", "${kind|loud}"}:                              "no such filter",
 		{"origin: https://shop.test", "origin: https://${kind}"}: "want an origin",

@@ -6,7 +6,7 @@ package recipe
 import "github.com/bowmark/bowmark/internal/learn/payload"
 
 // Version is the format that this package writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 // The ways in which a recipe is run.
 const (

@@ -106,6 +106,9 @@ func (c *Choice) find(wanted string) *Option {
 // waitFor is how long a run can be resumed.
 const waitFor = 24 * time.Hour
 
+// waitingVersion is the format of a waiting run.
+const waitingVersion = 1
+
 // waiting is a run on disk. It holds the run's cookies, so only its owner may read it.
 type waiting struct {
 	Version int
@@ -125,7 +128,7 @@ func (r *run) digest() string {
 func (r *run) runFile(token string) string { return filepath.Join(r.req.Dir, "runs", token+".json") }
 
 func (r *run) wait(ctx context.Context, step int, choice *Choice) error {
-	w := waiting{recipe.Version, r.digest(), step, r.written, map[string][]byte{}, choice, r.call.Visit().State()}
+	w := waiting{waitingVersion, r.digest(), step, r.written, map[string][]byte{}, choice, r.call.Visit().State()}
 	for name, value := range r.vars {
 		w.Vars[name] = []byte(value)
 	}
@@ -183,7 +186,7 @@ func (r *run) resume(ctx context.Context) (int, error) {
 	if err != nil || json.Unmarshal(data, &w) != nil || w.Choice == nil {
 		return 0, gone
 	}
-	if w.Version != recipe.Version || w.Recipe != r.digest() {
+	if w.Version != waitingVersion || w.Recipe != r.digest() {
 		return 0, fault.Argument(recipe.ResumeField, "the run was begun with another recipe; start again")
 	}
 	picked := w.Choice.find(r.req.Values[w.Choice.Name])
