@@ -115,6 +115,9 @@ func (l *loader) open(ctx context.Context, res *reach.Response, err error) answe
 	a := answer{res: res, err: err}
 	if res != nil {
 		src := page.Source{Body: res.Body, ContentType: res.Header.Get("Content-Type"), URL: res.URL.String()}
+		if !res.Rendered {
+			src.ContentType = l.opts.contentType(src.ContentType)
+		}
 		a.doc, a.unread = extract.Read(ctx, src, l.opts.extraction())
 	}
 	return a

@@ -2,8 +2,10 @@ package read
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/document/charset"
 	"github.com/bowmark/bowmark/internal/document/extract"
 	"github.com/bowmark/bowmark/internal/document/page"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -60,6 +62,10 @@ type Options struct {
 	// Exclude is CSS selectors for what to leave out.
 	Exclude []string `json:"exclude,omitempty" hosted:"no" doc:"CSS selectors to leave out"`
 
+	// Charset names the document's charset, such as "shift_jis", in place of
+	// what its header and markup declare. A byte order mark still counts first.
+	Charset string `json:"charset,omitempty" hosted:"no" doc:"for a page that declares none or the wrong one, such as shift_jis"`
+
 	// Headers and Images ask for the Result's fields of those names.
 	Headers bool `json:"headers,omitempty" doc:"add the response headers"`
 	Images  bool `json:"images,omitempty" doc:"add the list of images"`
@@ -93,6 +99,9 @@ func (o *Options) check() error {
 	default:
 		return fault.Argument("egress", "%.40q is not an egress; use default, static-residential or us-datacenter", o.Egress)
 	}
+	if o.Charset != "" && !charset.Known(o.Charset) {
+		return fault.Argument("charset", "%.40q is not a charset; use a name such as utf-8, windows-1251 or shift_jis", o.Charset)
+	}
 	if o.MaxChars < Unlimited {
 		return fault.Argument("maxChars", "want a number of characters, or -1 for no limit")
 	}
@@ -114,6 +123,15 @@ func checkTimeout(d time.Duration) error {
 }
 
 func budget(d time.Duration) time.Duration { return cmp.Or(d, defaultTimeout) }
+
+// contentType returns the header that was served, with the caller's charset in it.
+func (o *Options) contentType(served string) string {
+	if o.Charset == "" {
+		return served
+	}
+	media, _, _ := strings.Cut(served, ";")
+	return cmp.Or(strings.TrimSpace(media), "application/octet-stream") + `; charset="` + strings.TrimSpace(o.Charset) + `"`
+}
 
 func (o *Options) extraction() extract.Options {
 	return extract.Options{

@@ -31,8 +31,9 @@ func Page(ctx context.Context, url string, opts *Options) (*Result, error) {
 	return pageFunc.Call(ctx, pageRequest{URL: url, Options: orZero(opts)})
 }
 
-// HTML reads a page that you already hold, in any charset, with no client and
-// no network. url, which may be "", is what its links are relative to.
+// HTML reads a page that you already hold, with no client and no network. url,
+// which may be "", is what its links are relative to. Set [Options.Charset] for
+// markup that does not declare the charset that it is in.
 func HTML(html []byte, url string, opts *Options) (*Result, error) {
 	return Bytes(context.Background(), html, "text/html", url, opts)
 }
@@ -47,7 +48,7 @@ func Bytes(ctx context.Context, body []byte, contentType, url string, opts *Opti
 	ctx, cancel := context.WithTimeout(ctx, budget(o.Timeout))
 	defer cancel()
 	r := newResult(url, o)
-	doc, err := extract.Read(ctx, page.Source{Body: body, ContentType: contentType, URL: url}, o.extraction())
+	doc, err := extract.Read(ctx, page.Source{Body: body, ContentType: o.contentType(contentType), URL: url}, o.extraction())
 	if doc != nil {
 		r.fill(doc, o)
 	}

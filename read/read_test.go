@@ -226,3 +226,18 @@ func TestFailuresAreRowsOnTheWire(t *testing.T) {
 	assert.Contains(t, string(raw), `"ok":false`)
 	assert.Contains(t, string(raw), `"urls":[]`)
 }
+
+func TestCallerNamesTheCharset(t *testing.T) {
+	t.Parallel()
+	const body = "<p>\xd6\xc5\xcd\xc0</p>"
+	site := serve(t, routes{"/": reply(http.StatusOK, "text/html; charset=utf-8", body)})
+	opts := &read.Options{Charset: "windows-1251"}
+	r, err := read.Page(noBrowser(t), site, opts)
+	require.NoError(t, err)
+	assert.Equal(t, "ЦЕНА", r.Content)
+	r, err = read.Bytes(t.Context(), []byte(body), "", "", opts)
+	require.NoError(t, err)
+	assert.Equal(t, "ЦЕНА", r.Content)
+	_, err = read.HTML([]byte(body), "", &read.Options{Charset: "klingon"})
+	require.ErrorContains(t, err, "is not a charset")
+}

@@ -53,6 +53,7 @@ func (a *app) readCommand() *cobra.Command {
 	f.BoolVar(&flags.WholePage, "whole-page", false, "keep menus, sidebars and footers too")
 	f.StringArrayVar(&flags.Include, "include", nil, "a CSS `SELECTOR` of the content; it may be repeated")
 	f.StringArrayVar(&flags.Exclude, "exclude", nil, "a CSS `SELECTOR` to leave out; it may be repeated")
+	f.StringVar(&flags.Charset, "charset", "", "the charset's `NAME`, for a page that declares none or the wrong one")
 	f.StringVar(&flags.from, "from", "", "read the URLs in `FILE`, one a line; - for standard input")
 	f.StringVar(&flags.out, "out", "", "add the lines to `FILE`, skipping the URLs that it has")
 	f.BoolVar(&flags.retry, "retry", false, "read the URLs that failed in --out again")

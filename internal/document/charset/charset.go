@@ -1,132 +1,90 @@
-// Package charset turns a document's bytes into UTF-8. It believes the bytes
-// before it believes what the document says about them.
+// Package charset is the one place where bytes become text. The charset is the
+// one that is declared, as golang.org/x/net/html/charset finds it.
 package charset
 
 import (
 	"bytes"
+	"net/http"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
 )
 
-const (
-	utf8Name = "utf-8"
-	// declarationWindow is how far into a document a declaration is looked for.
-	declarationWindow = 16 << 10
-)
+// window is how much of a page the library looks at.
+const window = 1024
 
 var (
-	inHeader   = regexp.MustCompile(`(?i)charset\s*=\s*["']?([\w:.-]+)`)
-	inDocument = regexp.MustCompile(`(?i)<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?\s*([\w:.-]+)`)
+	xmlDeclaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w:.-]+)`)
+	startsAsData   = regexp.MustCompile(`^\s*(?:[{\[]|<\?xml[^>]*>\s*<(?:rss|feed)\b)`)
 )
 
-// Decode returns body as valid UTF-8 without a byte order mark. It returns
-// body itself where that needs no change.
+// Decode returns body as valid UTF-8 without a byte order mark. It returns body
+// itself where that needs no change.
+//
+// A byte order mark counts first, then the charset in contentType, then an XML
+// declaration or a meta tag. With none of them, HTML is UTF-8 if its opening
+// text shows that, and else windows-1252; anything else is UTF-8.
 func Decode(body []byte, contentType string) []byte {
-	name := detect(body, contentType)
-	if name != utf8Name {
-		body = decode(body, name)
+	enc, name := charset.Lookup(declared(body, contentType))
+	if enc == nil {
+		enc, name = unicode.UTF8, "utf-8"
 	}
-	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
-	if !utf8.Valid(body) {
-		body = bytes.ToValidUTF8(body, []byte("\uFFFD"))
+	if name != "utf-8" || !utf8.Valid(body) {
+		body, _ = enc.NewDecoder().Bytes(body) // the decoders replace what is invalid, and never fail
 	}
-	return body
+	return bytes.TrimPrefix(body, []byte("\uFEFF"))
 }
 
-func detect(body []byte, contentType string) string {
-	if name := UTF16(body); name != "" {
+// Known reports whether label names a charset, as "shift_jis" or "latin1" do.
+func Known(label string) bool {
+	enc, name := charset.Lookup(label)
+	return enc != nil && name != "replacement"
+}
+
+// declared returns the name of body's charset, or "" for UTF-8.
+func declared(body []byte, contentType string) string {
+	if _, name, certain := charset.DetermineEncoding(body, contentType); certain {
 		return name
 	}
-	if bytes.HasPrefix(body, []byte("\uFEFF")) {
-		return utf8Name
+	start := body[:min(len(body), window)]
+	if match := xmlDeclaration.FindSubmatch(start); match != nil && !bytes.HasPrefix(bytes.ToLower(match[1]), []byte("utf-16")) {
+		return string(match[1])
 	}
-	// Text in a legacy charset is next to never valid UTF-8, but for
-	// ISO-2022-JP, which is ASCII with escapes.
-	if utf8.Valid(body) {
-		if bytes.Contains(body, []byte("\x1b$B")) {
-			return "iso-2022-jp"
-		}
-		return utf8Name
+	if contentType == "" {
+		contentType = http.DetectContentType(start)
 	}
-	if mostlyUTF8(body) {
-		return utf8Name
-	}
-	head := body[:min(len(body), declarationWindow)]
-	return choose(sample(body), declared(inHeader, []byte(contentType)), declared(inDocument, head))
-}
-
-// UTF16 returns "utf-16le" or "utf-16be" if body starts with that byte order
-// mark or with ASCII in that form, and otherwise "".
-func UTF16(body []byte) string {
-	switch {
-	case bytes.HasPrefix(body, []byte{0xFF, 0xFE}):
-		return "utf-16le"
-	case bytes.HasPrefix(body, []byte{0xFE, 0xFF}):
-		return "utf-16be"
-	}
-	const units = 6
-	if len(body) < 2*units {
+	if !strings.Contains(strings.ToLower(contentType), "text/html") || startsAsData.Match(start) {
 		return ""
 	}
-	ascii := func(low, high byte) bool { return high == 0 && low >= '\t' && low < 0x7F }
-	little, big := true, true
-	for i := 0; i < 2*units; i += 2 {
-		little = little && ascii(body[i], body[i+1])
-		big = big && ascii(body[i+1], body[i])
-	}
-	switch {
-	case little:
-		return "utf-16le"
-	case big:
-		return "utf-16be"
-	}
-	return ""
-}
-
-// mostlyUTF8 reports whether body is UTF-8 with a few stray bytes in it.
-func mostlyUTF8(body []byte) bool {
-	var good, bad int
-	for len(body) > 0 {
-		r, size := utf8.DecodeRune(body)
-		if size > 1 {
-			good++
-		} else if r == utf8.RuneError {
-			bad++
-		}
-		body = body[size:]
-	}
-	return good >= 3*bad
-}
-
-// declared returns the standard name of the legacy charset that pattern finds
-// in text, or "". The Unicode forms have been ruled out by then.
-func declared(pattern *regexp.Regexp, text []byte) string {
-	match := pattern.FindSubmatch(text)
-	if match == nil {
-		return ""
-	}
-	enc, err := htmlindex.Get(string(match[1]))
-	if err != nil || enc == encoding.Replacement {
-		return ""
-	}
-	name, err := htmlindex.Name(enc)
-	if err != nil || name == utf8Name || name == "utf-16le" || name == "utf-16be" {
-		return ""
-	}
+	_, name, _ := charset.DetermineEncoding(opening(body), "")
 	return name
 }
 
-func decode(body []byte, name string) []byte {
-	enc, err := htmlindex.Get(name)
-	if err != nil {
-		return body
+// opening returns the first meta tags and text of a page. Scripts, styles and
+// other tags are skipped, because they push many a declaration out of the window.
+func opening(page []byte) (kept []byte) {
+	z := html.NewTokenizer(bytes.NewReader(page))
+	for inCode := false; len(kept) < window; {
+		switch z.Next() {
+		case html.ErrorToken:
+			return append(kept, '\n') // the library drops a last character, as one that may be cut
+		case html.StartTagToken, html.SelfClosingTagToken:
+			name, _ := z.TagName()
+			inCode = string(name) == "script" || string(name) == "style"
+			if string(name) == "meta" {
+				kept = append(kept, z.Raw()...)
+			}
+		case html.TextToken:
+			if !inCode {
+				kept = append(kept, bytes.TrimSpace(z.Raw())...)
+			}
+		default:
+			inCode = false
+		}
 	}
-	out, err := enc.NewDecoder().Bytes(body)
-	if err != nil {
-		return body
-	}
-	return out
+	return kept
 }

@@ -1,6 +1,7 @@
 package charset_test
 
 import (
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -26,29 +27,40 @@ func encode(t *testing.T, name, text string) []byte {
 	return out
 }
 
-func TestWhateverIsDeclared(t *testing.T) {
+func TestDeclarationIsBelieved(t *testing.T) {
 	t.Parallel()
-	for _, tt := range [][2]string{
-		{"shift_jis", japanese}, {"euc-jp", japanese}, {"iso-2022-jp", japanese}, {"gbk", chinese},
-		{"big5", "今天的天氣很好，我們一起去公園散步。"}, {"euc-kr", "오늘은 비가 와서 집에 있습니다."},
-		{"windows-1251", russian}, {"koi8-r", russian}, {"windows-1252", french},
-		{"utf-8", russian}, {"utf-16le", japanese}, {"utf-16be", russian},
+	late := "<script>" + strings.Repeat("var a;", 500) + "</script><style>" + strings.Repeat("a{}", 500) + "</style>" +
+		strings.Repeat("<link rel=preload href=/font.woff2>\n<!-- a font -->\n", 50)
+	for name, text := range map[string]string{
+		"windows-1250": "Zażółć gęślą jaźń", "iso-8859-7": "Καλημέρα σας", "windows-1255": "שלום לכולם", "windows-1251": "ЦЕНА ТОВАРА",
+		"windows-874": "สวัสดีตอนเช้า", "shift_jis": japanese, "iso-2022-jp": japanese, "gbk": chinese, "windows-1252": french, "utf-8": russian,
 	} {
-		for _, declared := range []string{tt[0], "", "utf-8", "iso-8859-1", "utf-16", "nonsense"} {
-			page := `<html><meta charset="` + declared + `"><p>` + tt[1] + "</p>"
-			assert.Equal(t, page, string(charset.Decode(encode(t, tt[0], page), "text/html; charset="+declared)), tt[0])
+		for _, tt := range []struct{ contentType, start string }{
+			{"text/html; charset=" + name, `<meta charset="koi8-r">`},
+			{"text/plain; charset=" + name, ""},
+			{"text/html", `<meta http-equiv="Content-Type" content="text/html; charset=` + name + `">`},
+			{"text/html", late + `<META CHARSET=` + name + `>`},
+			{"", `<!doctype html><meta charset="` + name + `">`},
+			{"application/rss+xml", `<?xml version="1.0" encoding="` + name + `"?><rss>`},
+		} {
+			assert.Equal(t, tt.start+text, string(charset.Decode(encode(t, name, tt.start+text), tt.contentType)), name)
 		}
 	}
 }
 
-func TestDeclarationIsKept(t *testing.T) {
+func TestNothingDeclared(t *testing.T) {
 	t.Parallel()
-	for name, text := range map[string]string{
-		"windows-1250": "Zażółć gęślą jaźń", "iso-8859-7": "Καλημέρα σας, τι κάνετε;", "windows-1255": "שלום לכולם היום",
-		"windows-1256": "صباح الخير يا صديقي", "windows-874": "สวัสดีตอนเช้า", "shift_jis": "東京都", "gbk": "北京", "windows-1252": "10 × 2 ½",
+	ascii := strings.Repeat("plain words ", 200)
+	for _, tt := range []struct{ contentType, body, want string }{
+		{"text/html", "<p>café</p>", "<p>café</p>"},
+		{"text/html", "<p>caf\xe9</p>", "<p>café</p>"},
+		{"text/html", "<p>" + ascii + "café", "<p>" + ascii + "cafÃ©"},
+		{"text/plain", ascii + "café", ascii + "café"},
+		{"application/json", `"` + ascii + `café"`, `"` + ascii + `café"`},
+		{"text/html", `["` + ascii + `café"]`, `["` + ascii + `café"]`},
+		{"text/xml", "<a>" + ascii + "café</a>", "<a>" + ascii + "café</a>"},
 	} {
-		page := `<meta http-equiv="Content-Type" content="text/html; charset=` + name + `">` + text
-		assert.Equal(t, page, string(charset.Decode(encode(t, name, page), "text/html")), name)
+		assert.Equal(t, tt.want, string(charset.Decode([]byte(tt.body), tt.contentType)))
 	}
 }
 

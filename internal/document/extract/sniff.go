@@ -4,56 +4,40 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"encoding/xml"
+	"mime"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/bowmark/bowmark/internal/document/charset"
+	"github.com/bowmark/bowmark/internal/document/feed"
 )
 
 const sniffWindow = 2 << 10
 
-var (
-	// rootElement finds the name of the first element, after any prolog.
-	rootElement = regexp.MustCompile(`(?s)^(?:\s|<\?.*?\?>|<!--.*?-->|<![^>]*>)*<([A-Za-z][\w:.-]*)`)
-	commonTag   = regexp.MustCompile(`(?i)<(?:!doctype html|html|head|body|div|p|a|br|h[1-6]|table|script|meta|title|article|main|ul)[\s>/]`)
-)
-
 func head(body []byte) []byte { return body[:min(len(body), sniffWindow)] }
 
 func mediaType(contentType string) string {
-	name, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(name))
+	name, _, _ := mime.ParseMediaType(contentType)
+	return name
 }
 
+func sniff(body []byte) string { return mediaType(http.DetectContentType(body)) }
+
 func isPDF(body []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(head(body), "\ufeff \t\r\n\x00"), []byte("%PDF-"))
+	return sniff(bytes.TrimLeft(head(body), "\ufeff \t\r\n\x00")) == "application/pdf"
 }
 
 // binaryType names the type of body if it is not text, and else returns "".
 func binaryType(body []byte, contentType string) string {
-	if charset.UTF16(body) != "" {
-		return ""
-	}
-	start := head(body)
-	controls := 0
-	for _, c := range start {
-		if c < '\t' || (c > '\r' && c < ' ' && c != 0x1B) {
-			controls++
-		}
-	}
-	// A stray control character does not make a page binary.
-	if controls == 0 || commonTag.Match(start) && bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) {
-		return ""
-	}
-	sniffed, declared := mediaType(http.DetectContentType(start)), mediaType(contentType)
-	known := sniffed != "application/octet-stream" && !strings.HasPrefix(sniffed, "text/")
+	sniffed, declared := sniff(body), mediaType(contentType)
 	switch {
-	case !known && controls*50 < len(start):
+	// Without a NUL, a signature is chance: "BM" starts a bitmap and "BMW" a sentence.
+	case strings.HasPrefix(sniffed, "text/"), !bytes.Contains(charset.Decode(head(body), contentType), []byte{0}):
 		return ""
 	case strings.HasPrefix(declared, "application/vnd."): // more telling than "a zip file"
 		return declared
-	case known:
+	case sniffed != "application/octet-stream":
 		return sniffed
 	case strings.HasPrefix(declared, "text/"):
 		return "binary data"
@@ -61,30 +45,36 @@ func binaryType(body []byte, contentType string) string {
 	return cmp.Or(declared, "binary data")
 }
 
-// kindOf tells the kinds of text apart. The content type only settles doubt.
+// kindOf tells the kinds of text apart.
 func kindOf(text []byte, contentType string) Kind {
 	text = bytes.TrimSpace(text)
 	declared := mediaType(contentType)
-	declaredHTML := strings.Contains(declared, "html")
 	if len(text) > 0 && (text[0] == '{' || text[0] == '[' || strings.Contains(declared, "json")) && json.Valid(text) {
 		return JSON
 	}
-	start := head(text)
-	root := ""
-	if match := rootElement.FindSubmatch(start); match != nil {
-		root = strings.ToLower(string(match[1]))
-	}
-	switch {
-	case root == "rss", root == "feed", root == "atom:feed", root == "rdf:rdf" && bytes.Contains(start, []byte("/rss/")):
+	switch root := rootElement(text); {
+	case root == "rss", root == "feed", root == "rdf" && bytes.Contains(head(text), []byte("/rss/")):
 		return Feed
-	case root == "html", root == "head", root == "body", len(start) > 14 && bytes.EqualFold(start[:14], []byte("<!doctype html")):
+	case root == "html", strings.Contains(declared, "html") && (len(text) == 0 || bytes.Contains(text, []byte("<"))):
 		return HTML
-	case declaredHTML && (len(text) == 0 || bytes.Contains(text, []byte("<"))):
-		return HTML
-	case declared == "text/plain", declared == "text/markdown", strings.Contains(declared, "xml"):
-		return Text
-	case bytes.HasPrefix(start, []byte("<")) && commonTag.Match(start):
+	case declared != "text/plain" && declared != "text/markdown" && !strings.Contains(declared, "xml") && sniff(text) == "text/html":
 		return HTML
 	}
 	return Text
+}
+
+// rootElement returns the name of the element that markup starts with, or "".
+func rootElement(markup []byte) string {
+	if !bytes.HasPrefix(markup, []byte("<")) {
+		return ""
+	}
+	for d := feed.NewDecoder(markup); ; {
+		token, err := d.RawToken()
+		if err != nil {
+			return ""
+		}
+		if start, ok := token.(xml.StartElement); ok {
+			return strings.ToLower(start.Name.Local)
+		}
+	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/bowmark/bowmark/internal/document/charset"
 	"github.com/bowmark/bowmark/internal/document/content"
 	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/document/render"
@@ -74,15 +73,14 @@ func MainMarkdown(src Source) (string, error) {
 	return p.Content, nil
 }
 
-// Read reads src as HTML in any charset. A page without words is no error: its
+// Read reads src as HTML in UTF-8. A page without words is no error: its
 // Content is empty. If Include matches nothing, the Page comes with the error.
 func Read(src Source, opts Options) (*Page, error) {
 	filter, err := compile(opts)
 	if err != nil {
 		return nil, err
 	}
-	text := charset.Decode(src.Body, src.ContentType)
-	doc, err := dom.Parse(text, filter.active())
+	doc, err := dom.Parse(src.Body, filter.active())
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +108,7 @@ func Read(src Source, opts Options) (*Page, error) {
 		return p, err
 	}
 	if opts.Format == HTML && !filter.active() {
-		p.Content = string(text)
+		p.Content = string(src.Body)
 		return p, nil
 	}
 	return p, p.write(opts.Format, base, roots)

@@ -3,7 +3,6 @@
 package response
 
 import (
-	"bytes"
 	"encoding/json"
 	"html"
 	"io"
@@ -12,11 +11,10 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/PuerkitoBio/goquery"
-	"golang.org/x/net/html/charset"
 
+	"github.com/bowmark/bowmark/internal/document/charset"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 )
 
@@ -46,13 +44,7 @@ func New(u *url.URL, status int, header http.Header, body []byte) *Answer {
 		a.Kind, a.Text = recipe.KindFile, string(body)
 		return a
 	}
-	if !utf8.Valid(body) {
-		enc, _, _ := charset.DetermineEncoding(body, header.Get("Content-Type"))
-		if decoded, err := enc.NewDecoder().Bytes(body); err == nil {
-			body = decoded
-		}
-	}
-	a.Text = string(bytes.TrimPrefix(body, []byte("\ufeff")))
+	a.Text = string(charset.Decode(body, header.Get("Content-Type")))
 	trimmed := strings.TrimSpace(a.Text)
 	var isJSON bool
 	switch a.JSON, isJSON = decodeJSON(trimmed, a.MediaType()); {

@@ -76,6 +76,8 @@ func TestDialects(t *testing.T) {
 	assert.Equal(t, "<p>plain", string(decodeText("<p>plain", "base64")))
 	r := Response{Content: Content{MimeType: "text/html; charset=latin1", Text: "café"}}
 	assert.Equal(t, "text/html; charset=utf-8", r.Header().Get("Content-Type"))
+	r = Response{Content: Content{MimeType: "text/html", Text: "<meta charset=latin1>café"}}
+	assert.Equal(t, "text/html; charset=utf-8", r.Header().Get("Content-Type"))
 }
 
 func TestBadFiles(t *testing.T) {

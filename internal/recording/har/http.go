@@ -105,7 +105,9 @@ func (r *Response) Header() http.Header {
 		h.Set("Content-Type", r.Content.MimeType)
 	}
 	media, attrs, _ := mime.ParseMediaType(h.Get("Content-Type"))
-	if cs := attrs["charset"]; cs != "" && !strings.EqualFold(cs, "utf-8") && r.Content.Encoding == "" &&
+	// Markup may name the charset that it was served in, which the stored text no longer has.
+	declares := attrs["charset"] != "" || strings.HasSuffix(media, "html") || strings.HasSuffix(media, "xml")
+	if declares && !strings.EqualFold(attrs["charset"], "utf-8") && r.Content.Encoding == "" &&
 		utf8.RuneCountInString(r.Content.Text) != len(r.Content.Text) {
 		h.Set("Content-Type", media+"; charset=utf-8")
 	}

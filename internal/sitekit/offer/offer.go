@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/charset"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -59,17 +58,9 @@ func (it item) priced() []quote {
 	return slices.DeleteFunc(slices.Clone(it.quotes), func(q quote) bool { return q.price.IsZero() })
 }
 
-// UTF8 returns the body of a page as UTF-8.
-func UTF8(res *reach.Response) []byte {
-	if res.Rendered {
-		return res.Body
-	}
-	return charset.Decode(res.Body, res.Header.Get("Content-Type"))
-}
-
 // Read returns the offer on a page.
 func Read(res *reach.Response) Offer {
-	p := parse(UTF8(res), res.URL)
+	p := parse([]byte(res.Text()), res.URL)
 	if p == nil {
 		return Offer{}
 	}

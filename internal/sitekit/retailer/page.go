@@ -29,7 +29,7 @@ func Get(ctx context.Context, call *bowmark.Call, req reach.Request) (Page, erro
 	if err != nil {
 		return nil, err
 	}
-	page := Page(offer.UTF8(res))
+	page := Page(res.Text())
 	if !page.Has("</html>") && !page.Has("</HTML>") {
 		call.Warn(bowmark.CodeIncomplete, "the page was cut off, so some of it may be missing")
 	}
