@@ -20,11 +20,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/core/health"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/internal/core/share"
 	"github.com/bowmark/bowmark/internal/core/signin"
-	"github.com/bowmark/bowmark/internal/core/tenancy"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -59,6 +58,7 @@ type Config struct {
 // a wall's clearance, and nothing of that reaches another client. It is safe
 // for concurrent use, and is meant to live as long as the program.
 type Client struct {
+	holder
 	cfg     Config
 	parent  *Client
 	closed  atomic.Bool
@@ -66,10 +66,11 @@ type Client struct {
 	service *hosted.Client // or nil
 	reads   *share.Group
 	logins  *signin.Keeper
-	health  health.Tracker
 	kept    keptValues
-	scope   tenancy.Scope
 }
+
+// holder is embedded under an unexported name, so that our own packages can reach the parts in it and users cannot.
+type holder = access.Holder
 
 // New returns a Client. It starts nothing until it is used.
 func New(cfg Config) (*Client, error) { return newClient(cfg, nil) }
@@ -126,7 +127,7 @@ func newClient(cfg Config, parent *Client) (*Client, error) {
 	}
 	c := &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL), logins: signin.New(cfg.Secrets)}
 	if parent != nil {
-		c.scope.Parent = &parent.scope
+		access.Of(c).Scope.Parent = &access.Of(parent).Scope
 	}
 	return c, nil
 }
@@ -135,7 +136,7 @@ func newClient(cfg Config, parent *Client) (*Client, error) {
 // Later calls fail as closed. Closing twice is harmless.
 func (c *Client) Close() error {
 	c.closed.Store(true)
-	c.scope.Close()
+	access.Of(c).Scope.Close()
 	if c.service != nil && c.parent == nil {
 		c.service.Close()
 	}
@@ -156,12 +157,26 @@ type binding struct {
 	account *account // of the running function, or nil
 }
 
-type bindingKey struct{}
+// carried is what a context holds under clientKey: where its calls go, and where their steps are recorded.
+type carried struct {
+	binding // with no client, the default one serves
+	trace   *Trace
+}
+
+type clientKey struct{}
+
+func carriedBy(ctx context.Context) carried {
+	c, _ := ctx.Value(clientKey{}).(carried)
+	return c
+}
+
+// bind returns a context whose calls go where b says.
+func (b binding) bind(ctx context.Context) context.Context {
+	return context.WithValue(ctx, clientKey{}, carried{b, carriedBy(ctx).trace})
+}
 
 // Bind returns a context whose calls go through c, outside any session.
-func (c *Client) Bind(ctx context.Context) context.Context {
-	return context.WithValue(health.With(tenancy.With(ctx, &c.scope), &c.health), bindingKey{}, binding{client: c})
-}
+func (c *Client) Bind(ctx context.Context) context.Context { return binding{client: c}.bind(ctx) }
 
 var (
 	chosenDefault  atomic.Pointer[binding] // nil until SetDefault is called
@@ -180,7 +195,8 @@ func ClientFrom(ctx context.Context) (*Client, error) {
 }
 
 func bindingOf(ctx context.Context) (b binding, err error) {
-	b, bound := ctx.Value(bindingKey{}).(binding)
+	b = carriedBy(ctx).binding
+	bound := b.client != nil
 	if chosen := chosenDefault.Load(); !bound && chosen != nil {
 		b = *chosen
 	} else if !bound {

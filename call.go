@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/base/deep"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/core/share"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
-	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -70,14 +70,14 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if inFanOut, _ := callctx.Budget(ctx); inFanOut {
-		if err := c.health.Admit(f.def.Path); err != nil {
+	if callctx.Of(ctx).InFanOut {
+		if err := access.Of(c).Health.Admit(f.def.Path); err != nil {
 			return nil, err
 		}
 	}
 
 	if f.def.Writes {
-		custody.WatchOf(ctx).Unseen(true)
+		callctx.Of(ctx).Watch.Unseen(true)
 	}
 	if f.connection != nil {
 		if name := reflect.ValueOf(req).FieldByIndex(f.connection).String(); name != "" {
@@ -171,7 +171,7 @@ func (f *Func[Req, Res]) run(ctx context.Context, b binding, req Req) (a answer[
 
 	// The binding is pinned, so that nested calls keep to the client that this
 	// one found, whatever becomes of the default.
-	ctx = context.WithValue(call.visit.Bind(ctx), bindingKey{}, b)
+	ctx = b.bind(call.visit.Bind(ctx))
 	if a.res, err = f.def.Run(ctx, call, req); a.res == nil {
 		return a, cmp.Or(err, errNoResult)
 	}

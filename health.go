@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/pace"
@@ -31,7 +32,7 @@ type Health struct {
 
 // Health returns the record of the function at path.
 func (c *Client) Health(path string) Health {
-	s := c.health.Stats(path)
+	s := access.Of(c).Health.Stats(path)
 	return Health{
 		Calls: s.Calls, Failures: s.Failures, Streak: s.Streak, P50: s.P50, P95: s.P95,
 		Rung: reach.Rung(s.Rung), RestingUntil: s.RestingUntil, LastError: s.LastError,
@@ -40,7 +41,7 @@ func (c *Client) Health(path string) Health {
 
 func (c *Client) recordHealth(ctx context.Context, path string, start time.Time, m *callctx.Meter, err error) {
 	if e := fault.From(err); e == nil || sitesFault(ctx, e, m.HeldUp(time.Since(start))) {
-		c.health.Record(path, start, m.Rung(), e)
+		access.Of(c).Health.Record(path, start, m.Rung(), e)
 	}
 }
 
@@ -51,8 +52,7 @@ func sitesFault(ctx context.Context, e *Error, heldUp bool) bool {
 	}
 	switch e.Code {
 	case CodeTimeout:
-		_, wholeBudget := callctx.Budget(ctx)
-		return !heldUp && (wholeBudget || callctx.Deadline(ctx).IsZero())
+		return !heldUp && (callctx.Of(ctx).WholeBudget || callctx.Deadline(ctx).IsZero())
 	case CodeBadArgument, CodeNotFound, CodeCanceled, CodeUnsupported, CodeClosed, CodeForbiddenAddress, CodeInputRequired,
 		CodeNoAPIKey, CodeBadKey, CodePaymentRequired:
 		return false

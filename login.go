@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -61,12 +62,10 @@ type LoginStatus struct {
 	LastSignIn time.Time `json:"lastSignIn,omitzero"`
 }
 
-type loginKey struct{}
-
 // WithLogin returns a context whose calls use the saved login of that name. They
 // share no fetch and no cached result. An empty name means none.
 func WithLogin(ctx context.Context, name string) context.Context {
-	return context.WithValue(ctx, loginKey{}, name)
+	return callctx.With(ctx, func(s *callctx.State) { s.Login = &name })
 }
 
 // NewSessionAs is [Client.NewSession] for calls that use the saved login of that

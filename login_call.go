@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/core/signin"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -36,11 +37,13 @@ type errand struct {
 
 // loginName returns the login that calls under ctx name, or "".
 func (b binding) loginName(ctx context.Context) string {
-	name, named := ctx.Value(loginKey{}).(string)
-	if !named && b.session != nil {
+	if name := callctx.Of(ctx).Login; name != nil {
+		return *name
+	}
+	if b.session != nil {
 		return b.session.login
 	}
-	return name
+	return ""
 }
 
 func (e errand) run(ctx context.Context) error {
@@ -59,7 +62,7 @@ func (e errand) run(ctx context.Context) error {
 	at := e.stoppedBy(ctx, err)
 	// A function that declares no site has only now shown where it goes. A bare 403
 	// is worth a saved login, though not a person's time.
-	if s, ok := errors.AsType[*stop](err); ok && custody.AttendantOf(ctx) != nil && e.site == nil && !s.seen.Wrote &&
+	if s, ok := errors.AsType[*stop](err); ok && callctx.Of(ctx).Attendant != nil && e.site == nil && !s.seen.Wrote &&
 		(at != nil || (s.seen.Forbidden && fault.CodeOf(err) == fault.Blocked)) {
 		if login, err := e.b.client.logins.Only(ctx, cmp.Or(at, s).origin()); err != nil {
 			return err
@@ -78,7 +81,7 @@ func (e errand) choose(ctx context.Context) (*Login, error) {
 	keeper, name := e.b.client.logins, e.b.loginName(ctx)
 	origins := e.origins()
 	if name == "" {
-		if custody.AttendantOf(ctx) == nil || len(origins) == 0 {
+		if callctx.Of(ctx).Attendant == nil || len(origins) == 0 {
 			return nil, nil
 		}
 		return keeper.Only(ctx, origins[0])
@@ -198,7 +201,7 @@ func (e errand) stoppedBy(ctx context.Context, err error) *stop {
 	if _, told := errors.AsType[*Need](err); !watched || told {
 		return nil
 	}
-	s, attendant := *found, custody.AttendantOf(ctx)
+	s, attendant := *found, callctx.Of(ctx).Attendant
 	if s.seen.Page == "" && e.origin != "" { // it went by a browser of its own
 		s.seen.Page = e.origin + "/"
 	}
@@ -276,19 +279,19 @@ func (e errand) origins() (origins []string) {
 // watch returns a context that follows one run of a function, if anything could
 // come of that, and otherwise ctx and nil.
 func (b binding) watch(ctx context.Context, site *SignIn, writes bool) (context.Context, *custody.Watch) {
-	outer := custody.WatchOf(ctx)
+	outer := callctx.Of(ctx).Watch
 	if b.account != nil && b.account.signingIn {
 		return ctx, nil // the sign-in's own watch goes on
 	}
-	if b.account == nil && site == nil && outer == nil && custody.AttendantOf(ctx) == nil {
+	if b.account == nil && site == nil && outer == nil && callctx.Of(ctx).Attendant == nil {
 		return ctx, nil
 	}
-	w := &custody.Watch{Guard: custody.GuardOf(ctx), Detect: b.account != nil || site != nil, Writes: writes}
+	w := &custody.Watch{Guard: callctx.Of(ctx).Guard(), Detect: b.account != nil || site != nil, Writes: writes}
 	if b.account != nil {
 		w.Guard = b.account.guard
 	}
 	if site != nil {
 		w.SignInPage, _ = url.Parse(site.Page) // without it, other signs tell a wall
 	}
-	return custody.WithWatch(ctx, w), w
+	return callctx.WithWatch(ctx, w), w
 }

@@ -32,7 +32,7 @@ func (e errand) signIn(guard *custody.Guard, page string) signin.SignIn {
 		a := &account{login: login, guard: guard, visit: c.reach.NewVisit(), signingIn: true}
 		signin.Guard(guard, login, reach.State{})
 		w := &custody.Watch{Guard: guard}
-		ctx = context.WithValue(custody.WithWatch(a.visit.Bind(ctx), w), bindingKey{}, binding{client: c, account: a})
+		ctx = binding{client: c, account: a}.bind(callctx.WithWatch(a.visit.Bind(ctx), w))
 		defer func() {
 			if p := recover(); p != nil {
 				err = fault.New(fault.Internal, "the sign-in of %s panicked: %v; this is a bug in it", e.path, p)

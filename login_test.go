@@ -19,6 +19,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/core/totp"
 	"github.com/bowmark/bowmark/internal/dev/club"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -309,7 +310,7 @@ func TestALoginReachesOnlyTheCallsThatNameIt(t *testing.T) {
 func TestAnAttendedCallTakesTheSitesOnlyLogin(t *testing.T) {
 	t.Parallel()
 	m, _ := newMember(t, bowmark.Config{})
-	ctx := custody.Attend(m.Bind(t.Context()), new(custody.Attendant))
+	ctx := callctx.Attend(m.Bind(t.Context()), new(custody.Attendant))
 	require.NoError(t, m.get(ctx, "/members/401"))
 	second := m.site.Login()
 	second.Name = "second"

@@ -29,7 +29,7 @@ func (c *Client) NewSession() *Session {
 
 // Bind returns a context whose calls go through s and its client.
 func (s *Session) Bind(ctx context.Context) context.Context {
-	return context.WithValue(ctx, bindingKey{}, binding{client: s.client, session: s})
+	return binding{client: s.client, session: s}.bind(ctx)
 }
 
 // Close ends the session. Later calls fail as closed. Closing twice is harmless.

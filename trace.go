@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -58,17 +59,12 @@ type Trace struct {
 	steps []Step
 }
 
-type (
-	traceKey  struct{}
-	parentKey struct{}
-)
-
 // WithTrace returns a context whose calls are recorded in a new Trace, as well
 // as in any that ctx has already.
 func WithTrace(ctx context.Context) (context.Context, *Trace) {
-	t := new(Trace)
-	t.outer, _ = ctx.Value(traceKey{}).(*Trace)
-	return context.WithValue(ctx, traceKey{}, t), t
+	c := carriedBy(ctx)
+	c.trace = &Trace{outer: c.trace}
+	return context.WithValue(ctx, clientKey{}, c), c.trace
 }
 
 // Steps returns the calls that have ended, in that order: a capability comes
@@ -81,7 +77,7 @@ func (t *Trace) Steps() []Step {
 
 // record adds step to the traces of ctx.
 func record(ctx context.Context, step Step) {
-	for t, _ := ctx.Value(traceKey{}).(*Trace); t != nil; t = t.outer {
+	for t := carriedBy(ctx).trace; t != nil; t = t.outer {
 		t.mu.Lock()
 		t.steps = append(t.steps, step)
 		t.mu.Unlock()
@@ -90,9 +86,8 @@ func record(ctx context.Context, step Step) {
 
 // observe does work inside the interceptor, then traces and logs step.
 func (c *Client) observe(ctx context.Context, step *Step, work func(context.Context) error) error {
-	if parent, ok := ctx.Value(parentKey{}).(*Step); ok {
-		step.Parent, step.Capability = parent.Path, cmp.Or(step.Capability, parent.Capability)
-	}
+	caller := callctx.Of(ctx).Caller
+	step.Parent, step.Capability = caller.Path, cmp.Or(step.Capability, caller.Capability)
 	start := time.Now()
 	finish := func(err error) error {
 		step.Duration, step.Status, step.Err = time.Since(start), StatusOK, fault.From(err)
@@ -105,7 +100,10 @@ func (c *Client) observe(ctx context.Context, step *Step, work func(context.Cont
 		}
 		return nil
 	}
-	next := func(ctx context.Context) error { return finish(work(context.WithValue(ctx, parentKey{}, step))) }
+	next := func(ctx context.Context) error {
+		self := callctx.Caller{Path: step.Path, Capability: step.Capability}
+		return finish(work(callctx.With(ctx, func(s *callctx.State) { s.Caller = self })))
+	}
 
 	var err error
 	if c.cfg.Interceptor != nil {

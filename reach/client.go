@@ -48,7 +48,7 @@ func New(cfg Config) (*Client, error) {
 		Path: b.Path, RemoteURL: b.RemoteURL, RemoteOnly: b.RemoteOnly,
 		AllowHeadful: b.AllowHeadful, MaxPages: b.MaxPages, IdleTimeout: b.IdleTimeout,
 	})
-	return newClient(cfg, pace.New(), pool)
+	return newClient(cfg, newPacer(cfg.PaceStore), pool)
 }
 
 // Derive returns a Client for another tenant. It shares c's pacing and browser

@@ -46,6 +46,9 @@ type Config struct {
 	Pace Pace
 	// HostPace sets the pace of single hosts, by name, ahead of Pace.
 	HostPace map[string]Pace
+	// PaceStore, if set, shares each host's pace with other processes. The bound on
+	// concurrent requests stays each process's own. A derived client has its parent's.
+	PaceStore PaceStore
 	// NoWait skips pacing and the waits between polls and retries. It is for
 	// replays and fake transports; on a real site it gets you blocked.
 	NoWait bool

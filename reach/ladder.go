@@ -27,7 +27,7 @@ func (v *Visit) Do(ctx context.Context, req Request) (*Response, error) {
 		return nil, err
 	}
 	top := cmp.Or(req.MaxRung, RungBrowser)
-	if ctx.Value(httpOnlyKey{}) != nil {
+	if callctx.Of(ctx).HTTPOnly {
 		top = min(top, RungTLS)
 	}
 	if req.Write || req.Save != nil || req.NoRedirect || req.method() != http.MethodGet {
@@ -49,14 +49,14 @@ func (v *Visit) Do(ctx context.Context, req Request) (*Response, error) {
 // climb goes on from a rung that was answered with the challenge w, as res and err.
 func (v *Visit) climb(ctx context.Context, req Request, u *url.URL, from, top Rung, w *Wall, res *Response, err error) (*Response, error) {
 	c := v.client
-	passed := func(f foothold, res *Response, err error) (*Response, error) {
+	passed := func(f route, res *Response, err error) (*Response, error) {
 		c.rungs.remember(u.Host, f)
 		res.Wall = cleared(w)
 		return res, err
 	}
 
 	if from < RungTLS && top >= RungTLS && c.cfg.Transport == nil && res.URL.Scheme == "https" {
-		f := foothold{rung: RungTLS}
+		f := route{rung: RungTLS}
 		if res, err := v.try(ctx, req, u, f); res != nil && res.Wall == nil {
 			return passed(f, res, err)
 		}
@@ -77,14 +77,14 @@ func (v *Visit) climb(ctx context.Context, req Request, u *url.URL, from, top Ru
 	case rendered.Wall != nil && !rendered.Wall.Cleared:
 		return rendered, renderErr
 	}
-	f := foothold{rung: RungCookies, userAgent: userAgent}
+	f := route{rung: RungCookies, userAgent: userAgent}
 	if res, err = v.try(ctx, req, u, f); res != nil && res.Wall == nil {
 		return passed(f, res, err)
 	}
 	if top < RungBrowser {
 		return res, err
 	}
-	return passed(foothold{rung: RungBrowser, userAgent: userAgent}, rendered, renderErr)
+	return passed(route{rung: RungBrowser, userAgent: userAgent}, rendered, renderErr)
 }
 
 func (r Request) page(url string) Page {
@@ -101,8 +101,6 @@ func (r Request) landing(u *url.URL) Page {
 	return r.page(cmp.Or(r.Header.Get("Referer"), origin(u)+"/"))
 }
 
-type httpOnlyKey struct{}
-
 // Either is for a task of several requests that a page can also do by itself,
 // such as starting a search and polling for its result. It calls overHTTP,
 // whose requests keep to rungs 1 and 2. If that meets a challenge, or the host
@@ -117,7 +115,7 @@ func (v *Visit) Either(ctx context.Context, overHTTP func(context.Context) error
 	if c.rungs.recall(u.Host).rung == RungBrowser {
 		return v.Render(ctx, page)
 	}
-	err = overHTTP(context.WithValue(ctx, httpOnlyKey{}, true))
+	err = overHTTP(callctx.With(ctx, func(s *callctx.State) { s.HTTPOnly = true }))
 	w := challengeIn(err)
 	if w == nil {
 		return nil, err
@@ -127,7 +125,7 @@ func (v *Visit) Either(ctx context.Context, overHTTP func(context.Context) error
 		return nil, needsBrowser(u.Host, w, err)
 	}
 	if err == nil {
-		c.rungs.remember(u.Host, foothold{rung: RungBrowser, userAgent: userAgent})
+		c.rungs.remember(u.Host, route{rung: RungBrowser, userAgent: userAgent})
 		res.Wall = cleared(w)
 	}
 	return res, err

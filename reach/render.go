@@ -11,8 +11,6 @@ import (
 
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
-	"github.com/bowmark/bowmark/internal/fetch/custody"
-	"github.com/bowmark/bowmark/internal/fetch/tabs"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -61,7 +59,7 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 		}
 		return res, "", nil
 	}
-	if err := cmp.Or(c.BrowserAvailable(), custody.WatchOf(ctx).Sending(u, nil, nil)); err != nil {
+	if err := cmp.Or(c.BrowserAvailable(), callctx.Of(ctx).Watch.Sending(u, nil, nil)); err != nil {
 		return nil, "", err
 	}
 	if err := c.obeyRobots(ctx, u, page.Robots); err != nil {
@@ -74,10 +72,16 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 	return res, userAgent, watched(ctx, Request{Judge: page.Judge}, u, res, err)
 }
 
-// sampleAnswer returns what the page's own request would be answered, if the
-// transport is that of the bundled samples, which must work without a browser.
+// PageAnswerer is a [Config.Transport] that can stand in for the browser. The bundled samples are one, so that they
+// work where no browser is installed.
+type PageAnswerer interface {
+	// PageAnswer returns the answer that the page's own captured request would get, or nil to have the page rendered.
+	PageAnswer(page *url.URL) []byte
+}
+
+// sampleAnswer returns the answer of a transport that is a [PageAnswerer], or nil.
 func (c *Client) sampleAnswer(page Page, u *url.URL) *Response {
-	samples, ok := c.cfg.Transport.(interface{ PageAnswer(*url.URL) []byte })
+	samples, ok := c.cfg.Transport.(PageAnswerer)
 	if !ok || page.OnAnswer == nil {
 		return nil
 	}
@@ -107,7 +111,7 @@ func (v *Visit) load(ctx context.Context, page Page, u *url.URL, headful bool) (
 	if err != nil {
 		return nil, "", err
 	}
-	callctx.MeterOf(ctx).Used(int(RungBrowser))
+	callctx.Of(ctx).Meter.Used(int(RungBrowser))
 	err = tab.Navigate(ctx, u.String())
 	release()
 	if err != nil {
@@ -125,7 +129,7 @@ func (v *Visit) load(ctx context.Context, page Page, u *url.URL, headful bool) (
 }
 
 // openTab opens a page on the client's network, with the visit's state.
-func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*tabs.Tab, error) {
+func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*callctx.Tab, error) {
 	c := v.client
 	if err := cmp.Or(c.checkOpen(), c.BrowserAvailable()); err != nil {
 		return nil, err
@@ -135,12 +139,12 @@ func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*tabs.Tab, e
 	} else {
 		opts.Forward, opts.Tunnel = c.pooled, c.egress.Tunnel
 	}
-	custody.WatchOf(ctx).Unseen(false)
+	callctx.Of(ctx).Watch.Unseen(false)
 	state := v.State()
 	opts.Cookies, opts.Storage = append(c.clearance.All(), state.Cookies...), state.Storage
 	opts.MaxBody = c.cfg.MaxBodyBytes
 
-	done := callctx.MeterOf(ctx).Queue()
+	done := callctx.Of(ctx).Meter.Queue()
 	tab, err := c.pool.Open(ctx, opts)
 	done()
 	if err != nil {
@@ -156,7 +160,7 @@ func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*tabs.Tab, e
 		v.Restore(State{Cookies: cookies, Storage: storage})
 		return err
 	}
-	return &tabs.Tab{Tab: tab, Lend: lend}, nil
+	return &callctx.Tab{Tab: tab, Lend: lend}, nil
 }
 
 // watcher follows a loading page until it is done.

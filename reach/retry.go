@@ -24,7 +24,7 @@ const (
 )
 
 // try sends req on one rung, and a read again after a passing failure.
-func (v *Visit) try(ctx context.Context, req Request, u *url.URL, at foothold) (*Response, error) {
+func (v *Visit) try(ctx context.Context, req Request, u *url.URL, at route) (*Response, error) {
 	c := v.client
 	for attempt := 0; ; attempt++ {
 		res, saved, err := v.follow(ctx, req, u, at)
@@ -89,7 +89,7 @@ func (c *Client) turn(ctx context.Context, u *url.URL, own Pace) (release func()
 	if p == (Pace{}) && !loopback(u.Hostname()) {
 		p = Pace{Every: 100 * time.Millisecond, Burst: 20, Concurrent: 8}
 	}
-	defer callctx.MeterOf(ctx).Queue()()
+	defer callctx.Of(ctx).Meter.Queue()()
 	return c.pacer.Acquire(ctx, u.Host, pace.Limit{Every: p.Every, Burst: p.Burst, Concurrent: p.Concurrent}, callctx.Deadline(ctx))
 }
 

@@ -7,7 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/robots"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -26,17 +26,15 @@ func newRobotsCache() *robotsCache {
 	return cache
 }
 
-type fetchingRobotsKey struct{}
-
 // obeyRobots refuses u if robots.txt applies and forbids it.
 func (c *Client) obeyRobots(ctx context.Context, u *url.URL, asked bool) error {
-	if (!asked && !c.cfg.Robots) || u.Path == "/robots.txt" || ctx.Value(fetchingRobotsKey{}) != nil {
+	if (!asked && !c.cfg.Robots) || u.Path == "/robots.txt" || callctx.Of(ctx).SkipRobots {
 		return nil
 	}
 	site := origin(u)
 	entry, ok := c.robots.Get(site)
 	if !ok || time.Now().After(entry.expires) {
-		ctx := context.WithValue(custody.WithWatch(ctx, nil), fetchingRobotsKey{}, true)
+		ctx := callctx.With(ctx, func(s *callctx.State) { s.Watch, s.SkipRobots = nil, true })
 		res, err := c.NewVisit().Do(ctx, Request{URL: site + "/robots.txt", MaxRung: RungTLS})
 		entry = robotsEntry{expires: time.Now().Add(robotsLifetime)}
 		switch {

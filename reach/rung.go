@@ -29,29 +29,29 @@ func (r Rung) String() string {
 // it, so that a host which has dropped its wall gets cheap again.
 const rungLifetime = 30 * time.Minute
 
-// foothold is a way that worked for a host.
-type foothold struct {
+// route is a way that worked for a host.
+type route struct {
 	rung Rung
 	// userAgent is the browser's, on rungs 3 and 4: clearance is tied to it.
 	userAgent string
 	expires   time.Time
 }
 
-type rungMemory struct{ hosts *lru.Cache[string, foothold] }
+type rungMemory struct{ hosts *lru.Cache[string, route] }
 
 func newRungMemory() *rungMemory {
-	hosts, _ := lru.New[string, foothold](4096) // fails only for a size below 1
+	hosts, _ := lru.New[string, route](4096) // fails only for a size below 1
 	return &rungMemory{hosts}
 }
 
-func (m *rungMemory) recall(host string) foothold {
+func (m *rungMemory) recall(host string) route {
 	if f, ok := m.hosts.Get(host); ok && time.Now().Before(f.expires) {
 		return f
 	}
-	return foothold{rung: RungHTTP}
+	return route{rung: RungHTTP}
 }
 
-func (m *rungMemory) remember(host string, f foothold) {
+func (m *rungMemory) remember(host string, f route) {
 	f.expires = time.Now().Add(rungLifetime)
 	m.hosts.Add(host, f)
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/url"
 
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
 )
 
@@ -54,7 +55,7 @@ func (l Login) LogValue() slog.Value { return slog.StringValue(l.Name) }
 
 // watched tells the call's watch, if it has one, how a request to u ended.
 func watched(ctx context.Context, req Request, u *url.URL, res *Response, err error) error {
-	w := custody.WatchOf(ctx)
+	w := callctx.Of(ctx).Watch
 	if w == nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 
 // follow sends req and follows its redirects. saved reports that req.Save was
 // handed the body.
-func (v *Visit) follow(ctx context.Context, req Request, u *url.URL, at foothold) (res *Response, saved bool, err error) {
+func (v *Visit) follow(ctx context.Context, req Request, u *url.URL, at route) (res *Response, saved bool, err error) {
 	req.Method = req.method()
 	var written *url.URL // where a write went before it was redirected
 	for hops := 0; ; hops++ {
@@ -85,9 +85,9 @@ func redirected(req Request, from *url.URL, res *Response) (Request, *url.URL, e
 func origin(u *url.URL) string { return custody.Origin(u) }
 
 // send makes one exchange.
-func (v *Visit) send(ctx context.Context, req Request, u *url.URL, at foothold) (res *Response, saved bool, err error) {
+func (v *Visit) send(ctx context.Context, req Request, u *url.URL, at route) (res *Response, saved bool, err error) {
 	c := v.client
-	if err := cmp.Or(c.egress.CheckURL(u), custody.WatchOf(ctx).Sending(u, req.Header, req.Body)); err != nil {
+	if err := cmp.Or(c.egress.CheckURL(u), callctx.Of(ctx).Watch.Sending(u, req.Header, req.Body)); err != nil {
 		return nil, false, err
 	}
 	if err := c.obeyRobots(ctx, u, req.Robots); err != nil {
@@ -115,7 +115,7 @@ func (v *Visit) send(ctx context.Context, req Request, u *url.URL, at foothold) 
 		transport = c.chrome
 	}
 	revalidation := c.validators.prepare(out, req)
-	callctx.MeterOf(ctx).Used(int(at.rung))
+	callctx.Of(ctx).Meter.Used(int(at.rung))
 	in, err := transport.RoundTrip(out)
 	if err != nil {
 		return nil, false, networkError(ctx, req, u, err)
@@ -137,7 +137,7 @@ func (v *Visit) send(ctx context.Context, req Request, u *url.URL, at foothold) 
 	return res, saved, nil
 }
 
-func (v *Visit) httpRequest(ctx context.Context, req Request, u *url.URL, at foothold) (*http.Request, error) {
+func (v *Visit) httpRequest(ctx context.Context, req Request, u *url.URL, at route) (*http.Request, error) {
 	target := *u
 	target.User = nil
 	out, err := http.NewRequestWithContext(ctx, req.Method, target.String(), bytes.NewReader(req.Body))
@@ -160,7 +160,7 @@ func (v *Visit) httpRequest(ctx context.Context, req Request, u *url.URL, at foo
 	}
 	if !req.NoCookies {
 		for _, c := range v.cookiesFor(u) {
-			if custody.GuardOf(ctx).MaySend(c.Name, u) {
+			if callctx.Of(ctx).Guard().MaySend(c.Name, u) {
 				out.AddCookie(c)
 			}
 		}

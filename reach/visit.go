@@ -10,7 +10,6 @@ import (
 
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/jar"
-	"github.com/bowmark/bowmark/internal/fetch/tabs"
 	"github.com/bowmark/bowmark/internal/fetch/wall"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -36,7 +35,7 @@ func (c *Client) NewVisit() *Visit {
 // interleave, such as opening a cart and adding to it. It holds back only other
 // calls of Lock, not requests.
 func (v *Visit) Lock(ctx context.Context) (unlock func(), err error) {
-	defer callctx.MeterOf(ctx).Queue()()
+	defer callctx.Of(ctx).Meter.Queue()()
 	select {
 	case v.held <- struct{}{}:
 		return func() { <-v.held }, nil
@@ -47,7 +46,9 @@ func (v *Visit) Lock(ctx context.Context) (unlock func(), err error) {
 
 // Bind returns a context in which recorded browsing, as in package learned,
 // uses this visit. The context of a running function is bound already.
-func (v *Visit) Bind(ctx context.Context) context.Context { return tabs.With(ctx, v.openTab) }
+func (v *Visit) Bind(ctx context.Context) context.Context {
+	return callctx.With(ctx, func(s *callctx.State) { s.OpenTab = v.openTab })
+}
 
 // Jar returns the visit's cookies, to read one or to set one.
 func (v *Visit) Jar() http.CookieJar { return v.jar }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/browseragent/chat"
-	"github.com/bowmark/bowmark/internal/core/tenancy"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -66,7 +66,7 @@ func Configure(client *bowmark.Client, cfg Config) error {
 	cfg.MaxSteps, cfg.MaxTime = cmp.Or(cfg.MaxSteps, 40), cmp.Or(cfg.MaxTime, 5*time.Minute)
 	cfg.MaxOpen, cfg.MaxIdle = cmp.Or(cfg.MaxOpen, 3), cmp.Or(cfg.MaxIdle, 20*time.Minute)
 	a := &agent{Config: cfg, owner: client, hosts: hosts, links: newLinks(cfg.WatchURL)}
-	if _, taken := tenancy.Of(client).Values.LoadOrStore(agentKey{}, a); taken {
+	if _, taken := access.Of(client).Scope.Values.LoadOrStore(agentKey{}, a); taken {
 		return fault.Argument("client", "its agent is configured already; derive a client for other settings")
 	}
 	return nil
@@ -84,7 +84,7 @@ type agentKey struct{}
 
 // agentOf returns the agent of client or of the nearest client above it, or nil.
 func agentOf(client *bowmark.Client) *agent {
-	for scope := tenancy.Of(client); scope != nil; scope = scope.Parent {
+	for scope := &access.Of(client).Scope; scope != nil; scope = scope.Parent {
 		if a, ok := scope.Values.Load(agentKey{}); ok {
 			return a.(*agent)
 		}

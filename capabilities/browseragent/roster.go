@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/core/tenancy"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -23,7 +23,7 @@ type roster struct {
 type rosterKey struct{}
 
 func rosterOf(client *bowmark.Client) *roster {
-	r, _ := tenancy.Of(client).Values.LoadOrStore(rosterKey{}, new(roster))
+	r, _ := access.Of(client).Scope.Values.LoadOrStore(rosterKey{}, new(roster))
 	return r.(*roster)
 }
 

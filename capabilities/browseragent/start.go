@@ -13,12 +13,11 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/core/argcodec"
-	"github.com/bowmark/bowmark/internal/core/tenancy"
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
-	"github.com/bowmark/bowmark/internal/fetch/tabs"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/recorder"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -111,7 +110,7 @@ func newTask(ctx context.Context, a *agent, client *bowmark.Client, req StartReq
 		id: "ba_" + strings.ToLower(rand.Text()[:16]), req: req, created: time.Now().UTC(),
 		agent: a, client: client, roster: rosterOf(client),
 		gate:  &gate{hosts: hosts, ceiling: a.hosts, waiting: make(chan struct{}, 1)},
-		guard: cmp.Or(custody.GuardOf(ctx), new(custody.Guard)),
+		guard: cmp.Or(callctx.Of(ctx).Guard(), new(custody.Guard)),
 		state: Idle, changed: make(chan struct{}),
 	}
 	if client == a.owner { // a recording is no other tenant's to see
@@ -142,19 +141,18 @@ func (t *task) open(ctx context.Context) (err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.req.Timeout, argcodec.MaxTimeout))
 	defer cancel()
-	gated := tabs.With(ctx, func(_ context.Context, opts browser.Options) (*tabs.Tab, error) {
-		opts.Admit, opts.MayReach, opts.OnInput = t.gate.admit, t.gate.mayReach, t.noteInput
-		opts.Media = true                                     // a person may have to look
-		return tabs.Open(callctx.WithJournal(ctx, nil), opts) // the page has been announced
+	// The call has announced the page as its write. Media is loaded, as a person may have to look.
+	t.session, err = recorder.StartWith(callctx.WithJournal(ctx, nil), browser.Options{
+		Admit: t.gate.admit, MayReach: t.gate.mayReach, OnInput: t.noteInput, Media: true,
 	})
-	if t.session, err = recorder.Start(gated, false); err != nil {
+	if err != nil {
 		t.roster.release()
 		return err
 	}
 	t.life, t.end = context.WithCancel(context.Background())
 
 	t.mu.Lock()
-	forget, ok := tenancy.Of(t.client).OnClose(t.closeUnasked)
+	forget, ok := access.Of(t.client).Scope.OnClose(t.closeUnasked)
 	t.forget, t.idle = forget, time.AfterFunc(t.agent.MaxIdle, t.expire)
 	t.mu.Unlock()
 	if !ok {

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/learn/recipedir"
 	"github.com/bowmark/bowmark/internal/recording/samples"
 	"github.com/bowmark/bowmark/internal/recording/vcr"
@@ -172,7 +172,7 @@ func (a *app) bind(cmd *cobra.Command) (context.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	return custody.Attend(client.Bind(cmd.Context()), wallBook().Attendant()), nil
+	return callctx.Attend(client.Bind(cmd.Context()), wallBook().Attendant()), nil
 }
 
 func (a *app) chooseNetwork(cfg *bowmark.Config) error {

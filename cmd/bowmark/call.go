@@ -34,7 +34,11 @@ func (a *app) callCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer a.feedHealth(ctx)()
+			client, err := bowmark.ClientFrom(ctx)
+			if err != nil {
+				return err
+			}
+			defer a.feedHealth(ctx, client)()
 			ctx, trace := bowmark.WithTrace(ctx)
 			var result json.RawMessage
 			a.withPerson(ctx, func() *bowmark.Need {

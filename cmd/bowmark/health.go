@@ -5,19 +5,21 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/core/health"
 	"github.com/bowmark/bowmark/internal/server/store"
 )
 
 func isLearned(path string) bool { return strings.HasPrefix(path, "learned.") }
 
-// feedHealth follows the learned calls of the client bound to ctx. The function
+// feedHealth follows the learned calls of client. The function
 // that it returns adds them to the store's ledger, for servers and later commands.
 // A command that calls none never opens the store.
-func (a *app) feedHealth(ctx context.Context) (save func()) {
+func (a *app) feedHealth(ctx context.Context, client *bowmark.Client) (save func()) {
 	var mu sync.Mutex
 	var calls []health.Call
-	health.From(ctx).Watch(func(call health.Call) {
+	access.Of(client).Health.Watch(func(call health.Call) {
 		mu.Lock()
 		defer mu.Unlock()
 		if isLearned(call.Path) {
@@ -40,8 +42,8 @@ func (a *app) feedHealth(ctx context.Context) (save func()) {
 	}
 }
 
-// recallHealth tells the client bound to ctx how the learned functions have fared.
-func (a *app) recallHealth(ctx context.Context) {
+// recallHealth tells client how the learned functions have fared.
+func (a *app) recallHealth(ctx context.Context, client *bowmark.Client) {
 	if len(a.shelved.Sites()) == 0 {
 		return
 	}
@@ -55,7 +57,7 @@ func (a *app) recallHealth(ctx context.Context) {
 	}
 	for _, call := range calls {
 		if isLearned(call.Path) {
-			health.From(ctx).Replay(call.Call)
+			access.Of(client).Health.Replay(call.Call)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (a *app) libraryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.recallHealth(client.Bind(cmd.Context()))
+			a.recallHealth(cmd.Context(), client)
 			index := catalog.New(lib)
 			answer := index.Query(client, query)
 			if query != "" {

@@ -35,7 +35,7 @@ func (a *app) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer a.feedHealth(srv.Client().Bind(cmd.Context()))()
+			defer a.feedHealth(cmd.Context(), srv.Client())()
 			var run *hosted.Run
 			a.withPerson(srv.Client().Bind(cmd.Context()), func() *bowmark.Need {
 				if run, err = srv.Run(cmd.Context(), string(script)); err != nil {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/fetch/pace"
 	"github.com/bowmark/bowmark/internal/server/recipesync"
 	"github.com/bowmark/bowmark/internal/server/store"
 	"github.com/bowmark/bowmark/providers/learned"
@@ -25,13 +24,7 @@ func (a *app) shareClient(cfg *bowmark.Config) error {
 	if err != nil {
 		return err
 	}
-	peers, inner := db.Peers(slog.New(slog.NewTextHandler(a.stderr, nil))), cfg.Interceptor
-	cfg.Interceptor = func(ctx context.Context, step *bowmark.Step, next func(context.Context) error) error {
-		if ctx = pace.WithPeers(ctx, peers); inner == nil {
-			return next(ctx)
-		}
-		return inner(ctx, step, next)
-	}
+	cfg.Reach.PaceStore = db.Peers(slog.New(slog.NewTextHandler(a.stderr, nil)))
 	if a.rehearsing() {
 		return nil
 	}

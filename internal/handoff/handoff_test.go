@@ -20,8 +20,8 @@ import (
 	"github.com/bowmark/bowmark/internal/dev/club"
 	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
-	"github.com/bowmark/bowmark/internal/fetch/tabs"
 	"github.com/bowmark/bowmark/internal/handoff"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/vault"
@@ -57,12 +57,12 @@ func fetch(ctx context.Context, client *bowmark.Client, url string) (*text, erro
 			}
 			return &text{string(res.Body)}, nil
 		},
-	}).Call(custody.Attend(client.Bind(ctx), new(custody.Attendant)), struct{}{})
+	}).Call(callctx.Attend(client.Bind(ctx), new(custody.Attendant)), struct{}{})
 }
 
 // person is a real browser at a handoff's page.
 type person struct {
-	*tabs.Tab
+	*callctx.Tab
 	t *testing.T
 }
 
@@ -82,7 +82,7 @@ func handOver(t *testing.T, desk *handoff.Desk, client *bowmark.Client, url stri
 
 func visit(t *testing.T, client *bowmark.Client, link string) person {
 	t.Helper()
-	tab, err := tabs.Open(client.Reach().NewVisit().Bind(t.Context()), browser.Options{Media: true})
+	tab, err := callctx.OpenTab(client.Reach().NewVisit().Bind(t.Context()), browser.Options{Media: true})
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = tab.Close() })
 	require.NoError(t, tab.Navigate(t.Context(), link))

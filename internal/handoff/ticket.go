@@ -16,8 +16,8 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/loginform"
 	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
-	"github.com/bowmark/bowmark/internal/fetch/tabs"
 	"github.com/bowmark/bowmark/internal/fetch/wall"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -39,7 +39,7 @@ type ticket struct {
 
 	opening sync.Mutex
 	visit   *reach.Visit
-	tab     *tabs.Tab
+	tab     *callctx.Tab
 }
 
 // ending is the cause with which a ticket's life ends.
@@ -97,7 +97,7 @@ func (t *ticket) browser(context.Context) (*browser.Tab, error) {
 	ctx, cancel := context.WithTimeout(t.life, openTime)
 	defer cancel()
 	visit := t.desk.client.Reach().NewVisit()
-	tab, err := tabs.Open(visit.Bind(ctx), browser.Options{Media: true, OnExchange: t.note})
+	tab, err := callctx.OpenTab(visit.Bind(ctx), browser.Options{Media: true, OnExchange: t.note})
 	if err != nil {
 		return nil, err
 	}

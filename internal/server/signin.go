@@ -13,7 +13,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/core/hosted"
-	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/handoff"
 	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -22,7 +22,7 @@ import (
 // Attend returns a context whose calls take a site's only login, and ask for a
 // person at a puzzle. Runs and calls of the server have one already.
 func (s *Server) Attend(ctx context.Context) context.Context {
-	return custody.Attend(ctx, s.walls.Attendant())
+	return callctx.Attend(ctx, s.walls.Attendant())
 }
 
 type baseKey struct{}

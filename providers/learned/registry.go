@@ -130,7 +130,7 @@ func (s *Site) runConfined(ctx context.Context, _ *bowmark.Call, req Request) (*
 		return nil, err
 	}
 	defer client.Close()
-	callctx.MeterOf(ctx).Used(int(reach.RungHTTP))
+	callctx.Of(ctx).Meter.Used(int(reach.RungHTTP))
 	res, err := bowmark.Define(bowmark.Def[Request, Result]{
 		Path: "learning.confined", Run: newSite(s.recipe, s.yaml, s.dir).run,
 	}).Call(client.Bind(valueless{ctx}), req)

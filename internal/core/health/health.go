@@ -45,7 +45,8 @@ func (t *Tracker) Record(path string, start time.Time, rung int, err *fault.Erro
 	call := Call{Path: path, Start: start, End: time.Now(), Rung: rung, Err: err}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.add(call); t.watch != nil {
+	t.add(call)
+	if t.watch != nil {
 		t.watch(call)
 	}
 }
@@ -72,7 +73,8 @@ func (t *Tracker) add(call Call) {
 		return
 	}
 	r.lastFailure = now
-	if r.streak++; r.streak >= restAfter {
+	r.streak++
+	if r.streak >= restAfter {
 		r.restingUntil = now.Add(min(firstRest<<min(r.streak-restAfter, 8), longestRest))
 	}
 }
@@ -123,7 +125,8 @@ func (t *Tracker) Stats(path string) Stats {
 		}
 	}
 	s.Failures = s.Calls - len(times)
-	if slices.Sort(times); len(times) > 0 {
+	slices.Sort(times)
+	if len(times) > 0 {
 		s.P50, s.P95 = times[(len(times)-1)/2], times[len(times)*95/100]
 	}
 	return s

@@ -1,7 +1,6 @@
 package health
 
 import (
-	"context"
 	"time"
 
 	"github.com/bowmark/bowmark/reach/fault"
@@ -28,18 +27,4 @@ func (t *Tracker) Replay(call Call) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.add(call)
-}
-
-type trackerKey struct{}
-
-// With returns a context that holds t. A client's Bind uses it, so that a ledger
-// can reach the client's tracker with no public API.
-func With(ctx context.Context, t *Tracker) context.Context {
-	return context.WithValue(ctx, trackerKey{}, t)
-}
-
-// From returns the tracker of ctx, or nil.
-func From(ctx context.Context) *Tracker {
-	t, _ := ctx.Value(trackerKey{}).(*Tracker)
-	return t
 }

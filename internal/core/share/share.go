@@ -99,8 +99,9 @@ func Do[T any](ctx context.Context, g *Group, key string, work func(context.Cont
 func (g *Group) start(ctx context.Context, key string, work func(context.Context) (any, bool, error)) *run {
 	r := &run{done: make(chan struct{})}
 	ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	ctx = callctx.WithMeter(ctx, &r.meter)
-	ctx = callctx.WithMovingDeadline(ctx, func() time.Time { return g.lastDeadline(r) })
+	ctx = callctx.With(ctx, func(s *callctx.State) {
+		s.Meter, s.MovingDeadline = &r.meter, func() time.Time { return g.lastDeadline(r) }
+	})
 	if key != "" {
 		g.runs[key] = r
 	}

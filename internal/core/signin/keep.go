@@ -113,7 +113,7 @@ func (k *Keeper) Renew(ctx context.Context, name string, seen *Session, walled b
 	}
 	// Once begun, it goes on without its caller: others wait for it, and the
 	// site has counted the attempt.
-	detached := callctx.WithMovingDeadline(context.WithoutCancel(ctx), func() time.Time { return time.Time{} })
+	detached := callctx.With(context.WithoutCancel(ctx), func(s *callctx.State) { s.MovingDeadline = nil })
 	var s *Session
 	done := make(chan error, 1)
 	go func() {

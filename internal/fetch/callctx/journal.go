@@ -20,18 +20,16 @@ const (
 	ByService = "hosted"
 )
 
-type journalKey struct{}
-
 // WithJournal returns a context whose writes are announced to j, or to nobody
 // if j is nil.
 func WithJournal(ctx context.Context, j Journal) context.Context {
-	return context.WithValue(ctx, journalKey{}, j)
+	return With(ctx, func(s *State) { s.Journal = j })
 }
 
 // Announce tells the journal of ctx, if it has one, of a write. After an error,
 // the write must not be sent.
 func Announce(ctx context.Context, method, url string) (settle func(status int), err error) {
-	if j, _ := ctx.Value(journalKey{}).(Journal); j != nil {
+	if j := Of(ctx).Journal; j != nil {
 		return j(method, url)
 	}
 	return func(int) {}, nil

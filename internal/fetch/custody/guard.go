@@ -1,5 +1,5 @@
-// Package custody is what a call that may sign in carries in its context, between
-// the core and reach: a guard over its secrets, and a watch for login walls.
+// Package custody protects the secrets of a call that may sign in: a guard keeps each to its
+// origins and out of results, and a watch follows the call's requests for login walls.
 package custody
 
 import (

@@ -1,7 +1,6 @@
 package custody
 
 import (
-	"context"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -39,27 +38,6 @@ type Seen struct {
 	Wrote bool
 	// SentSecret reports that a request carried a password or a code.
 	SentSecret bool
-}
-
-type watchKey struct{}
-
-// WithWatch returns a context whose requests w follows.
-func WithWatch(ctx context.Context, w *Watch) context.Context {
-	return context.WithValue(ctx, watchKey{}, w)
-}
-
-// WatchOf returns the watch of ctx, or nil.
-func WatchOf(ctx context.Context) *Watch {
-	w, _ := ctx.Value(watchKey{}).(*Watch)
-	return w
-}
-
-// GuardOf returns the guard of the watch of ctx, or nil.
-func GuardOf(ctx context.Context) *Guard {
-	if w := WatchOf(ctx); w != nil {
-		return w.Guard
-	}
-	return nil
 }
 
 // Seen returns what w has seen so far.
@@ -125,7 +103,8 @@ func (w *Watch) Answered(x Exchange, err error) error {
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.seen.Page = Origin(x.Asked) + "/"; x.Method == http.MethodGet && !write {
+	w.seen.Page = Origin(x.Asked) + "/"
+	if x.Method == http.MethodGet && !write {
 		w.seen.Page = Origin(x.Asked) + x.Asked.RequestURI()
 	}
 	w.seen.Answered = w.seen.Answered || (x.URL != nil && !x.BotWall && x.Status < http.StatusTooManyRequests)
@@ -174,18 +153,4 @@ func (w *Watch) isSignInPage(u *url.URL) bool {
 type Attendant struct {
 	// Met is told of each wall, as "login" or "VENDOR KIND". It may be nil.
 	Met func(origin, wall string)
-}
-
-type attendantKey struct{}
-
-// Attend marks calls as made for a person: they take a site's only login without
-// naming it, and a puzzle is needs_user.
-func Attend(ctx context.Context, a *Attendant) context.Context {
-	return context.WithValue(ctx, attendantKey{}, a)
-}
-
-// AttendantOf returns what [Attend] was given, or nil.
-func AttendantOf(ctx context.Context) *Attendant {
-	a, _ := ctx.Value(attendantKey{}).(*Attendant)
-	return a
 }

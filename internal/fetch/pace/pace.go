@@ -35,6 +35,8 @@ type Limit struct {
 
 // Pacer gives out turns. It is safe for concurrent use.
 type Pacer struct {
+	peers Peers // or nil
+
 	mu      sync.Mutex
 	hosts   map[string]*line
 	sweepAt int
@@ -53,9 +55,10 @@ type waiter struct {
 	wake chan struct{}
 }
 
-// New returns a Pacer that knows no host.
-func New() *Pacer {
-	return &Pacer{hosts: map[string]*line{}, sweepAt: minSweep}
+// New returns a Pacer that knows no host. Unless peers is nil, turns and holds are shared with them. The bound on
+// concurrent requests stays each process's own.
+func New(peers Peers) *Pacer {
+	return &Pacer{peers: peers, hosts: map[string]*line{}, sweepAt: minSweep}
 }
 
 // Acquire waits for a turn at host. The caller calls release when its request
@@ -69,7 +72,7 @@ func (p *Pacer) Acquire(ctx context.Context, host string, l Limit, deadline time
 	if release, err = p.acquire(ctx, host, l, deadline); err != nil {
 		return nil, err
 	}
-	if err := awaitPeers(ctx, host, l, deadline); err != nil {
+	if err := p.awaitPeers(ctx, host, l, deadline); err != nil {
 		release()
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func join(ctx context.Context, p *Pacer, l Limit, within time.Duration) <-chan o
 
 func TestBurstThenSpacingInOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, l := New(), Limit{Every: time.Second, Burst: 2}
+		p, l := New(nil), Limit{Every: time.Second, Burst: 2}
 		var calls []<-chan outcome
 		for range 5 {
 			calls = append(calls, join(t.Context(), p, l, 0))
@@ -58,7 +58,7 @@ func TestBurstThenSpacingInOrder(t *testing.T) {
 
 func TestCancelledWaiterGivesItsTurnBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, l := New(), Limit{Every: time.Second}
+		p, l := New(nil), Limit{Every: time.Second}
 		ctx, cancel := context.WithCancel(t.Context())
 		join(t.Context(), p, l, 0)
 		second, third := join(ctx, p, l, 0), join(t.Context(), p, l, 0)
@@ -72,7 +72,7 @@ func TestCancelledWaiterGivesItsTurnBack(t *testing.T) {
 
 func TestConcurrent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, l := New(), Limit{Concurrent: 1}
+		p, l := New(nil), Limit{Concurrent: 1}
 		first := <-join(t.Context(), p, l, 0)
 		timed := <-join(t.Context(), p, l, time.Second)
 		require.ErrorIs(t, timed.err, ErrQueued)
@@ -91,7 +91,7 @@ func TestConcurrent(t *testing.T) {
 
 func TestHold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := New()
+		p := New(nil)
 		p.Hold("a.test", time.Second)
 		hurried, patient := join(t.Context(), p, Limit{}, 5*time.Second), join(t.Context(), p, Limit{}, 0)
 		p.Hold("a.test", time.Minute)
@@ -105,7 +105,7 @@ func TestHold(t *testing.T) {
 
 func TestMemoryIsBounded(t *testing.T) {
 	t.Parallel()
-	p := New()
+	p := New(nil)
 	p.Hold("held.test", time.Hour)
 	for i := range 5 * maxIdle {
 		release, err := p.Acquire(t.Context(), strconv.Itoa(i), Limit{Every: time.Hour}, time.Time{})

@@ -20,38 +20,30 @@ type Account struct {
 	Held time.Time
 }
 
-type peersKey struct{}
-
-// WithPeers returns a context whose turns and holds are shared with p. The
-// bound on concurrent requests stays each process's own.
-func WithPeers(ctx context.Context, p Peers) context.Context {
-	return context.WithValue(ctx, peersKey{}, p)
-}
-
-// HoldAll is [Pacer.Hold], for the peers of ctx too.
+// HoldAll is [Pacer.Hold], for the peers too.
 func (p *Pacer) HoldAll(ctx context.Context, host string, d time.Duration) {
 	p.Hold(host, d)
-	if peers, ok := ctx.Value(peersKey{}).(Peers); ok {
-		peers.Change(ctx, host, func(a Account, now time.Time) Account {
+	if p.peers != nil {
+		p.peers.Change(ctx, host, func(a Account, now time.Time) Account {
 			return Account{a.Paid, later(a.Held, now.Add(d))}
 		})
 	}
 }
 
-// awaitPeers books the next turn that the peers of ctx have free, and waits for it.
-func awaitPeers(ctx context.Context, host string, l Limit, deadline time.Time) error {
-	peers, ok := ctx.Value(peersKey{}).(Peers)
-	if !ok {
+// awaitPeers books the next turn that the peers have free, and waits for it.
+func (p *Pacer) awaitPeers(ctx context.Context, host string, l Limit, deadline time.Time) error {
+	if p.peers == nil {
 		return nil
 	}
 	var (
 		wait time.Duration
 		late bool
 	)
-	peers.Change(ctx, host, func(a Account, now time.Time) Account {
+	p.peers.Change(ctx, host, func(a Account, now time.Time) Account {
 		turn := (&line{paid: a.Paid, held: a.Held}).turn(l, now, 0)
 		wait = turn.Sub(now)
-		if late = wait > 0 && !deadline.IsZero() && wait >= time.Until(deadline); !late && l.Every > 0 {
+		late = wait > 0 && !deadline.IsZero() && wait >= time.Until(deadline)
+		if !late && l.Every > 0 {
 			a.Paid = later(a.Paid, turn).Add(l.Every)
 		}
 		return a

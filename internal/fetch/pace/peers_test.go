@@ -21,8 +21,8 @@ func (m accounts) Change(_ context.Context, host string, change func(pace.Accoun
 
 func TestPeersShareAPaceAndAHold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ctx, start := pace.WithPeers(t.Context(), accounts{}), time.Now()
-		pacers, limit := []*pace.Pacer{pace.New(), pace.New()}, pace.Limit{Every: time.Second, Burst: 2, Concurrent: 1}
+		ctx, peers, start := t.Context(), accounts{}, time.Now()
+		pacers, limit := []*pace.Pacer{pace.New(peers), pace.New(peers)}, pace.Limit{Every: time.Second, Burst: 2, Concurrent: 1}
 		for i, want := range []time.Duration{0, 0, 1, 2, 3} {
 			release, err := pacers[i%2].Acquire(ctx, "a.test", limit, time.Time{})
 			require.NoError(t, err)

@@ -13,8 +13,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fetch/browser"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
-	"github.com/bowmark/bowmark/internal/fetch/tabs"
 	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
@@ -30,7 +30,7 @@ type File = browser.File
 
 // Session is a page that is recorded. It is safe for concurrent use.
 type Session struct {
-	*tabs.Tab
+	*callctx.Tab
 	client *bowmark.Client
 	guard  *custody.Guard
 
@@ -42,17 +42,24 @@ type Session struct {
 
 // Start opens a blank page for the visit that is bound to ctx.
 func Start(ctx context.Context, visible bool) (*Session, error) {
+	return StartWith(ctx, browser.Options{Headful: visible, Media: visible})
+}
+
+// StartWith is [Start] for a page with these options. It sets OnExchange and WantBody.
+func StartWith(ctx context.Context, opts browser.Options) (*Session, error) {
 	client, err := bowmark.ClientFrom(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{client: client, guard: cmp.Or(custody.GuardOf(ctx), new(custody.Guard)), arrived: make(chan struct{}, 1), notes: recipe.Notes{Inputs: map[string]string{}}}
-	tab, err := tabs.Open(ctx, browser.Options{
-		Headful: visible, Media: visible, OnExchange: s.record,
-		WantBody: func(_, kind string) bool {
-			return slices.Contains([]string{"document", "xhr", "fetch", "script", "other"}, kind)
-		},
-	})
+	s := &Session{
+		client: client, guard: cmp.Or(callctx.Of(ctx).Guard(), new(custody.Guard)),
+		arrived: make(chan struct{}, 1), notes: recipe.Notes{Inputs: map[string]string{}},
+	}
+	opts.OnExchange = s.record
+	opts.WantBody = func(_, kind string) bool {
+		return slices.Contains([]string{"document", "xhr", "fetch", "script", "other"}, kind)
+	}
+	tab, err := callctx.OpenTab(ctx, opts)
 	if err != nil {
 		return nil, fault.From(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/recorder"
@@ -96,7 +96,7 @@ func (r *run) notReached(ctx context.Context, session *recorder.Session, actErr 
 	wrote := slices.ContainsFunc(session.Entries(), func(e *har.Entry) bool { return e.Request.Method != http.MethodGet })
 	switch code := fault.CodeOf(actErr); {
 	case err == nil && !wrote && (shown.HasLoginForm() && !s.Check.LoginForm || shown.Status == 401):
-		custody.WatchOf(ctx).NothingWritten()
+		callctx.Of(ctx).Watch.NothingWritten()
 		return r.needsUser(nil)
 	case r.recipe.Writes && (wrote || actErr == nil):
 		return fault.New(fault.OutcomeUnknown, "the page was not seen to get an answer to %s %s, and the write may have taken effect; check on the site", s.Method, s.Path)

@@ -135,8 +135,8 @@ func (r *run) wait(ctx context.Context, step int, choice *Choice) error {
 	token := rand.Text()
 	r.sweep()
 	data, err := json.Marshal(w)
-	if pocket := callctx.PocketOf(ctx); err == nil && pocket != nil {
-		err = pocket.Put(ctx, token, data)
+	if paused := callctx.Of(ctx).Paused; err == nil && paused != nil {
+		err = paused.Put(ctx, token, data)
 	} else if err == nil {
 		err = atomicfile.Write(r.runFile(token), data, 0o600)
 	}
@@ -177,8 +177,8 @@ func (r *run) resume(ctx context.Context) (int, error) {
 	path := r.runFile(r.req.Resume)
 	data, err := os.ReadFile(path)
 	onDisk := err == nil
-	if pocket := callctx.PocketOf(ctx); !onDisk && pocket != nil {
-		if data, err = pocket.Get(ctx, r.req.Resume); err != nil {
+	if paused := callctx.Of(ctx).Paused; !onDisk && paused != nil {
+		if data, err = paused.Get(ctx, r.req.Resume); err != nil {
 			return 0, err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -186,7 +186,7 @@ func (r *run) ask(ctx context.Context, s *recipe.Step) (a *response.Answer, earl
 	if s.Write && err == nil {
 		r.written++
 	} else if !s.Write && r.written == 0 {
-		custody.WatchOf(ctx).NothingWritten() // though it may have been a POST
+		callctx.Of(ctx).Watch.NothingWritten() // though it may have been a POST
 	}
 	if s.ForCookies && a != nil && fault.CodeOf(err) != fault.NeedsUser {
 		err = nil // the steps that matter will say if it did

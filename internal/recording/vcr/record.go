@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/core/hosted"
-	"github.com/bowmark/bowmark/internal/fetch/custody"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/decompress"
 	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/reach"
@@ -58,7 +58,7 @@ func (r *Recorder) RoundTrip(req *http.Request) (*http.Response, error) {
 	res, body, err := r.exchange(out)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, secret := range custody.GuardOf(req.Context()).Secrets() {
+	for _, secret := range callctx.Of(req.Context()).Guard().Secrets() {
 		if !slices.Contains(r.secrets, secret) {
 			r.secrets = append(r.secrets, secret)
 		}

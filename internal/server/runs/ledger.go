@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/core/health"
 	"github.com/bowmark/bowmark/internal/server/catalog"
 	"github.com/bowmark/bowmark/internal/server/store"
@@ -29,8 +30,8 @@ type ledger struct {
 	pending  []health.Call
 }
 
-func newLedger(ctx context.Context, db *store.DB, client *bowmark.Client, server string) *ledger {
-	return &ledger{db: db, tracker: health.From(client.Bind(ctx)), server: server}
+func newLedger(db *store.DB, client *bowmark.Client, server string) *ledger {
+	return &ledger{db: db, tracker: &access.Of(client).Health, server: server}
 }
 
 func (l *ledger) note(call health.Call) {

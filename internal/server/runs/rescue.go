@@ -115,7 +115,7 @@ func (s *Service) noticeCancellations(ctx context.Context) error {
 // prune removes the old runs that are not busy.
 func (s *Service) prune(ctx context.Context) error {
 	before := time.Now().Add(-s.cfg.Keep)
-	if err := s.emptyPockets(ctx, before); err != nil {
+	if err := s.deletePaused(ctx, before); err != nil {
 		return err
 	}
 	for _, status := range slices.DeleteFunc(statuses(), Status.Busy) {

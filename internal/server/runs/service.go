@@ -95,7 +95,7 @@ func Start(ctx context.Context, cfg Config) (_ *Service, err error) {
 	if s.queue, err = s.newQueue(); err != nil {
 		return nil, fault.New(fault.BadArgument, "the queue cannot be set up: %w", err)
 	}
-	s.ledger = newLedger(ctx, cfg.DB, cfg.Client, s.presence.ID)
+	s.ledger = newLedger(cfg.DB, cfg.Client, s.presence.ID)
 	if err := cmp.Or(s.ledger.exchange(ctx), s.rescue(ctx)); err != nil {
 		return nil, err
 	}

@@ -140,7 +140,7 @@ func (a *attempt) equip(ctx context.Context, info bowmark.Info) (_ context.Conte
 		ctx = callctx.WithJournal(ctx, a.announce)
 	}
 	if secrets := cfg.Client.Secrets(); secrets != nil {
-		ctx = callctx.WithPocket(ctx, pocket{secrets, a.id})
+		ctx = callctx.With(ctx, func(s *callctx.State) { s.Paused = pauseStore{secrets, a.id} })
 	}
 	if cfg.Attend != nil {
 		ctx = cfg.Attend(ctx)

@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/bowmark/bowmark/internal/fetch/pace"
+	"github.com/bowmark/bowmark/reach"
 )
 
 // paceTimeout is how long a request waits for a database that does not answer.
@@ -13,14 +13,14 @@ const paceTimeout = 5 * time.Second
 
 // Peers returns the pace that the servers of a PostgreSQL database share, by
 // the database's clock. Its failures go to log.
-func (db *DB) Peers(log *slog.Logger) pace.Peers { return peers{db, log} }
+func (db *DB) Peers(log *slog.Logger) reach.PaceStore { return peers{db, log} }
 
 type peers struct {
 	db  *DB
 	log *slog.Logger
 }
 
-func (p peers) Change(caller context.Context, host string, change func(pace.Account, time.Time) pace.Account) {
+func (p peers) Change(caller context.Context, host string, change func(reach.HostPace, time.Time) reach.HostPace) {
 	ctx, cancel := context.WithTimeout(caller, paceTimeout)
 	defer cancel()
 	err := p.db.Transact(ctx, func(tx Tx) error {
@@ -32,7 +32,7 @@ func (p peers) Change(caller context.Context, host string, change func(pace.Acco
 			host).Scan(&paid, &held, &now, new(string)); err != nil {
 			return err
 		}
-		a := change(pace.Account{Paid: time.UnixMicro(paid), Held: time.UnixMicro(held)}, time.UnixMicro(now))
+		a := change(reach.HostPace{Paid: time.UnixMicro(paid), Held: time.UnixMicro(held)}, time.UnixMicro(now))
 		_, err := tx.ExecContext(ctx, `UPDATE bowmark_pace SET paid_us = $2, held_us = $3 WHERE host = $1`, host, a.Paid.UnixMicro(), a.Held.UnixMicro())
 		return err
 	})

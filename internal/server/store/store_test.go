@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"log/slog"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -15,7 +16,8 @@ import (
 	"github.com/bowmark/bowmark/internal/core/health"
 	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/internal/dev/storetest"
-	"github.com/bowmark/bowmark/internal/fetch/pace"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
+	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/reach/vault"
 )
@@ -134,8 +136,13 @@ func TestPostgresSharesPaceAndOutlastsARestart(t *testing.T) {
 	location := cluster.Database(t)
 	one, other := open(t, location), open(t, location)
 	turn := func(db *DB, host string) error {
-		ctx := pace.WithPeers(t.Context(), db.Peers(slog.New(slog.DiscardHandler)))
-		_, err := pace.New().Acquire(ctx, host, pace.Limit{Every: time.Hour, Burst: 2}, time.Now().Add(time.Minute))
+		client, err := reach.New(reach.Config{
+			Transport: testkit.Transport(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})),
+			Pace:      reach.Pace{Every: time.Hour, Burst: 2}, PaceStore: db.Peers(slog.New(slog.DiscardHandler)),
+		})
+		require.NoError(t, err)
+		defer client.Close()
+		_, err = client.NewVisit().Do(t.Context(), reach.Request{URL: "https://" + host})
 		return err
 	}
 	require.NoError(t, turn(one, "a.test"))

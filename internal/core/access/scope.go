@@ -1,13 +1,9 @@
-// Package tenancy lets our own packages keep state in a client, and end it when
-// the client closes, with neither appearing in the public API.
-package tenancy
+package access
 
-import (
-	"context"
-	"sync"
-)
+import "sync"
 
-// Scope is one client's. The zero Scope works, and it is safe for concurrent use.
+// Scope lets our packages keep state in a client, and end it when the client closes.
+// The zero Scope works, and it is safe for concurrent use.
 type Scope struct {
 	// Parent is the scope of the client that this one was derived from, or nil.
 	Parent *Scope
@@ -17,18 +13,6 @@ type Scope struct {
 	mu      sync.Mutex
 	closed  bool
 	closers map[*func()]struct{}
-}
-
-type key struct{}
-
-// With returns a context that carries s.
-func With(ctx context.Context, s *Scope) context.Context { return context.WithValue(ctx, key{}, s) }
-
-// Of returns the scope of a client.
-func Of(client interface {
-	Bind(context.Context) context.Context
-}) *Scope {
-	return client.Bind(context.Background()).Value(key{}).(*Scope)
 }
 
 // OnClose has f called when s, or a scope above it, closes, until forget is
