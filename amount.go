@@ -2,6 +2,8 @@ package bowmark
 
 import (
 	"cmp"
+	"database/sql/driver"
+	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
@@ -10,7 +12,8 @@ import (
 )
 
 // Amount is an exact decimal, such as a price. Equal values are ==, so 188.5
-// and 188.50 are one Amount, and the zero Amount is 0. In JSON it is a number.
+// and 188.50 are one Amount, and the zero Amount is 0. In JSON it is a number;
+// as text, in gob and in SQL it is the decimal string.
 type Amount struct {
 	text string // canonical: no exponent or needless zero, and "" for 0
 }
@@ -99,6 +102,22 @@ func (a Amount) Add(b Amount) Amount {
 	return fromRat(new(big.Rat).Add(a.rat(), b.rat()), max(a.places(), b.places()))
 }
 
+// Sub returns a − b.
+func (a Amount) Sub(b Amount) Amount {
+	return fromRat(new(big.Rat).Sub(a.rat(), b.rat()), max(a.places(), b.places()))
+}
+
+// MulRate returns a × rate, rounded to places decimals with halves away from
+// zero. The rate counts as the decimal that it prints as, so 1.1 is exactly 1.1.
+// It panics if rate is NaN or infinite.
+func (a Amount) MulRate(rate float64, places int) Amount {
+	exact, ok := new(big.Rat).SetString(strconv.FormatFloat(rate, 'g', -1, 64))
+	if !ok {
+		panic("bowmark: Amount.MulRate of a rate that is not finite")
+	}
+	return fromRat(exact.Mul(exact, a.rat()), places)
+}
+
 // Mul returns a × n.
 func (a Amount) Mul(n int) Amount {
 	return fromRat(new(big.Rat).Mul(a.rat(), big.NewRat(int64(n), 1)), a.places())
@@ -134,6 +153,42 @@ func (a *Amount) UnmarshalJSON(data []byte) (err error) {
 		*a, err = ParseAmount(strings.Trim(string(data), `"`))
 	}
 	return err
+}
+
+// MarshalText writes what [Amount.String] returns.
+func (a Amount) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText reads what [ParseAmount] does. On an error a is unchanged.
+func (a *Amount) UnmarshalText(text []byte) error {
+	parsed, err := ParseAmount(string(text))
+	if err == nil {
+		*a = parsed
+	}
+	return err
+}
+
+// GobEncode writes a as text.
+func (a Amount) GobEncode() ([]byte, error) { return a.MarshalText() }
+
+// GobDecode reads what [Amount.GobEncode] wrote.
+func (a *Amount) GobDecode(data []byte) error { return a.UnmarshalText(data) }
+
+// Value gives a database the decimal as a string, which suits a NUMERIC or a
+// TEXT column.
+func (a Amount) Value() (driver.Value, error) { return a.String(), nil }
+
+// Scan reads a database's text, integer or float. For a column that can be NULL,
+// scan into a *Amount or an sql.Null[Amount].
+func (a *Amount) Scan(src any) error {
+	switch v := src.(type) {
+	case []byte:
+		return a.UnmarshalText(v)
+	case string, int64, uint64, float64, float32:
+		return a.UnmarshalText(fmt.Append(nil, v))
+	case nil:
+		return fault.New(fault.BadArgument, "NULL is not an amount; scan into a *Amount or an sql.Null[Amount]")
+	}
+	return fault.New(fault.BadArgument, "a %T is not an amount; want a column of decimals or text", src)
 }
 
 // ComparePrices orders two prices as every capability ranks its rows: those in

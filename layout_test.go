@@ -88,6 +88,9 @@ func TestOnePackageImportsRod(t *testing.T) {
 
 func TestAFlightSearchLinksLittle(t *testing.T) {
 	for pkg := range list(t, "", "-deps", ".", "./capabilities/flights", "./providers") {
+		if strings.HasPrefix(pkg, "database/sql/") { // only the interfaces, for Amount.Value
+			continue
+		}
 		assert.False(t, under(pkg,
 			"modernc.org", "database/sql", "github.com/jackc", "github.com/riverqueue", "github.com/modelcontextprotocol",
 			"github.com/ledongthuc/pdf", "github.com/spf13", "testing",
