@@ -12,6 +12,7 @@ import (
 )
 
 func TestBrowserAgentTakesTheModelOfTheEnvironment(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	endpoint := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `{"choices": [{"message": {"tool_calls": [{"function": {"name": "finish", "arguments": {"result": "nothing to do"}}}]}}]}`)

@@ -54,14 +54,21 @@ const kills = 50
 // TestKilledServers has real servers insert rows in phpLiteAdmin, which adds one
 // for each request that it gets, and kills them with SIGKILL.
 func TestKilledServers(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	site := startOrders(t)
 	program := filepath.Join(t.TempDir(), "bowmark")
 	out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput()
 	require.NoError(t, err, "%s", out)
 
-	t.Run("one server on SQLite", func(t *testing.T) { site.endure(t, program, "", 1) })
-	t.Run("two servers on PostgreSQL", func(t *testing.T) { site.endure(t, program, storetest.Postgres(t).Database(t), 2) })
+	t.Run("one server on SQLite", func(t *testing.T) {
+		t.Parallel()
+		site.killRepeatedly(t, program, "", 1)
+	})
+	t.Run("two servers on PostgreSQL", func(t *testing.T) {
+		t.Parallel()
+		site.killRepeatedly(t, program, storetest.Postgres(t).Database(t), 2)
+	})
 }
 
 // orders is phpLiteAdmin, and its task of inserting a row, learned.
@@ -109,15 +116,15 @@ func (o *orders) rows(t *testing.T, customer string) (n int) {
 	return n
 }
 
-// mortal is a server in a child process.
-type mortal struct {
+// serverProcess is a server in a child process.
+type serverProcess struct {
 	durable.Client
 	args, env []string
 	cmd       *exec.Cmd
 	log       *os.File
 }
 
-func (m *mortal) start(t *testing.T) {
+func (m *serverProcess) start(t *testing.T) {
 	m.cmd = exec.Command(m.args[0], m.args[1:]...)
 	m.cmd.Env, m.cmd.Stderr = m.env, m.log
 	stdout, err := m.cmd.StdoutPipe()
@@ -128,7 +135,7 @@ func (m *mortal) start(t *testing.T) {
 	m.URL = strings.TrimSpace(line)
 }
 
-func (m *mortal) kill() {
+func (m *serverProcess) kill() {
 	_ = m.cmd.Process.Kill() // it may be dead already
 	_ = m.cmd.Wait()         // which reports the signal
 }
@@ -138,7 +145,7 @@ type round struct {
 	event, customer string
 	once            sync.Once
 	killed          chan struct{}
-	victim          *mortal
+	target          *serverProcess
 	killedAt        time.Time
 
 	mu    sync.Mutex
@@ -146,11 +153,11 @@ type round struct {
 }
 
 // reached kills m if event is the round's.
-func (r *round) reached(event string, m *mortal) (killed bool) {
+func (r *round) reached(event string, m *serverProcess) (killed bool) {
 	if event == r.event {
 		r.once.Do(func() {
 			m.kill()
-			r.victim, r.killedAt, killed = m, time.Now(), true
+			r.target, r.killedAt, killed = m, time.Now(), true
 			close(r.killed)
 		})
 	}
@@ -164,8 +171,8 @@ func (r *round) posted(more int) int {
 	return r.posts
 }
 
-// pass is one server's proxy, so an event kills the server that caused it.
-func (r *round) pass(m *mortal, w http.ResponseWriter, req *http.Request) {
+// proxy is one server's proxy, so an event kills the server that caused it.
+func (r *round) proxy(m *serverProcess, w http.ResponseWriter, req *http.Request) {
 	event := atForm
 	switch {
 	case req.Method == http.MethodPost:
@@ -194,21 +201,21 @@ func (r *round) pass(m *mortal, w http.ResponseWriter, req *http.Request) {
 	}).ServeHTTP(w, req.WithContext(ctx))
 }
 
-// endure plays the rounds on some servers. Only the first has the recipe.
-func (o *orders) endure(t *testing.T, program, location string, count int) {
+// killRepeatedly runs the rounds on some servers. Only the first has the recipe.
+func (o *orders) killRepeatedly(t *testing.T, program, location string, count int) {
 	var (
 		mu      sync.Mutex
 		current *round
-		servers []*mortal
+		servers []*serverProcess
 	)
 	key := vault.NewKey()
 	for i := range count {
-		m, home := &mortal{Client: durable.Client{Key: "key"}}, t.TempDir()
+		m, home := &serverProcess{Client: durable.Client{Key: "key"}}, t.TempDir()
 		proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 			mu.Lock()
 			r := current
 			mu.Unlock()
-			r.pass(m, w, req)
+			r.proxy(m, w, req)
 		}))
 		t.Cleanup(proxy.Close)
 		var err error
@@ -240,7 +247,7 @@ func (o *orders) endure(t *testing.T, program, location string, count int) {
 		mu.Lock()
 		current, all = r, append(all, r)
 		mu.Unlock()
-		status, took := o.play(t, r, servers, random)
+		status, took := o.runRound(t, r, servers, random)
 		ended[status]++
 		slowest = max(slowest, took)
 	}
@@ -256,8 +263,8 @@ func (o *orders) endure(t *testing.T, program, location string, count int) {
 	t.Logf("writes: %v; from a kill to the end of its round's runs, at most %s", ended, slowest.Round(time.Millisecond))
 }
 
-// play returns how the round's write ended, and how long after the kill all its runs had.
-func (o *orders) play(t *testing.T, r *round, servers []*mortal, random *rand.Rand) (runs.Status, time.Duration) {
+// runRound returns how the round's write ended, and how long after the kill all its runs had.
+func (o *orders) runRound(t *testing.T, r *round, servers []*serverProcess, random *rand.Rand) (runs.Status, time.Duration) {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	submit := func(c durable.Client, n int) (*runs.Run, error) {
@@ -296,20 +303,20 @@ func (o *orders) play(t *testing.T, r *round, servers []*mortal, random *rand.Ra
 	}
 
 	// A peer must do the rest alone. A server with none is started again.
-	heir := servers[0]
+	survivor := servers[0]
 	if len(servers) == 1 {
-		heir.start(t)
+		survivor.start(t)
 	} else {
-		defer r.victim.start(t)
-		heir = servers[1-slices.Index(servers, r.victim)]
+		defer r.target.start(t)
+		survivor = servers[1-slices.Index(servers, r.target)]
 	}
 	var write *runs.Run
 	for n := range 3 {
-		run, err := submit(heir.Client, n) // as a caller who saw no answer would
+		run, err := submit(survivor.Client, n) // as a caller who saw no answer would
 		require.NoError(t, err)
 		require.Equal(t, cmp.Or(accepted[n], run.ID), run.ID, "an accepted run was lost %s", r.event)
 		for run.Status.Busy() {
-			run, err = get(heir.Client, run.ID, "50000")
+			run, err = get(survivor.Client, run.ID, "50000")
 			require.NoError(t, err, r.event)
 		}
 		if n == 0 {
@@ -320,11 +327,11 @@ func (o *orders) play(t *testing.T, r *round, servers []*mortal, random *rand.Ra
 		assert.Contains(t, string(run.Result), "Gyokuro")
 	}
 	took := time.Since(r.killedAt)
-	o.judge(t, r, write)
+	o.checkWrite(t, r, write)
 	return write.Status, took
 }
 
-func (o *orders) judge(t *testing.T, r *round, write *runs.Run) {
+func (o *orders) checkWrite(t *testing.T, r *round, write *runs.Run) {
 	rows := o.rows(t, r.customer)
 	require.LessOrEqual(t, r.posted(0), 1, "the write was sent twice %s", r.event)
 	want, known := map[string]runs.Status{

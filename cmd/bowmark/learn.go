@@ -35,7 +35,8 @@ func (l *learnFlags) options() (learned.Options, error) {
 	if l.read || l.write {
 		opts.Writes = &l.write
 	}
-	if opts.Name = siteName(opts.Name); recipe.CheckName(opts.Name) != nil {
+	opts.Name = siteName(opts.Name)
+	if recipe.CheckName(opts.Name) != nil {
 		return opts, usagef(`--name: want up to 64 letters, digits, "_" and "-", such as wiki_search; got %q`, opts.Name)
 	}
 	return opts, nil

@@ -103,7 +103,8 @@ func (a *app) loginFor(site *siteinfo.Site, word string, origins []string) bowma
 }
 
 func (a *app) saveLogin(ctx context.Context, client *bowmark.Client, login bowmark.Login, flags loginFlags) (err error) {
-	switch login.Username = flags.username; {
+	login.Username = flags.username
+	switch {
 	case flags.passwordStdin:
 		var text []byte
 		text, err = a.readText("-")
@@ -121,7 +122,8 @@ func (a *app) saveLogin(ctx context.Context, client *bowmark.Client, login bowma
 	}
 	if flags.totpFile != "" {
 		text, err := a.readText(flags.totpFile)
-		if login.TOTP = strings.TrimSpace(string(text)); err != nil || login.TOTP == "" {
+		login.TOTP = strings.TrimSpace(string(text))
+		if err != nil || login.TOTP == "" {
 			return usagef("--totp-file: want a file that holds the setup key")
 		}
 	}

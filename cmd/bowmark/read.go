@@ -110,7 +110,10 @@ func (a *app) readList(ctx context.Context, flags *readFlags) error {
 		if !r.OK {
 			failed++
 			a.note("warning: %s: %v", r.RequestedURL, r.Err())
-		} else if good++; a.terminal {
+			return
+		}
+		good++
+		if a.terminal {
 			a.note("%d/%d %s", good+failed, len(urls), r.RequestedURL)
 		}
 	})

@@ -53,6 +53,7 @@ func TestRecordedAnswers(t *testing.T) {
 `
 
 func TestReadmesGoCode(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := usersModule(t, "app_test.go", fmt.Sprintf(readmeTest, snippet(t, "A typed call"), snippet(t, "A test on recorded answers")))
 	require.NoError(t, os.CopyFS(filepath.Join(dir, "testdata"), os.DirFS(filepath.Join(testkit.Root(t), "examples", "fares", "testdata"))))

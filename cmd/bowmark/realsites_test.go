@@ -163,6 +163,7 @@ func (r *realApps) program(hide string) string {
 }
 
 func TestSignInsOnRealApplications(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	r := &realApps{t: t, script: testkit.Shared(t, "realsites"), dir: t.TempDir(), home: ownHome(t)}
 	installed, err := exec.Command("bash", r.script, "install").CombinedOutput()

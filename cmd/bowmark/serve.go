@@ -105,7 +105,8 @@ func (a *app) serve(ctx context.Context, addr string, flags *serverFlags) error 
 		URL string `json:"url"`
 		Key string `json:"key,omitempty"` // only one that was made here
 	}
-	if flags.Key = strings.TrimSpace(os.Getenv("BOWMARK_API_KEY")); flags.Key == "" {
+	flags.Key = strings.TrimSpace(os.Getenv("BOWMARK_API_KEY"))
+	if flags.Key == "" {
 		flags.Key = "bmk_" + rand.Text()
 		announced.Key = flags.Key
 	}
@@ -135,7 +136,8 @@ func (a *app) serve(ctx context.Context, addr string, flags *serverFlags) error 
 	if local.IP.IsUnspecified() {
 		local.IP = net.IPv4(127, 0, 0, 1)
 	}
-	switch announced.URL = "http://" + local.String(); {
+	announced.URL = "http://" + local.String()
+	switch {
 	case a.json:
 		err = a.printJSON(announced)
 	case announced.Key != "":

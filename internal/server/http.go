@@ -57,7 +57,7 @@ func (s *Server) Handle(routes ...Route) {
 	for _, route := range routes {
 		s.listed = append(s.listed, route)
 		s.mux.HandleFunc(route.Pattern, func(w http.ResponseWriter, r *http.Request) {
-			s.metrics.request(route.Pattern)
+			s.metrics.requests.WithLabelValues(route.Pattern).Inc()
 			var err error
 			if !route.Public {
 				err = s.authorize(r)
@@ -116,7 +116,7 @@ func (s *Server) notFound(w http.ResponseWriter, r *http.Request) error {
 
 // refuse answers a request that did no work.
 func (s *Server) refuse(w http.ResponseWriter, e *fault.Error) {
-	s.metrics.refusal(e.Code)
+	s.metrics.refusals.WithLabelValues(string(e.Code)).Inc()
 	out, status := hosted.Refusal(e), http.StatusInternalServerError
 	switch e.Code {
 	case fault.BadArgument:
@@ -154,7 +154,8 @@ func ReadJSON(r *http.Request, into any) error {
 	if err != nil {
 		return err
 	}
-	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF"))); len(body) == 0 {
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	if len(body) == 0 {
 		return nil
 	}
 	return DecodeObject(body, into)

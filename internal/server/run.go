@@ -55,7 +55,7 @@ func (s *Server) work(ctx context.Context, do func() *hosted.Run) (*hosted.Run, 
 	began := time.Now()
 	run := do()
 	s.HandOver(ctx, run)
-	s.metrics.run(run, time.Since(began))
+	s.metrics.countRun(run, time.Since(began))
 	s.recent.Add(run.RunID, account(run))
 	s.cfg.Logger.InfoContext(ctx, "bowmark run", "runId", run.RunID, "status", run.Status, "code", run.Code, "steps", len(run.Trace), "ms", run.Ms)
 	return run, nil

@@ -96,12 +96,13 @@ func New(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{
-		cfg: cfg, pool: pool, mux: http.NewServeMux(), metrics: newMetrics(),
+		cfg: cfg, pool: pool, mux: http.NewServeMux(),
 		slots:    make(chan struct{}, cmp.Or(cfg.MaxConcurrent, 64)),
 		sessions: newSessions(cmp.Or(cfg.MaxSessions, 1024), cmp.Or(cfg.SessionIdle, 5*time.Minute)),
 	}
 	s.desk, s.walls = handoff.New(cfg.Client, 0), siteinfo.NewBook(cfg.Home)
 	s.recent, _ = lru.New[string, string](1024) // only a size below 1 fails
+	s.metrics = newMetrics(s)
 	s.mcp = newMCP(instructions)
 	s.tools()
 	s.Handle(s.routes()...)

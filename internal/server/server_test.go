@@ -56,7 +56,8 @@ func newRig(tb testing.TB, cfg Config, functions ...bowmark.Function) rig {
 	if cfg.Client == nil {
 		cfg.Client = newClient(tb, bowmark.Config{Reach: reach.Config{Transport: shopSite(), NoBrowser: true}})
 	}
-	if cfg.Key = testKey; cfg.Spare == 0 {
+	cfg.Key = testKey
+	if cfg.Spare == 0 {
 		cfg.Spare = -1
 	}
 	s, err := New(cfg)

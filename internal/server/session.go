@@ -57,7 +57,8 @@ func (ss *sessions) use(id string) (_ *bowmark.Session, done func(), _ error) {
 	return s.Session, func() {
 		ss.mu.Lock()
 		defer ss.mu.Unlock()
-		if s.busy--; s.busy == 0 && ss.open[id] != nil {
+		s.busy--
+		if s.busy == 0 && ss.open[id] != nil {
 			s.expiry.Reset(ss.idle)
 		}
 	}, nil

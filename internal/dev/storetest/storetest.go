@@ -13,6 +13,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
+
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 )
 
 // Cluster is a throw-away PostgreSQL on loopback.
@@ -21,9 +23,10 @@ type Cluster struct {
 }
 
 // Postgres starts a cluster that ends with the test, or skips the test where
-// PostgreSQL is not installed.
+// slow tests are off or PostgreSQL is not installed.
 func Postgres(tb testing.TB) *Cluster {
 	tb.Helper()
+	testkit.Slow(tb)
 	initdb, err := exec.LookPath("initdb")
 	if debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(debian) > 0 {
 		initdb = debian[len(debian)-1]

@@ -75,7 +75,8 @@ func (c *Catalog) Entries(client *bowmark.Client) []Entry {
 func (c *Catalog) Query(client *bowmark.Client, queries ...string) *Answer {
 	a := &Answer{Entries: []Entry{}, Omitted: []string{}}
 	var remarks []string
-	if a.Queries = tidy(queries); len(a.Queries) > maxQueries {
+	a.Queries = tidy(queries)
+	if len(a.Queries) > maxQueries {
 		a.Queries = a.Queries[:maxQueries]
 		remarks = append(remarks, fmt.Sprintf("Only the first %d queries were answered; ask again for the rest.", maxQueries))
 	}
@@ -110,7 +111,8 @@ func (c *Catalog) Query(client *bowmark.Client, queries ...string) *Answer {
 func tidy(queries []string) []string {
 	kept := []string{}
 	for _, q := range queries {
-		if q = strings.Join(strings.Fields(fmt.Sprintf("%.*s", maxQueryRunes, q)), " "); q != "" {
+		q = strings.Join(strings.Fields(fmt.Sprintf("%.*s", maxQueryRunes, q)), " ")
+		if q != "" {
 			kept = append(kept, q)
 		}
 	}
@@ -143,7 +145,8 @@ func (c *Catalog) merge(queries []string) (matches []*document, firsts int, miss
 func (c *Catalog) fit(client *bowmark.Client, matches []*document, atLeast int) []*document {
 	types, size := new(schema.TypeScript), 0
 	for i, d := range matches {
-		if size += len(section(c.entry(d, client, types))); size > maxBytes && i >= atLeast {
+		size += len(section(c.entry(d, client, types)))
+		if size > maxBytes && i >= atLeast {
 			return matches[:i]
 		}
 	}

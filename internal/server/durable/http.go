@@ -119,7 +119,8 @@ func (a api) submit(r *http.Request) (*runs.Run, error) {
 		return nil, err
 	}
 	header := r.Header.Get("Idempotency-Key")
-	if req.Key = cmp.Or(req.Key, header); header != "" && header != req.Key {
+	req.Key = cmp.Or(req.Key, header)
+	if header != "" && header != req.Key {
 		return nil, fault.Argument("idempotencyKey", "differs from the Idempotency-Key header; give one of them")
 	}
 	return a.runs.Submit(r.Context(), req)

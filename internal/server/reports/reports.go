@@ -46,7 +46,8 @@ func In(home string) *Store { return &Store{filepath.Join(home, "reports.jsonl")
 
 // Add stores a report and returns its id.
 func (s *Store) Add(r Report) (string, error) {
-	switch r.Text = strings.TrimSpace(r.Text); {
+	r.Text = strings.TrimSpace(r.Text)
+	switch {
 	case r.Text == "":
 		return "", fault.Argument("report", "say in a sentence what was wanted and what happened")
 	case len(r.Text) > maxText:

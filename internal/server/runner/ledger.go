@@ -104,7 +104,8 @@ func (l *ledger) close(out hosted.Outcome, logs []string) *hosted.Run {
 	}
 	if len(in.Failures)+len(in.Degraded) > 0 {
 		in.AllFailed, in.Summary = len(in.Failures) == counted, summary(in, counted)
-		if run.Incomplete = in; run.Status == hosted.OK {
+		run.Incomplete = in
+		if run.Status == hosted.OK {
 			run.Status = hosted.Partial
 		}
 	}

@@ -26,15 +26,15 @@ var (
 	urlJS string
 )
 
-// hooked records that Main was called. Starting a child without it would run
+// mainCalled records that Main was called. Starting a child without it would run
 // the whole program a second time.
-var hooked atomic.Bool
+var mainCalled atomic.Bool
 
 // Main must be the first thing that main, or TestMain, calls. In a child it
 // runs one script and exits; in any other process it returns at once.
 func Main() {
 	if os.Getenv(childEnv) == "" {
-		hooked.Store(true)
+		mainCalled.Store(true)
 		return
 	}
 	// A terminal or a service manager signals the whole group, but the parent
@@ -125,10 +125,10 @@ func newEngine(out io.Writer) (*engine, error) {
 	if e.bridge, err = vm.EvalValue(preludeJS, quickjs.EvalGlobal); err != nil {
 		return nil, err
 	}
-	// A rehearsal pages in the code of a run while nobody is waiting for it.
-	var rehearsal start
-	_ = json.Unmarshal(mustJSON(start{Script: "return 1", Limits: Limits{}.WithDefaults()}), &rehearsal) // it has just been encoded
-	if err := e.run(rehearsal, nil); err != nil {
+	// A first run pages in the code of a run while nobody is waiting for it.
+	var warmUp start
+	_ = json.Unmarshal(mustJSON(start{Script: "return 1", Limits: Limits{}.WithDefaults()}), &warmUp) // it has just been encoded
+	if err := e.run(warmUp, nil); err != nil {
 		return nil, err
 	}
 	e.out, e.ended = out, false
@@ -160,7 +160,8 @@ func (e *engine) run(s start, replies <-chan reply) error {
 	err := e.tell(kindStart, max(s.Limits.Result, s.Limits.Logs), s.Script)
 	for err == nil && !e.ended {
 		var jobs int
-		if jobs, err = e.vm.ExecutePendingJobs(); jobs > 0 || err != nil || e.ended {
+		jobs, err = e.vm.ExecutePendingJobs()
+		if jobs > 0 || err != nil || e.ended {
 			continue
 		}
 		if e.waiting == 0 {

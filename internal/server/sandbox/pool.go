@@ -18,9 +18,9 @@ import (
 const (
 	// startTimeout bounds a child's start, which is not the script's time.
 	startTimeout = time.Minute
-	// choreDelay lets a short script be answered before the end of its child, or
+	// cleanupDelay lets a short script be answered before the end of its child, or
 	// the start of another, competes with it for a processor.
-	choreDelay = 2 * time.Millisecond
+	cleanupDelay = 2 * time.Millisecond
 )
 
 // Pool runs scripts, each in a child of its own that is used once. It is safe
@@ -38,7 +38,7 @@ type Pool struct {
 // NewPool returns a pool that keeps spare children started ahead, so that a
 // run need not wait for one. The program must have called [Main].
 func NewPool(limits Limits, spare int) (*Pool, error) {
-	if !hooked.Load() {
+	if !mainCalled.Load() {
 		return nil, fault.New(fault.Unsupported,
 			"scripts run in a second copy of this program; call server.Init() first in main, and in TestMain, so that it can serve as one")
 	}
@@ -72,7 +72,7 @@ func (p *Pool) Run(ctx context.Context, script string, host Host) Outcome {
 	script = normalize(script)
 	first := mustJSON(start{Script: script, Limits: p.limits})
 	c := p.takeSpare(first)
-	time.AfterFunc(choreDelay, p.refill)
+	time.AfterFunc(cleanupDelay, p.refill)
 	if c == nil {
 		var err error
 		if c, err = p.start(ctx); err != nil {
@@ -80,7 +80,7 @@ func (p *Pool) Run(ctx context.Context, script string, host Host) Outcome {
 		}
 		_ = writeFrame(c.in, kindStart, 0, first) // the run reports a dead child
 	}
-	defer func() { time.AfterFunc(choreDelay, c.kill) }()
+	defer func() { time.AfterFunc(cleanupDelay, c.kill) }()
 	r := &run{
 		child: c, limits: p.limits, host: host, closed: p.life,
 		lines: strings.Count(script, "\n") + 1, failed: map[int]*fault.Error{},

@@ -146,7 +146,7 @@ func TestRunawaysAreStopped(t *testing.T) {
 	t.Parallel()
 	limits := Limits{Memory: 16 << 20, Calls: 20, Logs: 1 << 10, Result: 64 << 10}
 	patient := newPool(t, limits)
-	limits.Time = time.Second
+	limits.Time = 300 * time.Millisecond
 	hasty := newPool(t, limits)
 	for _, tt := range runaways {
 		t.Run(tt.name, func(t *testing.T) {

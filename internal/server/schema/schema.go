@@ -74,7 +74,8 @@ func Params(info bowmark.Info) []Param {
 		case len(info.Args) > 1:
 			p.Schema = subset(request, rest)
 		}
-		if p.Optional = !slices.Contains(request.Required, a.Field); a.Field == "" {
+		p.Optional = !slices.Contains(request.Required, a.Field)
+		if a.Field == "" {
 			p.Optional = len(p.Schema.Required) == 0
 		}
 		params[i] = p
@@ -90,7 +91,8 @@ func Positional(info bowmark.Info, request json.RawMessage) []json.RawMessage {
 	}
 	args := make([]json.RawMessage, len(info.Args))
 	for i, a := range info.Args {
-		if args[i] = request; a.Field != "" {
+		args[i] = request
+		if a.Field != "" {
 			args[i] = fields[a.Field]
 		}
 	}

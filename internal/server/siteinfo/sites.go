@@ -64,7 +64,8 @@ func (x Index) All(ctx context.Context) ([]*Site, error) {
 	}
 	for _, e := range x.Book.all() {
 		s := k.at(e.Origin)
-		if s.Walls = append(s.Walls, e.Wall); e.Wall.Wall == "login" {
+		s.Walls = append(s.Walls, e.Wall)
+		if e.Wall.Wall == "login" {
 			s.Access = "sign_in"
 		}
 	}

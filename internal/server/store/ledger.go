@@ -32,7 +32,8 @@ func (db *DB) AddCalls(ctx context.Context, server string, calls []health.Call) 
 		paths := map[string]bool{}
 		for _, c := range calls {
 			var detail []byte
-			if paths[c.Path] = true; c.Err != nil {
+			paths[c.Path] = true
+			if c.Err != nil {
 				detail, _ = json.Marshal(hosted.DetailOf(c.Err)) // it has only plain fields
 			}
 			if _, err := tx.ExecContext(ctx, `INSERT INTO bowmark_calls (path, server, started, took_us, rung, error) VALUES ($1, $2, $3, $4, $5, $6)`,

@@ -70,7 +70,8 @@ func scan(f *os.File, retry bool) (map[string]bool, error) {
 		default:
 			return nil, fault.New(fault.BadArgument, "line %d of %s is not a page's result, so the file is left as it is; give another output", n, f.Name())
 		}
-		if size += int64(len(line)); last {
+		size += int64(len(line))
+		if last {
 			if len(line) == 0 {
 				return done, nil
 			}
