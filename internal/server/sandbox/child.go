@@ -24,6 +24,8 @@ var (
 	preludeJS string
 	//go:embed url.js
 	urlJS string
+	//go:embed intl.js
+	intlJS string
 )
 
 // mainCalled records that Main was called. Starting a child without it would run
@@ -48,8 +50,7 @@ func Main() {
 	select {}
 }
 
-// engine is the child's side of one script. One goroutine owns it, and only
-// strings and numbers cross into the VM, so there are no values to free.
+// engine is the child's side of one script. One goroutine owns it.
 type engine struct {
 	vm      *quickjs.VM
 	out     io.Writer
@@ -115,11 +116,12 @@ func newEngine(out io.Writer) (*engine, error) {
 		vm.RegisterFunc("__parseURL", parseURL, false),
 		vm.RegisterFunc("__setURL", setURL, false),
 		vm.RegisterFunc("__formDecode", formDecode, false),
+		vm.RegisterFunc("__compare", collators{}.compare, false),
 	)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := vm.Eval(urlJS, quickjs.EvalGlobal); err != nil {
+	if _, err := vm.Eval(urlJS+";"+intlJS+"void 0", quickjs.EvalGlobal); err != nil {
 		return nil, err
 	}
 	if e.bridge, err = vm.EvalValue(preludeJS, quickjs.EvalGlobal); err != nil {
@@ -150,14 +152,14 @@ func (e *engine) send(args []any) (any, error) {
 	if k == kindCall {
 		e.waiting++
 	}
-	e.ended = k != kindCall && k != kindLog
+	e.ended = k != kindCall && k != kindLog && k != kindNote
 	return nil, writeFrame(e.out, k, id, []byte(text))
 }
 
 // run is the event loop: it drains the jobs, then waits for a call's answer.
 func (e *engine) run(s start, replies <-chan reply) error {
 	e.vm.SetMemoryLimit(uintptr(s.Limits.Memory))
-	err := e.tell(kindStart, max(s.Limits.Result, s.Limits.Logs), s.Script)
+	err := e.begin(s)
 	for err == nil && !e.ended {
 		var jobs int
 		jobs, err = e.vm.ExecutePendingJobs()
@@ -180,6 +182,28 @@ func (e *engine) run(s start, replies <-chan reply) error {
 	}
 	// The prelude catches whatever a script throws, unless it has no memory to.
 	return writeFrame(e.out, kindMemory, 0, nil)
+}
+
+// evalAsync is QuickJS's JS_EVAL_FLAG_ASYNC: global code may await, and gives a promise of {value}.
+const evalAsync = 1 << 7
+
+// begin starts the script. One that has no return of its own compiles as global code, and is run as that, so that its
+// last expression is its result: main(), or a function around the whole body.
+func (e *engine) begin(s start) error {
+	if err := e.tell(kindInit, max(s.Limits.Result, s.Limits.Logs), ""); err != nil {
+		return err
+	}
+	code, err := e.vm.Compile(asGlobalCode(s.Script), quickjs.EvalGlobal|evalAsync)
+	if err != nil {
+		return e.tell(kindStart, 0, s.Script)
+	}
+	completion, err := e.vm.EvalBytecodeValue(code)
+	if err != nil {
+		return err
+	}
+	defer completion.Free()
+	_, err = e.bridge.Call(quickjs.UndefinedValue, string(rune(kindEvaluated)), 0, completion)
+	return err
 }
 
 func (e *engine) tell(k kind, n int, text string) error {

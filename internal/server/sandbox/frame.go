@@ -17,10 +17,17 @@ const (
 	kindReject  kind = 'N' // a call's hosted.ErrorDetail: the properties of the Error that it throws
 )
 
+// From child.go to prelude.js, beside the kinds above.
+const (
+	kindInit      kind = 'I' // the longest text that is worth sending
+	kindEvaluated kind = 'E' // the promise of a script that has no return
+)
+
 // Child to parent. prelude.js spells some of these too.
 const (
 	kindReady  kind = 'R' // the engine is built
 	kindLog    kind = 'L' // one line
+	kindNote   kind = 'O' // a remark on the script, for the envelope
 	kindCall   kind = 'C' // a call, as JSON
 	kindReturn kind = 'V' // the script's result
 	kindThrow  kind = 'T' // a thrown; the id is that of the call whose error it is, or 0

@@ -18,6 +18,16 @@
   // One character over the limit is enough for the parent to refuse the text.
   const send = (kind, id, text) => host(kind, id, text.length > maxText ? text.slice(0, maxText + 1) : text);
 
+  const notes = new Set();
+  function note(text) {
+    if (notes.size < 10 && !notes.has(text)) {
+      notes.add(text);
+      host("O", 0, text.slice(0, 500));
+    }
+  }
+  __completeIntl(note);
+  delete globalThis.__completeIntl;
+
   class Secret {
     #name;
     constructor(name) {
@@ -31,7 +41,45 @@
 
   function readable(key, value) {
     if (this[key] instanceof Secret || value instanceof Error || typeof value === "bigint") return String(this[key]);
+    if (value instanceof Promise) return String(value);
     return value instanceof Map || value instanceof Set ? [...value] : value;
+  }
+
+  // asData returns what JSON would otherwise write as {} in a form that holds its content.
+  function asData(value) {
+    if (value instanceof Error) return { name: value.name, message: value.message, ...value };
+    if (value instanceof Map && value.keys().every((key) => typeof key !== "object")) return Object.fromEntries(value);
+    return value instanceof Map || value instanceof Set ? [...value] : value;
+  }
+
+  // Most values have nothing that JSON drops, and a replacer is slow.
+  const mayHaveLost = (text) => text?.includes("{}");
+
+  // encodeResult returns a result as JSON, with the values of the promises inside it.
+  async function encodeResult(result) {
+    let text = stringify(result);
+    const settled = new Map();
+    for (let again = mayHaveLost(text); again;) {
+      const waiting = new Set();
+      text = stringify(result, (_key, value) => {
+        if (!(value instanceof Promise)) return asData(value);
+        if (!settled.has(value)) waiting.add(value);
+        const inner = settled.get(value);
+        return asData(typeof inner?.toJSON === "function" ? inner.toJSON() : inner);
+      });
+      again = waiting.size > 0;
+      await Promise.all([...waiting].map(async (promise) => settled.set(promise, await promise)));
+    }
+    if (text?.includes("[object Promise]")) note('the result has the text "[object Promise]": await a call before you use its value');
+    return text ?? "null";
+  }
+
+  function encodeCall(path, args) {
+    const text = stringify({ path, args });
+    return !mayHaveLost(text) ? text : stringify({ path, args }, (_key, value) => {
+      if (value instanceof Promise) throw new TypeError(`an argument of bowmark.${path.join(".")} is a promise; await it first`);
+      return asData(value);
+    });
   }
 
   function show(value) {
@@ -47,7 +95,7 @@
     const error = new Error(); // made now, while the stack still has the script's line
     return new Promise((resolve, reject) => {
       while (args.length > 0 && args.at(-1) === undefined) args.pop();
-      const text = stringify({ path, args });
+      const text = encodeCall(path, args);
       pending.set(++lastID, { resolve, reject, error });
       send("C", lastID, text);
     });
@@ -82,19 +130,33 @@
     host("T", callOf.get(error) ?? 0, stringify({ text: text.slice(0, 4000), stack: stack.slice(0, 4000) }));
   }
 
-  async function start(script) {
+  // finish sends the result of a script. A function in place of a result is the script itself, wrapped.
+  async function finish(run) {
     try {
-      send("V", 0, stringify(await new AsyncFunction(script)()) ?? "null");
+      let result = await run();
+      if (typeof result === "function" && result.toJSON === undefined) result = await result(bowmark);
+      if (result === undefined) note("the script returned nothing; end it with `return` and the answer");
+      const text = await encodeResult(result);
+      if (pending.size > 0) {
+        note(`the script ended with ${pending.size} of its calls unanswered, and those were cancelled; await each call whose answer ` +
+          "you need (forEach does not wait: use for...of, or Promise.all with map)");
+      }
+      send("V", 0, text);
     } catch (error) {
       fail(error);
     }
   }
 
   return (kind, n, text) => {
-    if (kind === "S") {
-      maxText = n;
-      start(text);
-      return;
+    switch (kind) {
+      case "I":
+        notes.clear();
+        maxText = n;
+        return;
+      case "S":
+        return void finish(() => new AsyncFunction(text)());
+      case "E": // text is the promise of the script's completion
+        return void finish(async () => (await text).value);
     }
     const { resolve, reject, error } = pending.get(n);
     pending.delete(n);

@@ -17,6 +17,7 @@ const (
 	callGrace = 500 * time.Millisecond
 	// maxThrown is well above what prelude.js keeps of an error.
 	maxThrown = 256 << 10
+	maxNotes  = 10
 )
 
 // run is the parent's side of one script.
@@ -27,7 +28,7 @@ type run struct {
 	closed context.Context
 	lines  int // in the script
 
-	logs                      []string
+	logs, notes               []string
 	logBytes, argBytes, calls int
 	pending                   sync.WaitGroup
 
@@ -55,7 +56,7 @@ func (r *run) watch(caller context.Context) Outcome {
 		r.child.kill() // frees a call that is blocked writing its answer
 		r.awaitCalls()
 	}
-	out.Logs = r.logs
+	out.Logs, out.Notes = r.logs, r.notes
 	return out
 }
 
@@ -102,6 +103,10 @@ func (r *run) serve(ctx context.Context) (Outcome, error) {
 		switch h.kind {
 		case kindLog:
 			r.logs = append(r.logs, string(payload))
+		case kindNote:
+			if len(r.notes) < maxNotes {
+				r.notes = append(r.notes, string(payload))
+			}
 		case kindCall:
 			r.pending.Go(func() { r.answer(ctx, h.id, payload) })
 		case kindReturn:

@@ -64,6 +64,8 @@ type Outcome struct {
 	Value json.RawMessage
 	// Logs are the lines that it logged, however it ended.
 	Logs []string
+	// Notes say where the script may not have done what its author meant.
+	Notes []string
 	// Err says why there is no value. When the script let a call's error
 	// through, Err has that error's code and wraps it.
 	Err *fault.Error
