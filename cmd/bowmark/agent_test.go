@@ -15,7 +15,8 @@ func TestBrowserAgentTakesTheModelOfTheEnvironment(t *testing.T) {
 	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	endpoint := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, `{"choices": [{"message": {"tool_calls": [{"function": {"name": "finish", "arguments": {"result": "nothing to do"}}}]}}]}`)
+		_, _ = io.WriteString(w,
+			`{"choices": [{"message": {"tool_calls": [{"function": {"name": "finish", "arguments": {"result": "nothing to do"}}}]}}]}`)
 	}))
 	defer endpoint.Close()
 	t.Setenv("BOWMARK_MODEL_URL", endpoint.URL)

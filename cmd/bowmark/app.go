@@ -45,7 +45,7 @@ type app struct {
 
 	began   bool // the command line was accepted
 	closers []func() error
-	shelved *recipedir.Shelf // see shelf
+	index   *recipedir.Shelf // see siteIndex
 
 	registryFlags []string
 }
@@ -73,8 +73,10 @@ func (a *app) root() *cobra.Command {
 	f.BoolVar(&a.samples, "samples", false, "answer the library's examples from bundled, made-up samples")
 	f.BoolVar(&a.hosted, "hosted", false, "send calls to the service at BOWMARK_API_URL, with BOWMARK_API_KEY")
 	f.StringVar(&a.login, "login", "", "use the saved login of this `NAME` (default: the site's only one)")
-	f.StringVar(&a.storeAt, "store", "", "a SQLite `FILE`, or a postgres:// URL that servers share (default: BOWMARK_STORE, or a file in BOWMARK_HOME)")
-	f.StringArrayVar(&a.registryFlags, "registry", nil, "also offer the shared recipes of this folder or HTTPS `URL`, before those of BOWMARK_REGISTRIES")
+	f.StringVar(&a.storeAt, "store", "",
+		"a SQLite `FILE`, or a postgres:// URL that servers share (default: BOWMARK_STORE, or a file in BOWMARK_HOME)")
+	f.StringArrayVar(&a.registryFlags, "registry", nil,
+		"also offer the shared recipes of this folder or HTTPS `URL`, before those of BOWMARK_REGISTRIES")
 	f.BoolVar(&a.json, "json", false, "print JSON")
 	root.MarkFlagsMutuallyExclusive("replay", "record", "samples")
 	root.MarkFlagsMutuallyExclusive("hosted", "samples")
@@ -202,11 +204,11 @@ func (a *app) chooseNetwork(cfg *bowmark.Config) error {
 
 // library returns the functions that the command knows.
 func (a *app) library() (*bowmark.Library, error) {
-	sh, err := a.shelf()
+	index, err := a.siteIndex()
 	if err != nil {
 		return nil, err
 	}
-	return sh.Library(), nil
+	return index.Library(), nil
 }
 
 // home returns the folder for the command's state. It may not exist yet.

@@ -48,7 +48,8 @@ const searchPage = `<!doctype html><title>Bookshop</title><main><h1>Bookshop</h1
 <script>f.onsubmit = async (e) => {
   e.preventDefault();
   const found = await (await fetch("%s?q=" + encodeURIComponent(q.value))).json();
-  hits.replaceChildren(...found.books.map((b) => Object.assign(document.createElement("li"), {textContent: b.title + " costs " + b.price})));
+  hits.replaceChildren(...found.books.map((b) =>
+    Object.assign(document.createElement("li"), {textContent: b.title + " costs " + b.price})));
 }</script>`
 
 // newBookshop returns a shop at origin, which is served on loopback if that is empty.
@@ -79,7 +80,8 @@ func newBookshop(t *testing.T, origin string) *bookshop {
 	reply("GET /branches", func(r *http.Request) any {
 		town := r.FormValue("town")
 		id := func(n int) string { return fmt.Sprintf("br-%x-%d", town, n) }
-		return object{"branches": []object{{"id": id(1), "name": "Old Market"}, {"id": id(2), "name": "Station Road"}, {"id": id(3), "name": "The Quay"}}}
+		return object{"branches": []object{{"id": id(1), "name": "Old Market"}, {"id": id(2), "name": "Station Road"},
+			{"id": id(3), "name": "The Quay"}}}
 	})
 	reply("GET /hours", func(r *http.Request) any {
 		n := int(r.FormValue("branch")[len(r.FormValue("branch"))-1] - '0')
@@ -124,7 +126,8 @@ func newBookshop(t *testing.T, origin string) *bookshop {
 
 func findBooks(words string) []book {
 	found := []book{}
-	for i, title := range []string{"The River Road", "River Birds", "Marsh Lights", "A Marsh Year", "Cliff Walks", "Under the Cliff", "Quiet Harbours"} {
+	for i, title := range []string{"The River Road", "River Birds", "Marsh Lights", "A Marsh Year", "Cliff Walks", "Under the Cliff",
+		"Quiet Harbours"} {
 		if strings.Contains(strings.ToLower(title), strings.ToLower(words)) {
 			b := book{Title: title, Price: 10.5 + float64(i)}
 			b.Shelf.Floor = i % 3
@@ -156,7 +159,8 @@ func (s *bookshop) visit(t *testing.T, requests ...*http.Request) string {
 		req.Body = io.NopCloser(bytes.NewReader(body))
 		w := httptest.NewRecorder()
 		s.ServeHTTP(w, req)
-		log.Entries = append(log.Entries, har.NewEntry(req, body, w.Result(), w.Body.Bytes(), time.Now().Add(time.Duration(i)*time.Second), time.Millisecond))
+		log.Entries = append(log.Entries,
+			har.NewEntry(req, body, w.Result(), w.Body.Bytes(), time.Now().Add(time.Duration(i)*time.Second), time.Millisecond))
 	}
 	path := filepath.Join(t.TempDir(), "visit.har")
 	require.NoError(t, log.WriteFile(path))

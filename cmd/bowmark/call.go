@@ -58,10 +58,12 @@ func (a *app) callCommand() *cobra.Command {
 			a.offerResume(words[0], result)
 			steps := trace.Steps()
 			own := steps[len(steps)-1]
-			if a.warn(own.Warnings); own.Err != nil { // some functions return their failures as results
+			a.warn(own.Warnings)
+			if own.Err != nil { // some functions return their failures as results
 				err = own.Err
 			}
-			if err = cmp.Or(err, undelivered); err != nil {
+			err = cmp.Or(err, undelivered)
+			if err != nil {
 				return printedError{err}
 			}
 			return nil

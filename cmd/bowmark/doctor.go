@@ -39,7 +39,8 @@ func (a *app) doctorCommand() *cobra.Command {
 				return err
 			}
 			if failed := report.Failed(); failed > 0 {
-				return printedError{fmt.Errorf("%d of %d providers failed; for a bug report, run `bowmark doctor NAME --record FILE`", failed, len(chosen))}
+				return printedError{fmt.Errorf("%d of %d providers failed; for a bug report, run `bowmark doctor NAME --record FILE`", failed,
+					len(chosen))}
 			}
 			return nil
 		},

@@ -75,7 +75,8 @@ func (a *app) printFlights(found []flights.Flight) error {
 		if f.NearbyAirport {
 			stops += " (other airport)"
 		}
-		rows = append(rows, []string{price, clip(strings.Join(f.Airlines, ", "), 40), f.Depart, f.Arrive, duration, stops, strings.Join(f.Sites, ", ")})
+		rows = append(rows,
+			[]string{price, clip(strings.Join(f.Airlines, ", "), 40), f.Depart, f.Arrive, duration, stops, strings.Join(f.Sites, ", ")})
 	}
 	return a.printTable(rows)
 }

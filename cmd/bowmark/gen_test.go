@@ -77,12 +77,14 @@ func main() {
 			out := &flight.Result{}
 			for _, row := range res.Rows {
 				price := must(bowmark.ParseAmount(row.Price.String()))
-				out.Flights = append(out.Flights, flight.Itinerary{ID: row.Title, Price: &price, Currency: "USD", Legs: []flight.Leg{{From: q.From, To: q.To}}})
+				out.Flights = append(out.Flights,
+					flight.Itinerary{ID: row.Title, Price: &price, Currency: "USD", Legs: []flight.Leg{{From: q.From, To: q.To}}})
 			}
 			return out, nil
 		})
 	res := must(flights.Search(ctx, flights.Request{
-		From: "SFO", To: "QUI", Depart: bowmark.DateOf(client.Now().AddDate(0, 1, 0)), Sites: []string{"search"}, Sources: []flights.Source{source},
+		From: "SFO", To: "QUI", Depart: bowmark.DateOf(client.Now().AddDate(0, 1, 0)),
+		Sites: []string{"search"}, Sources: []flights.Source{source},
 	}))
 	fmt.Println(len(res.Flights), res.Flights[0].Site, res.Flights[0].Price)
 }
@@ -98,7 +100,8 @@ func usersModule(t *testing.T, file, source string) string {
 	sum, err := os.ReadFile(filepath.Join(root, "go.sum"))
 	require.NoError(t, err)
 	for name, text := range map[string]string{
-		"go.mod": strings.Replace(string(mod), module, "example.com/app", 1) + "\nrequire " + module + " v0.0.0\nreplace " + module + " => " + filepath.ToSlash(root) + "\n",
+		"go.mod": strings.Replace(string(mod), module, "example.com/app", 1) + "\nrequire " + module + " v0.0.0\nreplace " + module + " => " +
+			filepath.ToSlash(root) + "\n",
 		"go.sum": string(sum),
 		file:     source,
 	} {

@@ -44,7 +44,7 @@ func (a *app) feedHealth(ctx context.Context, client *bowmark.Client) (save func
 
 // recallHealth tells client how the learned functions have fared.
 func (a *app) recallHealth(ctx context.Context, client *bowmark.Client) {
-	if len(a.shelved.Sites()) == 0 {
+	if len(a.index.Sites()) == 0 {
 		return
 	}
 	var calls []store.Call

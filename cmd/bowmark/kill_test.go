@@ -225,7 +225,8 @@ func (o *orders) killRepeatedly(t *testing.T, program, location string, count in
 		}
 		m.log, err = os.Create(filepath.Join(home, "log"))
 		require.NoError(t, err)
-		m.args = []string{program, "serve", "--addr=127.0.0.1:0", "--allow-private", "--no-browser", "--proxy=" + proxy.URL, "--store=" + location}
+		m.args = []string{program, "serve", "--addr=127.0.0.1:0", "--allow-private", "--no-browser", "--proxy=" + proxy.URL, "--store=" +
+			location}
 		m.env = []string{"BOWMARK_HOME=" + home, "BOWMARK_API_KEY=key", "BOWMARK_VAULT_KEY=" + key}
 		t.Cleanup(func() {
 			m.kill()
@@ -254,7 +255,8 @@ func (o *orders) killRepeatedly(t *testing.T, program, location string, count in
 	for _, r := range all {
 		assert.LessOrEqual(t, o.rows(t, r.customer), 1, r.event)
 	}
-	list, err := durable.Ask[durable.List](t.Context(), servers[0].Client, http.MethodGet, "/v1/runs", map[string][]string{"limit": {"1000"}}, nil)
+	list, err := durable.Ask[durable.List](t.Context(), servers[0].Client, http.MethodGet, "/v1/runs",
+		map[string][]string{"limit": {"1000"}}, nil)
 	require.NoError(t, err)
 	assert.Len(t, list.Runs, 3*kills, "one run for each idempotency key")
 	usage, err := durable.Ask[runs.Usage](t.Context(), servers[0].Client, http.MethodGet, "/v1/usage", nil, nil)
@@ -268,7 +270,8 @@ func (o *orders) runRound(t *testing.T, r *round, servers []*serverProcess, rand
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	submit := func(c durable.Client, n int) (*runs.Run, error) {
-		body := fmt.Sprintf(`{"idempotencyKey": "%s%d", "function": "read.page", "args": ["%s/index.php?table=teas&action=row_view"]}`, r.customer, n, o.url)
+		body := fmt.Sprintf(`{"idempotencyKey": "%s%d", "function": "read.page", "args": ["%s/index.php?table=teas&action=row_view"]}`,
+			r.customer, n, o.url)
 		if n == 0 {
 			body = fmt.Sprintf(`{"idempotencyKey": %[1]q, "function": "learned.insert", "args": [{"customer": %[1]q, "tea": "Sencha"}]}`, r.customer)
 		}
@@ -335,7 +338,8 @@ func (o *orders) checkWrite(t *testing.T, r *round, write *runs.Run) {
 	rows := o.rows(t, r.customer)
 	require.LessOrEqual(t, r.posted(0), 1, "the write was sent twice %s", r.event)
 	want, known := map[string]runs.Status{
-		atForm: runs.Succeeded, onceEnded: runs.Succeeded, atPost: runs.OutcomeUnknown, afterPost: runs.OutcomeUnknown, atReadBack: runs.OutcomeUnknown,
+		atForm: runs.Succeeded, onceEnded: runs.Succeeded, atPost: runs.OutcomeUnknown, afterPost: runs.OutcomeUnknown,
+		atReadBack: runs.OutcomeUnknown,
 	}[r.event]
 	if !known && write.Status != runs.Succeeded {
 		want = runs.OutcomeUnknown

@@ -137,11 +137,11 @@ func readRecordings(name string, files []string) (all []*learned.Recording, err 
 
 // keep stores a site, and tells how to call it.
 func (a *app) keep(ctx context.Context, site *learned.Site) error {
-	sh, err := a.shelf()
+	index, err := a.siteIndex()
 	if err != nil {
 		return err
 	}
-	kept, err := sh.Keep(ctx, site)
+	kept, err := index.Keep(ctx, site)
 	if err != nil {
 		return err
 	}

@@ -128,7 +128,8 @@ func TestAnAgentHearsOfANewRecipe(t *testing.T) {
 
 	waits := agent.use(t, "my__127_0_0_1__hours", fields{"q": "harbour"}).Get("result")
 	require.Equal(t, "input_required", waits.Get("status").Str)
-	done := agent.use(t, "my__127_0_0_1__hours", fields{"resume": waits.Get("resume").Str, waits.Get("choice.name").Str: waits.Get("choice.options.0.value").Str})
+	done := agent.use(t, "my__127_0_0_1__hours",
+		fields{"resume": waits.Get("resume").Str, waits.Get("choice.name").Str: waits.Get("choice.options.0.value").Str})
 	assert.Equal(t, "8", done.Get("result.rows.0.opens").Raw, done.Raw)
 }
 
@@ -141,7 +142,8 @@ func TestAnAgentTeachesATask(t *testing.T) {
 		opened := agent.use(t, "browse_open", fields{"url": shop.url, "name": "books"})
 		require.Contains(t, opened.Get("snapshot").Str, "@e1", opened.Raw)
 		id := opened.Get("session").Str
-		assert.Contains(t, agent.use(t, "browse_act", fields{"session": id, "actions": []fields{{"do": "jump"}}}).Get("error").Str, "action 1 of 1")
+		assert.Contains(t, agent.use(t, "browse_act", fields{"session": id, "actions": []fields{{"do": "jump"}}}).Get("error").Str,
+			"action 1 of 1")
 		acted := agent.use(t, "browse_act", fields{"session": id, "actions": []fields{
 			{"do": "fill", "target": "@e1", "value": word, "name": "words"}, {"do": "click", "target": "button"}, {"do": "wait", "target": "li"},
 		}})
@@ -159,7 +161,8 @@ func TestAnAgentTeachesATask(t *testing.T) {
 	require.Equal(t, "my__127_0_0_1__books", second.Get("tool").Str, second.Raw)
 	assert.Equal(t, "Quiet Harbours", agent.use(t, "my__127_0_0_1__books", fields{"words": "harbour"}).Get("result.rows.0.title").Str)
 
-	for url, says := range map[string]string{newBookshop(t, "").url: "choose another name", "file://" + first.Get("recording").Str: "want an address"} {
+	for url, says := range map[string]string{newBookshop(t, "").url: "choose another name", "file://" +
+		first.Get("recording").Str: "want an address"} {
 		assert.Contains(t, agent.use(t, "browse_open", fields{"url": url, "name": "books"}).Get("error").Str, says)
 	}
 

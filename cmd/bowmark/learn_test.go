@@ -19,7 +19,8 @@ func TestLearnAndCall(t *testing.T) {
 	assert.Contains(t, out.stdout, `bowmark call learned.search '{"q":"river"}'`)
 
 	res := local(t, "call", "learned.search", `{"q":"cliff"}`).exits(t, 0)
-	assert.JSONEq(t, `["succeeded",true,"http",["Cliff Walks","Under the Cliff"],[]]`, res.Get("[status,verified,via,rows.#.title,warnings]").Raw)
+	assert.JSONEq(t, `["succeeded",true,"http",["Cliff Walks","Under the Cliff"],[]]`,
+		res.Get("[status,verified,via,rows.#.title,warnings]").Raw)
 	assert.Equal(t, "[]", local(t, "call", "learned.search", `{"q":"zzqx"}`).exits(t, 0).Get("rows").Raw)
 	assert.Contains(t, local(t, "library", "search the bookshop", "learned").stdout, "learned.search")
 
@@ -98,7 +99,8 @@ func TestExitCodesOfLearnedCalls(t *testing.T) {
 	waits := out.exits(t, exitInputRequired)
 	assert.Equal(t, "input_required", waits.Get("status").String())
 	assert.Contains(t, out.stderr, waits.Get("resume").String())
-	resume, err := json.Marshal(map[string]string{"resume": waits.Get("resume").String(), waits.Get("choice.name").String(): waits.Get("choice.options.2.value").String()})
+	resume, err := json.Marshal(map[string]string{"resume": waits.Get("resume").String(),
+		waits.Get("choice.name").String(): waits.Get("choice.options.2.value").String()})
 	require.NoError(t, err)
 	assert.Equal(t, "10", local(t, "call", "learned.hours", string(resume)).exits(t, 0).Get("rows.0.opens").Raw)
 	local(t, "call", "learned.hours", string(resume)).exits(t, exitFailed)

@@ -37,7 +37,8 @@ func (a *app) libraryCommand() *cobra.Command {
 			if query != "" {
 				return a.printLibrary(answer, answer.Library.Library)
 			}
-			if answer.Entries = index.Entries(client); a.json {
+			answer.Entries = index.Entries(client)
+			if a.json {
 				return a.printJSON(answer)
 			}
 			rows := [][]string{{"FUNCTION", "SUMMARY"}}

@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 	}
 	// No test may touch the state or the service of whoever runs it.
 	home, err := os.MkdirTemp("", "bowmark-home")
-	if err := errors.Join(err, os.Setenv("BOWMARK_HOME", home), os.Unsetenv("BOWMARK_API_KEY"), os.Setenv("BOWMARK_API_URL", "http://service.invalid")); err != nil {
+	if err := errors.Join(err, os.Setenv("BOWMARK_HOME", home), os.Unsetenv("BOWMARK_API_KEY"),
+		os.Setenv("BOWMARK_API_URL", "http://service.invalid")); err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(home)
@@ -176,7 +177,8 @@ func TestServeAndHosted(t *testing.T) {
 func TestMCPAndReports(t *testing.T) {
 	t.Setenv("BOWMARK_HOME", t.TempDir())
 	stdin, stdout := background(t, "mcp", "--samples")
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.IOTransport{Reader: stdout, Writer: stdin}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(),
+		&mcp.IOTransport{Reader: stdout, Writer: stdin}, nil)
 	require.NoError(t, err)
 	defer session.Close()
 	call := func(tool, key, value string) string {

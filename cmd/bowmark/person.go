@@ -91,7 +91,8 @@ func browse(url string) {
 	default:
 		return
 	}
-	go func() { _ = exec.Command(words[0], append(words[1:], url)...).Run() }() //nolint:gosec,noctx // the user's own browser, which outlives us
+	cmd := exec.Command(words[0], append(words[1:], url)...) //nolint:gosec,noctx // the user's own browser, which outlives us
+	go func() { _ = cmd.Run() }()
 }
 
 // promptHidden reads a line from the terminal without showing it.

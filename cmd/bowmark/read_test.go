@@ -20,7 +20,8 @@ func pages(t *testing.T) string {
 		if r.URL.Path == "/gone" {
 			w.WriteHeader(http.StatusNotFound)
 		}
-		fmt.Fprintf(w, "<!doctype html><title>Tea</title><article><h1>Page %s</h1><p>Warm the pot, then <b>wait</b> four minutes.</article>", r.URL.Path)
+		fmt.Fprintf(w, "<!doctype html><title>Tea</title><article><h1>Page %s</h1><p>Warm the pot, then <b>wait</b> four minutes.</article>",
+			r.URL.Path)
 	}))
 	t.Cleanup(site.Close)
 	return site.URL
@@ -47,7 +48,8 @@ func TestReadListResumes(t *testing.T) {
 	t.Parallel()
 	site, out := pages(t), filepath.Join(t.TempDir(), "pages.jsonl")
 	read := func(list string, more ...string) outcome {
-		return command(t, strings.ReplaceAll(list, "/", site+"/"), append([]string{"read", "--from", "-", "--out", out, "--allow-private", "--no-browser"}, more...)...)
+		return command(t, strings.ReplaceAll(list, "/", site+"/"),
+			append([]string{"read", "--from", "-", "--out", out, "--allow-private", "--no-browser"}, more...)...)
 	}
 	got := read("\uFEFF/a\r\n/gone\r\nnot a URL\r\n")
 	assert.Zero(t, got.code)

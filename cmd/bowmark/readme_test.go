@@ -66,7 +66,8 @@ func TestReadmesGoCode(t *testing.T) {
 }
 
 func TestReadmesLesson(t *testing.T) {
-	teas := map[string]string{"green": `{"name":"Sencha","price":14}`, "black": `{"name":"Assam","price":9}`, "oolong": `{"name":"Tieguanyin","price":19}`}
+	teas := map[string]string{"green": `{"name":"Sencha","price":14}`, "black": `{"name":"Assam","price":9}`,
+		"oolong": `{"name":"Tieguanyin","price":19}`}
 	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"teas":[%s]}`, teas[r.FormValue("kind")])
@@ -76,7 +77,8 @@ func TestReadmesLesson(t *testing.T) {
 	for _, name := range []string{"green.har", "black.har"} {
 		har, err := os.ReadFile(filepath.Join(testkit.Root(t), "providers", "learned", "testdata", name))
 		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(strings.ReplaceAll(string(har), "https://shop.example.com", shop.URL)), 0o600))
+		require.NoError(t,
+			os.WriteFile(filepath.Join(dir, name), []byte(strings.ReplaceAll(string(har), "https://shop.example.com", shop.URL)), 0o600))
 	}
 	t.Chdir(dir)
 

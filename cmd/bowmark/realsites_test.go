@@ -201,7 +201,8 @@ func TestSignInsOnRealApplications(t *testing.T) {
 
 	for _, site := range []string{"D2", "J1"} {
 		r.run(0, "", "sites", site, "--logout")
-		r.run(0, "", "call", "learned."+site, map[string]string{"D2": `{"hide":"east"}`, "J1": `{"folder":"empty"}`}[site], "--record", filepath.Join(r.home, site+"-traffic.har"))
+		r.run(0, "", "call", "learned."+site, map[string]string{"D2": `{"hide":"east"}`, "J1": `{"folder":"empty"}`}[site], "--record",
+			filepath.Join(r.home, site+"-traffic.har"))
 		assert.Regexp(t, `Session +active`, r.run(0, "", "sites", site))
 	}
 	r.run(0, "wrong horse", "login", "wiki", "--username", r.user, "--password-stdin")

@@ -75,18 +75,18 @@ func (a *app) recordTask(cmd *cobra.Command, url string, inputs map[string]strin
 	if err != nil {
 		return usageError{err}
 	}
-	sh, err := a.shelf()
+	index, err := a.siteIndex()
 	if err != nil {
 		return err
 	}
-	if err := sh.CheckTask(opts.Name, host); err != nil {
+	if err := index.CheckTask(opts.Name, host); err != nil {
 		return err
 	}
 	ctx, recording, err := a.watchPerson(cmd, url, inputs)
 	if err != nil {
 		return err
 	}
-	lesson, err := sh.AddRecording(ctx, opts, recording)
+	lesson, err := index.AddRecording(ctx, opts, recording)
 	if lesson != nil {
 		a.note("Recording %d of %s is %s", lesson.Recordings, opts.Name, lesson.Recording)
 	}

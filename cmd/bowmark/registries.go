@@ -27,17 +27,18 @@ func (a *app) registries() (all []learned.Registry) {
 		cache = filepath.Join(dir, "registries")
 	}
 	for _, location := range slices.Concat(a.registryFlags, strings.Split(os.Getenv("BOWMARK_REGISTRIES"), ",")) {
-		if registry := (learned.Registry{Location: strings.TrimSpace(location), Cache: cache}); registry.Location != "" && !slices.Contains(all, registry) {
+		if registry := (learned.Registry{Location: strings.TrimSpace(location), Cache: cache}); registry.Location != "" &&
+			!slices.Contains(all, registry) {
 			all = append(all, registry)
 		}
 	}
 	return all
 }
 
-// consultRegistries adds the registries' sites to the shelf, and goes on doing so until exit.
+// consultRegistries adds the registries' sites to the library, and goes on doing so until exit.
 func (a *app) consultRegistries() error {
 	registries := a.registries()
-	if a.rehearsing() { // which promise no network
+	if a.offline() { // which promise no network
 		registries = slices.DeleteFunc(registries, learned.Registry.Remote)
 	}
 	if len(registries) == 0 {
@@ -59,7 +60,7 @@ func (a *app) consultRegistries() error {
 	consult := func() {
 		limited, cancel := context.WithTimeout(ctx, registryWait)
 		defer cancel()
-		if err := a.shelved.Consult(limited, registries); err != nil && ctx.Err() == nil && err.Error() != told {
+		if err := a.index.Consult(limited, registries); err != nil && ctx.Err() == nil && err.Error() != told {
 			told = err.Error()
 			a.note("warning: %s", told)
 		}

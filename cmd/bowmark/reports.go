@@ -13,8 +13,9 @@ func (a *app) reportsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "reports",
 		Short: "Rank the misses that agents have reported",
-		Long:  "List what agents could not do, the most reported first. Reports that say much the\nsame count as one miss; --json has each of them, with its run.",
-		Args:  cobra.NoArgs,
+		Long: "List what agents could not do, the most reported first. Reports that say much the\nsame count as one miss; --json has " +
+			"each of them, with its run.",
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			dir, err := home()
 			if err != nil {

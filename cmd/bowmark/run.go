@@ -27,7 +27,8 @@ func (a *app) runCommand() *cobra.Command {
 			if strings.TrimSpace(string(script)) == "" {
 				return usagef("the script is empty")
 			}
-			if a.showProgress(); a.hosted {
+			a.showProgress()
+			if a.hosted {
 				return a.runHosted(cmd.Context(), string(script))
 			}
 			flags.Spare, flags.NoHandoff = -1, true

@@ -200,7 +200,8 @@ func (r *runsApp) usage() *cobra.Command {
 			}
 			rows := [][]string{{"FUNCTION", "SUCCESSES", "HEALTH", "FAILED/CALLS", "P50", "P95"}}
 			for _, f := range usage.Functions {
-				rows = append(rows, []string{f.Path, fmt.Sprint(f.Successes), string(f.Health), fmt.Sprint(f.Failures, "/", f.Calls), millis(f.P50Ms), millis(f.P95Ms)})
+				rows = append(rows,
+					[]string{f.Path, fmt.Sprint(f.Successes), string(f.Health), fmt.Sprint(f.Failures, "/", f.Calls), millis(f.P50Ms), millis(f.P95Ms)})
 			}
 			return r.printTable(rows)
 		},

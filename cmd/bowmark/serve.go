@@ -41,11 +41,11 @@ func (a *app) server(flags *serverFlags) (*server.Server, error) {
 	if cfg.Limits != cfg.Limits.WithDefaults() {
 		return nil, usagef("every --max flag must be above zero")
 	}
-	sh, err := a.shelf()
+	index, err := a.siteIndex()
 	if err != nil {
 		return nil, err
 	}
-	cfg.Library = sh.Library
+	cfg.Library = index.Library
 	if !cfg.NoHandoff {
 		a.prompt = nil // the terminal is the server's, not its caller's
 	}
@@ -58,7 +58,7 @@ func (a *app) server(flags *serverFlags) (*server.Server, error) {
 		return nil, err
 	}
 	a.onExit(func() error { srv.Close(); return nil })
-	stop := learning.Mount(srv, cfg.Client, sh)
+	stop := learning.Mount(srv, cfg.Client, index)
 	a.onExit(func() error { stop(); return nil })
 	return srv, nil
 }
@@ -76,7 +76,8 @@ func (a *app) serveCommand() *cobra.Command {
 			"Callers need the key in BOWMARK_API_KEY; if that is unset, one is made and printed.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if flags.MaxConcurrent < 1 || bodyKB < 1 || flags.MaxSessions < 1 || flags.SessionIdle <= 0 || flags.runs.Workers < 1 || flags.runs.Timeout <= 0 {
+			if flags.MaxConcurrent < 1 || bodyKB < 1 || flags.MaxSessions < 1 || flags.SessionIdle <= 0 || flags.runs.Workers < 1 ||
+				flags.runs.Timeout <= 0 {
 				return usagef("every --max flag, and --session-idle, must be above zero")
 			}
 			flags.MaxBody, flags.Logger = bodyKB<<10, slog.New(slog.NewTextHandler(a.stderr, nil))
@@ -85,7 +86,8 @@ func (a *app) serveCommand() *cobra.Command {
 	}
 	f := cmd.Flags()
 	f.StringVar(&addr, "addr", "127.0.0.1:8787", "listen on `HOST:PORT`; port 0 picks one")
-	f.StringVar(&flags.PublicURL, "public-url", "", "the `URL` at which people reach the server, for sign-in and watch links (default: the caller's)")
+	f.StringVar(&flags.PublicURL, "public-url", "",
+		"the `URL` at which people reach the server, for sign-in and watch links (default: the caller's)")
 	f.IntVar(&flags.MaxConcurrent, "max-concurrent", 64, "how many runs and calls may be in progress")
 	f.Int64Var(&bodyKB, "max-body-kb", 1024, "the size of a request's body")
 	f.IntVar(&flags.MaxSessions, "max-sessions", 1024, "how many sessions may be open")

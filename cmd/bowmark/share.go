@@ -73,7 +73,7 @@ func setsOf(pairs []string) (n int) {
 }
 
 func (a *app) shareTarget(to string) (learned.Registry, error) {
-	if a.rehearsing() {
+	if a.offline() {
 		return learned.Registry{}, usagef("a recipe must be tried on its real site, so share takes no --replay or --samples")
 	}
 	if to != "" {

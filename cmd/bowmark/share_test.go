@@ -94,9 +94,11 @@ func TestShareRefuses(t *testing.T) {
 		{task: "search", flags: "--input q=River", says: "was recorded"},
 		{task: "search", flags: "--input q=otter", says: "finds nothing"},
 		{task: "search", flags: "--input query=cliff", says: "is not an input"},
-		{task: "search", old: "path: /api/search", edit: "path: /api/search\n    headers: {X-Api-Key: hunter2}", flags: "--input q=cliff", says: `"X-Api-Key"`},
+		{task: "search", old: "path: /api/search", edit: "path: /api/search\n    headers: {X-Api-Key: hunter2}", flags: "--input q=cliff",
+			says: `"X-Api-Key"`},
 		{task: "search", old: "path: /api/search", edit: "path: /u/f3a9c1d07be24c5a8d61e0b7/search", flags: "--input q=cliff", says: `"path"`},
-		{task: "search", old: "https://books.example", edit: newBookshop(t, "").url, flags: "--input q=cliff --allow-private", says: "not public"},
+		{task: "search", old: "https://books.example", edit: newBookshop(t, "").url, flags: "--input q=cliff --allow-private",
+			says: "not public"},
 	} {
 		web.run(t, web.shop.lesson(t, tt.task)...).exits(t, 0)
 		editRecipe(t, own, own, tt.task, tt.old, tt.edit)
@@ -124,7 +126,8 @@ func TestARegistrysRecipeReachesNothingPrivate(t *testing.T) {
 	out := local(t, "call", "learned.search", `{"q":"cliff"}`, "--registry", registry, "--json")
 	assert.Equal(t, "forbidden_address", out.exits(t, exitFailed).Get("code").Str)
 	assert.Contains(t, out.stderr, `"order" is left out: it changes something`)
-	out = local(t, "call", "learned.search", `{"q":"cliff"}`, "--registry", registry, "--json", "--record", filepath.Join(t.TempDir(), "a.har"))
+	out = local(t, "call", "learned.search", `{"q":"cliff"}`, "--registry", registry, "--json", "--record",
+		filepath.Join(t.TempDir(), "a.har"))
 	assert.Equal(t, "unknown_function", out.exits(t, exitFailed).Get("code").Str)
 }
 

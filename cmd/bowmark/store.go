@@ -17,14 +17,14 @@ import (
 
 // namedStore returns the store that the user has chosen, or "".
 func (a *app) namedStore() string {
-	if a.rehearsing() { // made-up answers stay out of a store that is set for good
+	if a.offline() { // made-up answers stay out of a store that is set for good
 		return a.storeAt
 	}
 	return cmp.Or(a.storeAt, os.Getenv("BOWMARK_STORE"))
 }
 
-// rehearsing reports that answers come from samples or a recording, not from sites.
-func (a *app) rehearsing() bool { return a.samples || a.replay != "" }
+// offline reports that answers come from samples or a recording, not from sites.
+func (a *app) offline() bool { return a.samples || a.replay != "" }
 
 // store returns the command's database, which is opened once and closed at exit.
 func (a *app) store() (*store.DB, error) {
@@ -37,7 +37,8 @@ func (a *app) store() (*store.DB, error) {
 		if err != nil {
 			return nil, err
 		}
-		if location = filepath.Join(dir, "bowmark.db"); a.rehearsing() {
+		location = filepath.Join(dir, "bowmark.db")
+		if a.offline() {
 			location = filepath.Join(dir, "rehearsal.db")
 		}
 	}
@@ -52,7 +53,7 @@ func (a *app) store() (*store.DB, error) {
 
 // queue names the processes that may take up one another's runs.
 func (a *app) queue(command string) string {
-	if command == "serve" && !a.rehearsing() {
+	if command == "serve" && !a.offline() {
 		return command
 	}
 	// Nobody sets these up as a group, so they must agree in where requests may go.
@@ -87,7 +88,7 @@ func (a *app) addRuns(ctx context.Context, srv *server.Server, cfg runs.Config) 
 
 // recipeWrites lists the writes of a learned function, as its recipe has them.
 func (a *app) recipeWrites(path string) (writes []runs.Effect) {
-	for _, site := range a.shelved.Sites() {
+	for _, site := range a.index.Sites() {
 		if site.Function().Info().Path != path {
 			continue
 		}

@@ -25,14 +25,15 @@ func (a *app) shareClient(cfg *bowmark.Config) error {
 		return err
 	}
 	cfg.Reach.PaceStore = db.Peers(slog.New(slog.NewTextHandler(a.stderr, nil)))
-	if a.rehearsing() {
+	if a.offline() {
 		return nil
 	}
 	key, err := a.sharedKey()
 	switch {
 	case err != nil:
 	case key == "":
-		a.note("warning: logins, sessions and waiting choices stay on this machine; to share them, give every server one BOWMARK_VAULT_KEY (`bowmark login --new-key` makes it)")
+		a.note("warning: logins, sessions and waiting choices stay on this machine; to share them, give every server one " +
+			"BOWMARK_VAULT_KEY (`bowmark login --new-key` makes it)")
 	default:
 		cfg.Secrets, err = db.Secrets(key)
 	}

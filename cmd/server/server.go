@@ -68,7 +68,9 @@ func New(cfg Config) (*Server, error) {
 	inner, err := server.New(server.Config{
 		Client: cfg.Client, Library: func() *bowmark.Library { return cfg.Library },
 		Key: cfg.Key, PublicURL: cfg.PublicURL, Home: cfg.ReportDir, Logger: cfg.Logger, MaxConcurrent: cfg.MaxConcurrent,
-		Limits: sandbox.Limits{Time: cfg.MaxTime, Memory: cfg.MaxMemoryBytes, Calls: cfg.MaxCalls, Logs: cfg.MaxLogBytes, Result: cfg.MaxResultBytes},
+		Limits: sandbox.Limits{
+			Time: cfg.MaxTime, Memory: cfg.MaxMemoryBytes, Calls: cfg.MaxCalls, Logs: cfg.MaxLogBytes, Result: cfg.MaxResultBytes,
+		},
 	})
 	if err != nil {
 		return nil, err

@@ -73,7 +73,8 @@ func TestParity(t *testing.T) {
 				refusesAlike(t, r, mixed, fn)
 				return
 			}
-			if _, err := fn.CallJSON(local.Bind(t.Context()), args...); info.Unit.Rung == reach.RungBrowser && bowmark.CodeOf(err) == bowmark.CodeNoBrowser {
+			if _, err := fn.CallJSON(local.Bind(t.Context()), args...); info.Unit.Rung == reach.RungBrowser &&
+				bowmark.CodeOf(err) == bowmark.CodeNoBrowser {
 				// It works only in a page, where its own tests run it on the samples.
 				_, err := fn.CallJSON(mixed.Bind(t.Context()), args...)
 				assert.Equal(t, bowmark.CodeNoBrowser, bowmark.CodeOf(err))
@@ -156,9 +157,11 @@ func TestCheapestOfSeveralDays(t *testing.T) {
 		}
 		return next(ctx)
 	}
-	a := newRig(t, Config{Client: newClient(t, cfg)}, everything()...).run(t, `const dates = ["2027-03-10", "2027-03-11", "2027-03-10"];`+cheapestScript)
+	a := newRig(t, Config{Client: newClient(t, cfg)}, everything()...).run(t,
+		`const dates = ["2027-03-10", "2027-03-11", "2027-03-10"];`+cheapestScript)
 
-	res, err := flights.Sweep(fixture.Samples(t), flights.SweepRequest{Request: flights.Request{From: "SFO", To: "JFK", Depart: "2027-03-10"}, Until: "2027-03-11"})
+	res, err := flights.Sweep(fixture.Samples(t),
+		flights.SweepRequest{Request: flights.Request{From: "SFO", To: "JFK", Depart: "2027-03-10"}, Until: "2027-03-11"})
 	require.NoError(t, err)
 	a.has(t, map[string]string{"ok": "true", "result.price": res.Cheapest.Price.String()})
 }

@@ -56,13 +56,14 @@ func (s *Server) work(ctx context.Context, do func() *hosted.Run) (*hosted.Run, 
 	run := do()
 	s.HandOver(ctx, run)
 	s.metrics.countRun(run, time.Since(began))
-	s.recent.Add(run.RunID, account(run))
-	s.cfg.Logger.InfoContext(ctx, "bowmark run", "runId", run.RunID, "status", run.Status, "code", run.Code, "steps", len(run.Trace), "ms", run.Ms)
+	s.recent.Add(run.RunID, describeRun(run))
+	s.cfg.Logger.InfoContext(ctx, "bowmark run",
+		"runId", run.RunID, "status", run.Status, "code", run.Code, "steps", len(run.Trace), "ms", run.Ms)
 	return run, nil
 }
 
-// account says in one line how a run went, with none of its data.
-func account(run *hosted.Run) string {
+// describeRun says in one line how a run went, with none of its data.
+func describeRun(run *hosted.Run) string {
 	line := strings.TrimSpace(fmt.Sprintf("%s %s", run.Status, run.Code))
 	for _, step := range run.Trace[:min(len(run.Trace), 20)] {
 		line += fmt.Sprintf("; %s %s", step.Path, step.Status)

@@ -14,17 +14,22 @@ import (
 )
 
 const (
-	requestSecretDescription = `Ask the user to save a login or another secret for a site, without your seeing it. Give them the url, then call wait_for_sign_in with the ref.
-A run takes a site's only login by itself. To choose among several, end a call's arguments with {connection: "NAME"} or {login: bowmark.secret("NAME")}. Never ask for a password in the conversation.`
-	listSecretsDescription = `List the saved logins and secrets: their names, the sites that they are bound to, and whether each has a session. No value is ever shown.`
-	waitDescription        = `Wait for the user to finish at a sign-in link. If the state is pending, call it again. When it is done, send the same request again, unchanged.`
-	sitesDescription       = `Tell what is known of a site, or of all: whether it is public, its kept session, last sign-in and saved login, its learned functions, and the walls that it has shown. It touches no site. With logout, it ends the site's kept sessions.`
+	requestSecretDescription = `Ask the user to save a login or another secret for a site, without your seeing it.
+Give them the url, then call wait_for_sign_in with the ref. A run takes a site's only login by itself.
+To choose among several, end a call's arguments with {connection: "NAME"} or {login: bowmark.secret("NAME")}.
+Never ask for a password in the conversation.`
+	listSecretsDescription = `List the saved logins and secrets: their names, the sites that they are bound to, and whether each has a ` +
+		`session. No value is ever shown.`
+	waitDescription = `Wait for the user to finish at a sign-in link. If the state is pending, call it again. When it is done, ` +
+		`send the same request again, unchanged.`
+	sitesDescription = `Tell what is known of a site, or of all: whether it is public, its kept session, last sign-in and saved ` +
+		`login, its learned functions, and the walls that it has shown. It touches no site. With logout, it ends the site's kept sessions.`
 )
 
 type (
 	secretRequest struct {
 		Name  string   `json:"name" doc:"what scripts will know it by: letters, digits and .:_-@"`
-		Type  string   `json:"type,omitempty" doc:"login, the default, for a user name and password; or what the one value is, such as password or api_key"`
+		Type  string   `json:"type,omitempty" doc:"login (the default: a user name and password), or the one value, such as password or api_key"`
 		Hosts []string `json:"hosts" doc:"the only sites that may be sent it, such as https://wiki.example.com; a bare host means HTTPS"`
 	}
 	secretReply struct {
@@ -46,7 +51,8 @@ type (
 func (s *Server) secretTools() {
 	local := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	harmless := &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
-	AddTool(s.mcp, &mcp.Tool{Name: "request_secret", Title: "Ask for a login", Description: requestSecretDescription, Annotations: harmless}, s.requestSecret)
+	AddTool(s.mcp, &mcp.Tool{Name: "request_secret", Title: "Ask for a login", Description: requestSecretDescription,
+		Annotations: harmless}, s.requestSecret)
 	AddTool(s.mcp, &mcp.Tool{Name: "list_secrets", Title: "List logins", Description: listSecretsDescription, Annotations: local},
 		func(ctx context.Context, _ *mcp.CallToolRequest, _ struct{}) (secretList, error) {
 			all, err := s.cfg.Client.Logins(ctx)
@@ -56,7 +62,8 @@ func (s *Server) secretTools() {
 		func(ctx context.Context, _ *mcp.CallToolRequest, in waitRequest) (waitReply, error) {
 			return s.waitForSignIn(ctx, in), nil
 		})
-	AddTool(s.mcp, &mcp.Tool{Name: "sites", Title: "Known sites", Description: sitesDescription, Annotations: &mcp.ToolAnnotations{OpenWorldHint: new(false)}}, s.listSites)
+	AddTool(s.mcp, &mcp.Tool{Name: "sites", Title: "Known sites", Description: sitesDescription,
+		Annotations: &mcp.ToolAnnotations{OpenWorldHint: new(false)}}, s.listSites)
 }
 
 func (s *Server) requestSecret(ctx context.Context, _ *mcp.CallToolRequest, in secretRequest) (*secretReply, error) {

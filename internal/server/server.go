@@ -71,7 +71,7 @@ type Server struct {
 	slots    chan struct{}
 	sessions *sessions
 	metrics  *metrics
-	desk     *handoff.Desk
+	handoffs *handoff.Desk
 	walls    *siteinfo.Book
 	recent   *lru.Cache[string, string] // how recent runs went, by id
 
@@ -100,7 +100,7 @@ func New(cfg Config) (*Server, error) {
 		slots:    make(chan struct{}, cmp.Or(cfg.MaxConcurrent, 64)),
 		sessions: newSessions(cmp.Or(cfg.MaxSessions, 1024), cmp.Or(cfg.SessionIdle, 5*time.Minute)),
 	}
-	s.desk, s.walls = handoff.New(cfg.Client, 0), siteinfo.NewBook(cfg.Home)
+	s.handoffs, s.walls = handoff.New(cfg.Client, 0), siteinfo.NewBook(cfg.Home)
 	s.recent, _ = lru.New[string, string](1024) // only a size below 1 fails
 	s.metrics = newMetrics(s)
 	s.mcp = newMCP(instructions)
@@ -112,7 +112,7 @@ func New(cfg Config) (*Server, error) {
 // Close stops the scripts in progress and ends the sessions. The client stays open.
 func (s *Server) Close() {
 	s.pool.Close()
-	s.desk.Close()
+	s.handoffs.Close()
 	s.sessions.closeAll()
 }
 
@@ -141,7 +141,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(s.cfg.Logger.Handler(), slog.LevelError),
 	}
-	srv.RegisterOnShutdown(s.desk.Close) // its pages hold requests open
+	srv.RegisterOnShutdown(s.handoffs.Close) // its pages hold requests open
 	failed := make(chan error, 1)
 	go func() { failed <- srv.Serve(l) }()
 	select {

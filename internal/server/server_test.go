@@ -173,15 +173,16 @@ type gate struct {
 
 func newGate(path string, writes bool) gate {
 	g := gate{entered: make(chan struct{}, 8), release: make(chan struct{})}
-	g.Function = define(bowmark.Def[item, items]{Path: path, Writes: writes, Run: func(ctx context.Context, _ *bowmark.Call, _ item) (*items, error) {
-		g.entered <- struct{}{}
-		select {
-		case <-g.release:
-			return new(items), nil
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}})
+	g.Function = define(bowmark.Def[item, items]{Path: path, Writes: writes,
+		Run: func(ctx context.Context, _ *bowmark.Call, _ item) (*items, error) {
+			g.entered <- struct{}{}
+			select {
+			case <-g.release:
+				return new(items), nil
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
+		}})
 	return g
 }
 

@@ -97,7 +97,8 @@ func (ss *sessions) closeAll() {
 
 func (s *Server) openSessionRoute() Route {
 	return Route{
-		Pattern: "POST /v1/session", Name: "openSession", Summary: "Open a session: calls that share cookies.", Reply: schema.For[hosted.Opened](),
+		Pattern: "POST /v1/session", Name: "openSession", Summary: "Open a session: calls that share cookies.",
+		Reply: schema.For[hosted.Opened](),
 		Handler: func(w http.ResponseWriter, _ *http.Request) error {
 			opened, err := s.sessions.add(s.cfg.Client)
 			if err != nil {
@@ -144,7 +145,8 @@ func (s *Server) callInSession(w http.ResponseWriter, r *http.Request) error {
 
 func (s *Server) closeSessionRoute() Route {
 	return Route{
-		Pattern: "POST /v1/session/{id}/close", Name: "closeSession", Summary: "Close a session. Closing twice is harmless.", Reply: schema.For[hosted.Closed](),
+		Pattern: "POST /v1/session/{id}/close", Name: "closeSession", Summary: "Close a session. Closing twice is harmless.",
+		Reply: schema.For[hosted.Closed](),
 		Handler: func(w http.ResponseWriter, r *http.Request) error {
 			return WriteJSON(w, http.StatusOK, s.sessions.close(r.PathValue("id")))
 		},

@@ -44,7 +44,7 @@ func withBase(r *http.Request) *http.Request {
 // Link returns a link at which a person meets req.
 func (s *Server) Link(ctx context.Context, req handoff.Request) (*hosted.Handoff, error) {
 	base, _ := ctx.Value(baseKey{}).(string)
-	return s.desk.Open(req, cmp.Or(strings.TrimRight(s.cfg.PublicURL, "/"), base))
+	return s.handoffs.Open(req, cmp.Or(strings.TrimRight(s.cfg.PublicURL, "/"), base))
 }
 
 // HandOver adds to a run that needs a person the link for its first need.
@@ -64,7 +64,7 @@ func (s *Server) HandOver(ctx context.Context, out *hosted.Run) {
 
 func (s *Server) signInPageRoute() Route {
 	return Route{Pattern: handoff.Path + "{link}", Public: true, Handler: func(w http.ResponseWriter, r *http.Request) error {
-		s.desk.ServeHTTP(w, r)
+		s.handoffs.ServeHTTP(w, r)
 		return nil
 	}}
 }
@@ -85,7 +85,7 @@ func (s *Server) waitForSignIn(ctx context.Context, in waitRequest) waitReply {
 	ms := min(*cmp.Or(in.WaitMs, new(45_000)), 50_000)
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(max(ms, 0))*time.Millisecond)
 	defer cancel()
-	state := s.desk.Wait(ctx, in.Ref)
+	state := s.handoffs.Wait(ctx, in.Ref)
 	return waitReply{state, state}
 }
 
@@ -97,9 +97,10 @@ func (s *Server) signInRoute() Route {
 			in := waitRequest{Ref: r.PathValue("ref")}
 			if text := r.URL.Query().Get("waitMs"); text != "" {
 				ms, err := strconv.Atoi(text)
-				if in.WaitMs = &ms; err != nil || ms < 0 {
+				if err != nil || ms < 0 {
 					return fault.Argument("waitMs", "want a whole number of milliseconds")
 				}
+				in.WaitMs = &ms
 			}
 			return WriteJSON(w, http.StatusOK, s.waitForSignIn(r.Context(), in))
 		},
@@ -121,10 +122,11 @@ func (s *Server) Waiting(run *hosted.Run) *bowmark.Need {
 // wrote reports whether making run again could repeat a write.
 func (s *Server) wrote(run *hosted.Run) bool {
 	unknown := func(f hosted.Failure) bool { return f.Code == fault.OutcomeUnknown }
-	return (run.Incomplete != nil && slices.ContainsFunc(run.Incomplete.Failures, unknown)) || slices.ContainsFunc(run.Trace, func(step hosted.Step) bool {
-		fn, err := s.cfg.Library().Lookup(step.Path)
-		return err == nil && fn.Info().Writes && (step.Error == nil || step.Error.Code != fault.NeedsUser)
-	})
+	return (run.Incomplete != nil && slices.ContainsFunc(run.Incomplete.Failures, unknown)) ||
+		slices.ContainsFunc(run.Trace, func(step hosted.Step) bool {
+			fn, err := s.cfg.Library().Lookup(step.Path)
+			return err == nil && fn.Info().Writes && (step.Error == nil || step.Error.Code != fault.NeedsUser)
+		})
 }
 
 // eliciting returns the answer of a tool that runs. A client that can show its
@@ -133,14 +135,15 @@ func (s *Server) eliciting(ctx context.Context, req *mcp.CallToolRequest, run fu
 	const key = "sign-in"
 	reply, asked := req.Params.InputResponses[key].(*mcp.ElicitResult)
 	if asked && reply.Action == "accept" {
-		s.desk.Wait(ctx, req.Params.RequestState) // however it ends, the run tells
+		s.handoffs.Wait(ctx, req.Params.RequestState) // however it ends, the run tells
 	}
 	out, err := run()
 	if err != nil {
 		return nil, err
 	}
 	can := req.ClientCapabilities()
-	if asked || out.Meta == nil || out.Meta.Handoff == nil || can == nil || can.Elicitation == nil || can.Elicitation.URL == nil || s.wrote(out) {
+	if asked || out.Meta == nil || out.Meta.Handoff == nil || can == nil || can.Elicitation == nil || can.Elicitation.URL == nil ||
+		s.wrote(out) {
 		return toolResult(out)
 	}
 	link := out.Meta.Handoff

@@ -44,7 +44,8 @@ func Ask[T any](ctx context.Context, c Client, method, path string, query url.Va
 	case ctx.Err() != nil:
 		return nil, fault.From(ctx.Err())
 	case err != nil:
-		return nil, fault.New(fault.Unreachable, "no answer from %s (%w); start `bowmark serve`, or name the server with --server", req.URL.Host, err)
+		return nil, fault.New(fault.Unreachable, "no answer from %s (%w); start `bowmark serve`, or name the server with --server",
+			req.URL.Host, err)
 	}
 	var refusal hosted.Outcome
 	reply := new(T)

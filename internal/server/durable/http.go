@@ -54,7 +54,8 @@ func (a api) routes() []server.Route {
 		Query: wait, Body: schema.For[runs.Request](), Reply: run, Handler: a.withRun(a.submit),
 	}, {
 		Pattern: "GET /v1/runs/{id}", Name: "getRun", Summary: "Inspect a durable run.",
-		Query: wait, Reply: run, Handler: a.withRun(func(r *http.Request) (*runs.Run, error) { return a.runs.Get(r.Context(), r.PathValue("id"), 0) }),
+		Query: wait, Reply: run,
+		Handler: a.withRun(func(r *http.Request) (*runs.Run, error) { return a.runs.Get(r.Context(), r.PathValue("id"), 0) }),
 	}, {
 		Pattern: "POST /v1/runs/{id}/resume", Name: "resumeRun", Summary: "Give a run the input that it asked for.",
 		Query: wait, Body: schema.For[Resumption](), Reply: run, Handler: a.withRun(a.resume),

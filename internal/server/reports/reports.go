@@ -107,7 +107,8 @@ func (s *Store) Ranked() (misses []Miss, unreadable int, err error) {
 		case json.Unmarshal(line, &r) != nil:
 			unreadable++
 		case r.Version > version:
-			return nil, 0, fault.New(fault.Unsupported, "%s has format version %d, and this program reads up to %d; upgrade bowmark", s.path, r.Version, version)
+			return nil, 0, fault.New(fault.Unsupported, "%s has format version %d, and this program reads up to %d; upgrade bowmark", s.path,
+				r.Version, version)
 		default:
 			misses = group(misses, r)
 		}

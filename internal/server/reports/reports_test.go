@@ -19,7 +19,8 @@ func TestRanked(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, misses)
 
-	for _, text := range []string{"no ferry times", "No function for train tickets", "no train ticket function!", "no functions for German train tickets"} {
+	for _, text := range []string{"no ferry times", "No function for train tickets", "no train ticket function!",
+		"no functions for German train tickets"} {
 		_, err := s.Add(Report{Text: text})
 		require.NoError(t, err)
 	}

@@ -10,27 +10,27 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// fate is what is known of a write.
-type fate string
+// delivery is what is known of a write.
+type delivery string
 
 const (
-	uncertain  fate = "uncertain" // noted, and so perhaps sent
-	dispatched fate = "dispatched"
-	unstarted  fate = "unstarted"
+	uncertain  delivery = "uncertain" // noted, and so perhaps sent
+	dispatched delivery = "dispatched"
+	unstarted  delivery = "unstarted"
 )
 
 // entry is a line of a run's ledger of effects. It is committed before the
 // write leaves, so after a crash no entry means that nothing was sent.
 type entry struct {
 	Effect
-	Fate fate `json:"fate"`
+	Delivery delivery `json:"fate"`
 }
 
-func (e entry) left() bool { return e.Fate != unstarted }
+func (e entry) mayHaveBeenSent() bool { return e.Delivery != unstarted }
 
 // mayHaveTaken leaves out the writes that the site refused, too.
 func (e entry) mayHaveTaken() bool {
-	return e.Fate == uncertain || (e.Fate == dispatched && e.Status < http.StatusBadRequest)
+	return e.Delivery == uncertain || (e.Delivery == dispatched && e.Status < http.StatusBadRequest)
 }
 
 // recent returns the entries that starting the function again would repeat.
@@ -40,7 +40,7 @@ func (st *state) receipt() *Receipt {
 	r := &Receipt{Dispatched: []Effect{}, Uncertain: []Effect{}, Unstarted: []Effect{}}
 	planned := slices.Clone(st.Planned)
 	for _, e := range st.Entries {
-		switch e.Fate {
+		switch e.Delivery {
 		case dispatched:
 			r.Dispatched = append(r.Dispatched, e.Effect)
 		case uncertain:
@@ -64,7 +64,7 @@ func (st *state) receipt() *Receipt {
 // transaction that finds the run still to be this attempt's, so no write starts
 // after a cancellation, or once another server has taken the run over.
 func (a *attempt) announce(method, url string) (settle func(int), err error) {
-	if !a.takeOff() {
+	if !a.beginWrite() {
 		return nil, errStopped()
 	}
 	var index int
@@ -77,11 +77,11 @@ func (a *attempt) announce(method, url string) (settle func(int), err error) {
 		return nil
 	})
 	if err != nil || url == "" { // neither will be settled
-		a.land()
+		a.endWrite()
 		return nil, err
 	}
 	return func(status int) {
-		defer a.land()
+		defer a.endWrite()
 		a.settle(index, status)
 	}, nil
 }
@@ -95,36 +95,38 @@ func errStopped() error {
 func (a *attempt) settle(index, status int) {
 	_, err := a.service.change(context.Background(), a.id, func(_ store.Tx, st *state) error {
 		e := &st.Entries[index]
-		if e.Status = max(status, 0); status == callctx.Unsent {
-			e.Fate = unstarted
+		e.Status = max(status, 0)
+		if status == callctx.Unsent {
+			e.Delivery = unstarted
 		} else if status != callctx.Lost && status < http.StatusInternalServerError {
-			e.Fate = dispatched
+			e.Delivery = dispatched
 		}
 		return nil
 	})
-	a.service.complain("the answer to a write was not noted", err)
+	a.service.logFailure("the answer to a write was not noted", err)
 }
 
-// takeOff counts a write as in the air, unless the attempt has been halted.
-func (a *attempt) takeOff() bool {
+// beginWrite counts a write as awaiting its answer, unless the attempt has been halted.
+func (a *attempt) beginWrite() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if !a.halted {
-		a.flying++
+		a.pendingWrites++
 		a.wrote = true
 	}
 	return !a.halted
 }
 
-func (a *attempt) land() {
+func (a *attempt) endWrite() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.flying--; a.halted && a.flying == 0 {
+	a.pendingWrites--
+	if a.halted && a.pendingWrites == 0 {
 		a.cancel()
 	}
 }
 
-// halt stops new requests. A write in the air is let land, since cutting it
+// halt stops new requests. A write that has been sent may finish, since cutting it
 // off would only lose its answer. With spareWriters, an attempt that has begun
 // to write goes on.
 func (a *attempt) halt(spareWriters bool) {
@@ -133,7 +135,8 @@ func (a *attempt) halt(spareWriters bool) {
 	if spareWriters && a.wrote {
 		return
 	}
-	if a.halted = true; a.flying == 0 {
+	a.halted = true
+	if a.pendingWrites == 0 {
 		a.cancel()
 	}
 }

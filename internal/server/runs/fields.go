@@ -51,7 +51,8 @@ func (o *outcome) ask(info bowmark.Info, st *state) {
 		// A function that can go on where it stopped says so in its result.
 		if options := gjson.GetBytes(o.envelope.Result, "choice.options"); options.IsArray() {
 			q.Options = json.RawMessage(options.Raw)
-			o.err = fault.New(fault.InputRequired, "the site offers %d options; resume the run with %s set to one's value or label", len(options.Array()), o.err.Field)
+			o.err = fault.New(fault.InputRequired, "the site offers %d options; resume the run with %s set to one's value or label",
+				len(options.Array()), o.err.Field)
 		}
 		if token := gjson.GetBytes(o.envelope.Result, resumeField); token.Str != "" {
 			o.continuation = Fields{resumeField: json.RawMessage(token.Raw)}
@@ -62,7 +63,8 @@ func (o *outcome) ask(info bowmark.Info, st *state) {
 		if (st.Asked == nil && st.Task == "") || o.err.Field == resumeField {
 			return
 		}
-		if q.Schema, _ = json.Marshal(schema.Request(info)); st.Asked != nil {
+		q.Schema, _ = json.Marshal(schema.Request(info))
+		if st.Asked != nil {
 			q.Options = st.Asked.Options
 		}
 		o.question = q

@@ -66,7 +66,8 @@ func (l *ledger) exchange(ctx context.Context) error {
 	}
 	calls, err := l.db.CallsAfter(ctx, l.read)
 	for _, c := range calls {
-		if l.read = c.ID; c.Server != l.server {
+		l.read = c.ID
+		if c.Server != l.server {
 			l.tracker.Replay(c.Call)
 		}
 	}
@@ -106,11 +107,14 @@ func (s *Service) Usage(ctx context.Context, since time.Time) (*Usage, error) {
 	usage := &Usage{Functions: []FunctionUsage{}}
 	for _, path := range slices.Sorted(maps.Keys(infos)) {
 		h := s.cfg.Client.Health(path)
-		line := FunctionUsage{Path: path, Successes: successes[path], Health: catalog.HealthOf(s.cfg.Client, infos[path]), Calls: h.Calls, Failures: h.Failures}
+		line := FunctionUsage{
+			Path: path, Successes: successes[path], Health: catalog.HealthOf(s.cfg.Client, infos[path]), Calls: h.Calls, Failures: h.Failures,
+		}
 		if h.Calls > h.Failures {
 			line.P50Ms, line.P95Ms = new(h.P50.Milliseconds()), new(h.P95.Milliseconds())
 		}
-		if usage.Total += line.Successes; line.Calls > 0 || line.Successes > 0 {
+		usage.Total += line.Successes
+		if line.Calls > 0 || line.Successes > 0 {
 			usage.Functions = append(usage.Functions, line)
 		}
 	}

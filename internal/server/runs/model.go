@@ -81,7 +81,8 @@ func (c *choice) dropInventions(task string) {
 var (
 	linkShape = regexp.MustCompile(`(?i)\bhttps?://\S+`)
 	// addressShape is a word that could be taken for a URL or a host.
-	addressShape = regexp.MustCompile(`(?i)//|\\\\|^(https?|ftp|file|data|javascript):|^localhost\b|[\pL\pN][.。]\pL{2,}|\d+(\.\d+){3}|^\[?[0-9a-f]*::[0-9a-f:]*\]?|^[\w.-]*\pL[\w.-]*:\d+(/|$)`)
+	addressShape = regexp.MustCompile(`(?i)//|\\\\|^(https?|ftp|file|data|javascript):|^localhost\b|[\pL\pN][.。]\pL{2,}|` +
+		`\d+(\.\d+){3}|^\[?[0-9a-f]*::[0-9a-f:]*\]?|^[\w.-]*\pL[\w.-]*:\d+(/|$)`)
 	addressField = regexp.MustCompile(`(^|_)(url|uri|link|href|host|domain|website|endpoint)s?$|[a-z](Url|URL|Uri|Link|Host|Domain)s?$`)
 )
 

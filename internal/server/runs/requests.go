@@ -31,7 +31,7 @@ var (
 
 // Submit stores a run. Once it has returned, the run is not lost.
 func (s *Service) Submit(ctx context.Context, req Request) (*Run, error) {
-	s.freshen(ctx, req.Function)
+	s.syncRecipesFor(ctx, req.Function)
 	st, err := s.newState(req)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,8 @@ func (s *Service) Submit(ctx context.Context, req Request) (*Run, error) {
 		return nil, err
 	}
 	if first.Digest != st.Digest {
-		return nil, fault.New(hosted.Conflict, "that idempotency key belongs to run %s, which was asked to do something else; give each request its own", first.ID)
+		return nil, fault.New(hosted.Conflict,
+			"that idempotency key belongs to run %s, which was asked to do something else; give each request its own", first.ID)
 	}
 	return first.view(), nil
 }
@@ -109,7 +110,8 @@ func (r Request) digest() string {
 	raw, _ := json.Marshal(r) // if it fails, so does storing the run
 	var value any
 	dec := json.NewDecoder(bytes.NewReader(raw))
-	if dec.UseNumber(); dec.Decode(&value) == nil {
+	dec.UseNumber()
+	if dec.Decode(&value) == nil {
 		raw, _ = json.Marshal(value)
 	}
 	sum := sha256.Sum256(raw)
@@ -187,7 +189,8 @@ func (s *Service) Resume(ctx context.Context, id string, input Fields) (*Run, er
 	lib := s.cfg.Library()
 	st, err := s.change(ctx, id, func(tx store.Tx, st *state) error {
 		if st.Status != InputRequired {
-			return fault.New(hosted.Conflict, "the run's status is %s, and only a run that asks for input can be resumed; nothing was sent again", st.Status)
+			return fault.New(hosted.Conflict,
+				"the run's status is %s, and only a run that asks for input can be resumed; nothing was sent again", st.Status)
 		}
 		fn, err := lib.Lookup(st.Function)
 		if err != nil {

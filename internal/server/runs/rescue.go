@@ -52,7 +52,7 @@ func (s *Service) rescueRuns(ctx context.Context, alive func(server string) bool
 				if st.Status != Working || st.Attempts != seen.Attempts {
 					return errNotOurs
 				}
-				return s.takeBack(ctx, tx, st)
+				return s.requeueOrEnd(ctx, tx, st)
 			})
 		}
 		if !errors.Is(err, errNotOurs) {
@@ -62,13 +62,15 @@ func (s *Service) rescueRuns(ctx context.Context, alive func(server string) bool
 	return errors.Join(errs...)
 }
 
-// takeBack queues an interrupted run again, unless a write of it may have left.
-func (s *Service) takeBack(ctx context.Context, tx store.Tx, st *state) error {
-	switch st.Interruptions++; {
-	case slices.ContainsFunc(st.recent(), entry.left):
+// requeueOrEnd queues an interrupted run again, unless a write of it may have left.
+func (s *Service) requeueOrEnd(ctx context.Context, tx store.Tx, st *state) error {
+	st.Interruptions++
+	switch {
+	case slices.ContainsFunc(st.recent(), entry.mayHaveBeenSent):
 		st.set(OutcomeUnknown, fault.New(fault.OutcomeUnknown, "the server stopped after it had begun a write; %s", checkFirst))
 	case st.Interruptions >= maxInterruptions:
-		st.set(Failed, fault.New(fault.Internal, "servers stopped %d times while working on this run, so it is given up; see their logs", st.Interruptions))
+		st.set(Failed, fault.New(fault.Internal, "servers stopped %d times while working on this run, so it is given up; see their logs",
+			st.Interruptions))
 	default:
 		return s.enqueue(ctx, tx, st)
 	}

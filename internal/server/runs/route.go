@@ -42,7 +42,8 @@ func (s *Service) candidates(task string) (healthy []bowmark.Function, err error
 	case len(healthy) > 0:
 		return healthy[:min(len(healthy), maxCandidates)], nil
 	case len(unwell) > 0:
-		return nil, fault.New(NoCapability, "no function that matches the task is healthy (%s); try later, run one by its path all the same, or find the cause with `bowmark doctor`",
+		return nil, fault.New(NoCapability, "no function that matches the task is healthy (%s); try later, run one by its path all the "+
+			"same, or find the cause with `bowmark doctor`",
 			strings.Join(unwell, ", "))
 	}
 	return nil, fault.New(NoCapability, "no function matches the task; %s", teachAdvice)

@@ -75,11 +75,12 @@ func TestOnlyHealthyFunctionsGetTasks(t *testing.T) {
 func TestAModelChoosesButWritesNoURL(t *testing.T) {
 	t.Parallel()
 	answers := make(chan string, 1)
-	model, err := chat.New(chat.Config{BaseURL: "https://model.test", Model: "m", Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		assert.NotContains(t, gjson.GetBytes(body, "tools.#.function.name").Raw, "shop_order", "only matches are offered")
-		_, _ = io.WriteString(w, <-answers)
-	}))})
+	model, err := chat.New(chat.Config{BaseURL: "https://model.test", Model: "m",
+		Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			assert.NotContains(t, gjson.GetBytes(body, "tools.#.function.name").Raw, "shop_order", "only matches are offered")
+			_, _ = io.WriteString(w, <-answers)
+		}))})
 	require.NoError(t, err)
 	calls := func(name, arguments string) string {
 		return fmt.Sprintf(`{"choices": [{"message": {"tool_calls": [{"function": {"name": %q, "arguments": %q}}]}}]}`, name, arguments)
@@ -91,8 +92,10 @@ func TestAModelChoosesButWritesNoURL(t *testing.T) {
 		function, echo string
 		warns          bool
 	}{
-		{"price of 5 g of uva tea", calls("tea_quote", `{"tea": "uva", "grams": 5, "url": "https://b.test"}`), Succeeded, "tea.quote", "5 uva", false},
-		{"read https://a.test or https://b.test.", calls("page_read", `{"url": "https://b.test"}`), Succeeded, "page.read", "https://b.test", false},
+		{"price of 5 g of uva tea", calls("tea_quote", `{"tea": "uva", "grams": 5, "url": "https://b.test"}`), Succeeded, "tea.quote",
+			"5 uva", false},
+		{"read https://a.test or https://b.test.", calls("page_read", `{"url": "https://b.test"}`), Succeeded, "page.read", "https://b.test",
+			false},
 		{"read https://a.test", calls("page_read", `{"url": "https://a.test.b.test"}`), Succeeded, "page.read", "https://a.test", true},
 		{"read the news page", calls("page_read", `{"url": "https://b.test"}`), InputRequired, "page.read", "", true},
 		{"price of tea", calls("shop_order", `{}`), InputRequired, "tea.price", "", true},

@@ -58,7 +58,7 @@ type Run struct {
 	Args     []json.RawMessage `json:"args,omitempty"`
 
 	Result   json.RawMessage  `json:"result,omitempty"`
-	Verified *bool            `json:"verified,omitempty" doc:"of a run that succeeded: false if the site took a write that could not be read back"`
+	Verified *bool            `json:"verified,omitempty" doc:"of a success: false if the site took a write that was not read back"`
 	Warnings []hosted.Warning `json:"warnings,omitempty" doc:"what is missing from the result"`
 
 	Code        fault.Code          `json:"code,omitempty"`
@@ -168,7 +168,8 @@ func (r *Run) Err() error {
 	case r.ErrorDetail != nil:
 		return r.ErrorDetail.Err()
 	case r.Verified != nil && !*r.Verified:
-		return fault.New(fault.OutcomeUnknown, "the write was sent but could not be verified; see whether it took effect before you send it again")
+		return fault.New(fault.OutcomeUnknown,
+			"the write was sent but could not be verified; see whether it took effect before you send it again")
 	}
 	return nil
 }

@@ -210,8 +210,8 @@ func testTakenForDead(t *testing.T, location string) {
 	early, late := lost.start(call("shop.order", "GET /gate", "POST /201")), lost.start(call("shop.order", "POST /gate", "POST /202"))
 	<-shop.arrived
 	<-shop.arrived
-	lost.stopChores()
-	lost.chores.Wait()
+	lost.stopBackground()
+	lost.background.Wait()
 	lost.presence.Close()
 
 	heir := shop.serve(t, Config{})
@@ -264,7 +264,8 @@ func TestAStoreOfVersion1Opens(t *testing.T) {
 		s.await(s.start(tc.req), tc.status)
 	}
 	assert.Equal(t, []string{"GET /gate"}, shop.requests())
-	assert.JSONEq(t, `{"verified": false, "echo": "0 uva"}`, string(s.resume(s.start(Request{Task: "price of tea", Key: "asks"}), `{"tea": "uva"}`, Succeeded).Result))
+	assert.JSONEq(t, `{"verified": false, "echo": "0 uva"}`,
+		string(s.resume(s.start(Request{Task: "price of tea", Key: "asks"}), `{"tea": "uva"}`, Succeeded).Result))
 	usage, err := s.Usage(t.Context(), time.Time{})
 	require.NoError(t, err)
 	assert.EqualValues(t, 3, usage.Total)

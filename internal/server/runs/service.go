@@ -66,9 +66,9 @@ type Service struct {
 	queue    *river.Client[*sql.Tx]
 	ledger   *ledger
 
-	stopChores context.CancelFunc
-	chores     sync.WaitGroup
-	close      func() error // which works once
+	stopBackground context.CancelFunc
+	background     sync.WaitGroup
+	close          func() error // which works once
 
 	mu      sync.Mutex
 	active  map[*attempt]bool
@@ -104,7 +104,7 @@ func Start(ctx context.Context, cfg Config) (_ *Service, err error) {
 	if err := s.queue.Start(ctx); err != nil {
 		return nil, fault.New(hosted.NoStore, "the queue cannot be started: %w", err)
 	}
-	ctx, s.stopChores = context.WithCancel(ctx)
+	ctx, s.stopBackground = context.WithCancel(ctx)
 	s.every(ctx, 250*time.Millisecond, "cancellations were not read", s.noticeCancellations)
 	s.every(ctx, 500*time.Millisecond, "the ledger was not brought up to date", s.ledger.exchange)
 	s.every(ctx, 500*time.Millisecond, "interrupted runs were not looked for", s.rescue)
@@ -115,11 +115,11 @@ func Start(ctx context.Context, cfg Config) (_ *Service, err error) {
 	return s, nil
 }
 
-// freshen does not wait for the chore where a run may use a learned function,
+// syncRecipesFor does not wait for the periodic sync where a run may use a learned function,
 // since another server may have learned or changed it a moment ago.
-func (s *Service) freshen(ctx context.Context, function string) {
+func (s *Service) syncRecipesFor(ctx context.Context, function string) {
 	if s.cfg.SyncRecipes != nil && (function == "" || strings.Contains(function, "learned.")) {
-		_ = s.cfg.SyncRecipes(ctx) // the chore reports what lasts
+		_ = s.cfg.SyncRecipes(ctx) // the periodic sync logs a failure that lasts
 	}
 }
 
@@ -156,18 +156,19 @@ func (s *Service) enqueue(ctx context.Context, tx store.Tx, st *state) error {
 	return err
 }
 
-// every does a chore now and then at intervals, until ctx ends. A failure that
+// every does a task now and then at intervals, until ctx ends. A failure that
 // lasts is logged once.
-func (s *Service) every(ctx context.Context, interval time.Duration, failure string, chore func(context.Context) error) {
-	s.chores.Go(func() {
+func (s *Service) every(ctx context.Context, interval time.Duration, failure string, task func(context.Context) error) {
+	s.background.Go(func() {
 		ticker := time.NewTicker(interval)
 		defer ticker.Stop()
 		for failing := false; ctx.Err() == nil; {
 			// A statement that is cancelled costs its connection, so it may finish.
 			bounded, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
-			err := chore(bounded)
-			if cancel(); !failing {
-				s.complain(failure, err)
+			err := task(bounded)
+			cancel()
+			if !failing {
+				s.logFailure(failure, err)
 			}
 			failing = err != nil
 			select {
@@ -178,7 +179,7 @@ func (s *Service) every(ctx context.Context, interval time.Duration, failure str
 	})
 }
 
-func (s *Service) complain(what string, err error) {
+func (s *Service) logFailure(what string, err error) {
 	if err != nil {
 		s.cfg.Logger.Warn("bowmark runs: "+what, "error", err)
 	}
@@ -198,8 +199,8 @@ func (s *Service) stop() error {
 	ctx, cancel := context.WithTimeout(context.Background(), s.cfg.Timeout+storeTimeout)
 	defer cancel()
 	err := s.queue.Stop(ctx)
-	s.stopChores()
-	s.chores.Wait()
+	s.stopBackground()
+	s.background.Wait()
 	s.ledger.tracker.Watch(nil)
 	defer s.presence.Close()
 	return cmp.Or(err, s.ledger.flush(ctx))

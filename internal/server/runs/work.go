@@ -17,15 +17,15 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// attempt is one server's go at a run.
+// attempt is one server's try at a run.
 type attempt struct {
 	service *Service
 	id      string
-	number  int // set under mu, before anything but the chores can see it
+	number  int // set under mu, before anything but the background tasks can see it
 	cancel  context.CancelFunc
 
 	mu            sync.Mutex
-	flying        int // writes that await their answer
+	pendingWrites int // writes that await their answer
 	wrote, halted bool
 }
 
@@ -46,7 +46,7 @@ func (s *Service) work(ctx context.Context, id string) error {
 	ctx, cancel := context.WithTimeout(ctx, s.cfg.Timeout)
 	defer cancel()
 	a := &attempt{service: s, id: id, cancel: cancel}
-	defer s.enlist(a)()
+	defer s.register(a)()
 
 	began := time.Now()
 	st, err := s.claim(ctx, a)
@@ -56,20 +56,23 @@ func (s *Service) work(ctx context.Context, id string) error {
 		return err
 	}
 	out := a.perform(ctx, st)
-	if st, err = a.record(ctx, out); errors.Is(err, errNotOurs) {
+	st, err = a.record(ctx, out)
+	if errors.Is(err, errNotOurs) {
 		return nil
 	} else if err != nil {
-		s.complain("a run's outcome was not stored", err) // rescue will find the run
+		s.logFailure("a run's outcome was not stored", err) // rescue will find the run
 		return nil
 	}
-	s.cfg.Logger.Info("bowmark durable run", "id", id, "function", st.Function, "status", st.Status, "code", st.Code, "ms", time.Since(began).Milliseconds())
+	s.cfg.Logger.Info("bowmark durable run",
+		"id", id, "function", st.Function, "status", st.Status, "code", st.Code, "ms", time.Since(began).Milliseconds())
 	return nil
 }
 
-func (s *Service) enlist(a *attempt) (leave func()) {
+func (s *Service) register(a *attempt) (leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.active[a] = true; s.closing {
+	s.active[a] = true
+	if s.closing {
 		a.halt(false)
 	}
 	return func() {
@@ -100,7 +103,8 @@ func (s *Service) claim(ctx context.Context, a *attempt) (*state, error) {
 // perform routes a task that has no function yet, and makes the call.
 func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	s := a.service
-	if s.freshen(ctx, st.Function); st.Function == "" {
+	s.syncRecipesFor(ctx, st.Function)
+	if st.Function == "" {
 		var stop *outcome
 		if st, stop = a.route(ctx, st); stop != nil {
 			return *stop
@@ -111,7 +115,7 @@ func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	if err != nil {
 		return outcome{err: fault.From(err)}
 	}
-	ctx, done := a.equip(ctx, fn.Info())
+	ctx, done := a.callContext(ctx, fn.Info())
 	defer done()
 	ctx, trace := bowmark.WithTrace(ctx)
 	out := outcome{envelope: runner.Call(ctx, lib, st.Function, st.Args...)}
@@ -119,7 +123,8 @@ func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	if steps := trace.Steps(); len(steps) > 0 {
 		out.err = steps[len(steps)-1].Err
 	}
-	if out.err = cmp.Or(out.err, out.envelope.Outcome.Err()); out.err != nil {
+	out.err = cmp.Or(out.err, out.envelope.Outcome.Err())
+	if out.err != nil {
 		out.ask(fn.Info(), st)
 	}
 	if s.cfg.HandOver != nil {
@@ -128,8 +133,8 @@ func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	return out
 }
 
-// equip returns the context in which the attempt calls a function.
-func (a *attempt) equip(ctx context.Context, info bowmark.Info) (_ context.Context, done func()) {
+// callContext returns the context in which the attempt calls a function.
+func (a *attempt) callContext(ctx context.Context, info bowmark.Info) (_ context.Context, done func()) {
 	cfg := a.service.cfg
 	ctx, done = cfg.Client.Bind(ctx), func() {}
 	if info.Stateful {
@@ -154,16 +159,17 @@ func (a *attempt) record(ctx context.Context, out outcome) (st *state, err error
 	s := a.service
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer cancel()
-	s.complain("the ledger was not brought up to date", s.ledger.flush(ctx))
+	s.logFailure("the ledger was not brought up to date", s.ledger.flush(ctx))
 	for {
 		st, err = s.change(ctx, a.id, func(tx store.Tx, st *state) error {
 			switch {
 			case !st.heldBy(a):
 				return errNotOurs
 			case out.err != nil && a.wasHalted():
-				return s.takeBack(ctx, tx, st)
+				return s.requeueOrEnd(ctx, tx, st)
 			}
-			if st.conclude(out); st.Verified != nil && *st.Verified {
+			st.conclude(out)
+			if st.Verified != nil && *st.Verified {
 				return tx.CountSuccess(ctx, st.Function, now())
 			}
 			return nil
@@ -211,7 +217,7 @@ func (st *state) succeed(result json.RawMessage) {
 	st.Result, st.Verified = result, new(!unverified)
 	for i, e := range st.Entries {
 		if e.URL == "" {
-			st.Entries[i].Fate = dispatched
+			st.Entries[i].Delivery = dispatched
 		}
 	}
 }

@@ -158,15 +158,18 @@ func (r *run) over(limit Limit) Outcome {
 	var err *fault.Error
 	switch limit {
 	case LimitTime:
-		err = fault.New(fault.Timeout, "the script passed its time limit of %s; make calls in parallel with Promise.all, or split the work into several runs", l.Time)
+		err = fault.New(fault.Timeout,
+			"the script passed its time limit of %s; make calls in parallel with Promise.all, or split the work into several runs", l.Time)
 	case LimitMemory:
 		err = fault.New(fault.TooLarge, "the script passed its memory limit of %s; hold less data at once", size(l.Memory))
 	case LimitCalls:
-		err = fault.New(fault.TooLarge, "the script passed its limit of %d calls, with %s of arguments in all; split the work into several runs", l.Calls, size(l.Result))
+		err = fault.New(fault.TooLarge,
+			"the script passed its limit of %d calls, with %s of arguments in all; split the work into several runs", l.Calls, size(l.Result))
 	case LimitLogs:
 		err = fault.New(fault.TooLarge, "the script passed its log limit of %s; log less, and return the data", size(l.Logs))
 	case LimitResult:
-		err = fault.New(fault.TooLarge, "the script passed its result limit of %s; return only the rows and fields that are needed", size(l.Result))
+		err = fault.New(fault.TooLarge, "the script passed its result limit of %s; return only the rows and fields that are needed",
+			size(l.Result))
 	}
 	return Outcome{Err: err, Limit: limit}
 }

@@ -59,7 +59,8 @@ type Node = { price: number | null; children: Record<string, unknown>[] }`, ts.S
 	bare.Path, bare.Args, bare.Bare = "a.b", nil, "nodes"
 	assert.Equal(t, "bowmark.a.b(): Promise<Node[]>", ts.Signature(bare), "a type is declared once")
 
-	bare.ResultSchema = json.RawMessage(`{"title": "Node", "type": "object", "properties": {"b": {"type": "integer"}, "a": {}}, "required": ["b"]}`)
+	bare.ResultSchema = json.RawMessage(`{"title": "Node", "type": "object", "properties": {"b": {"type": "integer"}, "a": {}}, ` +
+		`"required": ["b"]}`)
 	assert.Equal(t, "bowmark.a.b(): Promise<Node2>\ntype Node2 = { a?: unknown; b: number }", ts.Signature(bare))
 }
 

@@ -36,7 +36,8 @@ func (db *DB) AddCalls(ctx context.Context, server string, calls []health.Call) 
 			if c.Err != nil {
 				detail, _ = json.Marshal(hosted.DetailOf(c.Err)) // it has only plain fields
 			}
-			if _, err := tx.ExecContext(ctx, `INSERT INTO bowmark_calls (path, server, started, took_us, rung, error) VALUES ($1, $2, $3, $4, $5, $6)`,
+			if _, err := tx.ExecContext(ctx,
+				`INSERT INTO bowmark_calls (path, server, started, took_us, rung, error) VALUES ($1, $2, $3, $4, $5, $6)`,
 				c.Path, server, c.Start.UnixMilli(), c.End.Sub(c.Start).Microseconds(), c.Rung, detail); err != nil {
 				return err
 			}

@@ -131,7 +131,8 @@ func advisoryKey(name string) int64 {
 }
 
 // keepalives end the locks of a machine that has vanished within about 10 s.
-const keepalives = `SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3; SET tcp_user_timeout = 10000`
+const keepalives = `SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3; SET ` +
+	`tcp_user_timeout = 10000`
 
 func (a advisoryLocks) lock(ctx context.Context, name string) (*lock, error) {
 	conn, err := pgx.ConnectConfig(ctx, a.config)

@@ -35,7 +35,8 @@ func (db *DB) migrate(ctx context.Context) error {
 		return err
 	}
 	if version > len(files) {
-		return fault.New(fault.Unsupported, "the store has schema version %d, and this bowmark knows up to %d; upgrade bowmark, or choose another with --store", version, len(files))
+		return fault.New(fault.Unsupported, "the store has schema version %d, and this bowmark knows up to %d; upgrade bowmark, or choose "+
+			"another with --store", version, len(files))
 	}
 	for ; version < len(files); version++ {
 		if err := db.Transact(ctx, func(tx Tx) error { return tx.apply(ctx, files[version], version+1) }); err != nil {

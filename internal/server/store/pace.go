@@ -33,7 +33,8 @@ func (p peers) Change(caller context.Context, host string, change func(reach.Hos
 			return err
 		}
 		a := change(reach.HostPace{Paid: time.UnixMicro(paid), Held: time.UnixMicro(held)}, time.UnixMicro(now))
-		_, err := tx.ExecContext(ctx, `UPDATE bowmark_pace SET paid_us = $2, held_us = $3 WHERE host = $1`, host, a.Paid.UnixMicro(), a.Held.UnixMicro())
+		_, err := tx.ExecContext(ctx, `UPDATE bowmark_pace SET paid_us = $2, held_us = $3 WHERE host = $1`, host, a.Paid.UnixMicro(),
+			a.Held.UnixMicro())
 		return err
 	})
 	if err != nil && caller.Err() == nil {

@@ -31,7 +31,8 @@ func (db *DB) Recipe(ctx context.Context, name, digest string) ([]byte, error) {
 // store has one whose digest is not old.
 func (db *DB) SwapRecipe(ctx context.Context, name, old, digest string, body []byte) (swapped bool, err error) {
 	res, err := db.sql.ExecContext(ctx, `INSERT INTO bowmark_recipes (name, digest, body) VALUES ($1, $2, $3)
-		ON CONFLICT (name) DO UPDATE SET digest = excluded.digest, body = excluded.body WHERE bowmark_recipes.digest = $4`, name, digest, body, old)
+		ON CONFLICT (name) DO UPDATE SET digest = excluded.digest, body = excluded.body WHERE bowmark_recipes.digest = $4`,
+		name, digest, body, old)
 	if err != nil {
 		return false, failure(err)
 	}

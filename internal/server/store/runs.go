@@ -76,7 +76,8 @@ func (tx Tx) Insert(ctx context.Context, r *Run) (earlier *Run, err error) {
 
 // Take returns a run, which nobody else can change until the transaction ends.
 func (tx Tx) Take(ctx context.Context, id string) (*Run, error) {
-	return oneRun(tx.QueryRowContext(ctx, `SELECT `+runColumns+`, result FROM bowmark_runs WHERE id = $1`+tx.db.onPostgres(` FOR UPDATE`), id), id)
+	return oneRun(tx.QueryRowContext(ctx, `SELECT `+runColumns+`, result FROM bowmark_runs WHERE id = $1`+tx.db.onPostgres(` FOR UPDATE`),
+		id), id)
 }
 
 // Save stores the changes to a run that was taken.

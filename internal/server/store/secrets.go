@@ -28,7 +28,8 @@ func (s *secrets) Get(ctx context.Context, key string) ([]byte, error) {
 }
 
 func (s *secrets) Put(ctx context.Context, key string, value []byte) error {
-	return s.db.exec(ctx, `INSERT INTO bowmark_secrets (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value`, key, value)
+	return s.db.exec(ctx,
+		`INSERT INTO bowmark_secrets (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value`, key, value)
 }
 
 func (s *secrets) Delete(ctx context.Context, key string) error {

@@ -116,7 +116,8 @@ func testSecrets(t *testing.T, location string) {
 
 func testCalls(t *testing.T, location string) {
 	db, start := open(t, location), time.UnixMilli(1_800_000_000_000)
-	calls := []health.Call{{Path: "rare.call", Start: start, End: start.Add(time.Second), Rung: 2, Err: fault.New(fault.Blocked, "a wall\x00")}}
+	calls := []health.Call{{Path: "rare.call", Start: start, End: start.Add(time.Second), Rung: 2,
+		Err: fault.New(fault.Blocked, "a wall\x00")}}
 	for range keptCalls + 20 {
 		calls = append(calls, health.Call{Path: "common.call", Start: start, End: start})
 	}

@@ -68,7 +68,8 @@ func scan(f *os.File, retry bool) (map[string]bool, error) {
 			_, err := f.Seek(size, io.SeekStart) // the line was cut short, so it goes
 			return done, errors.Join(err, f.Truncate(size))
 		default:
-			return nil, fault.New(fault.BadArgument, "line %d of %s is not a page's result, so the file is left as it is; give another output", n, f.Name())
+			return nil, fault.New(fault.BadArgument, "line %d of %s is not a page's result, so the file is left as it is; give another output",
+				n, f.Name())
 		}
 		size += int64(len(line))
 		if last {

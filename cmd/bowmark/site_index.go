@@ -12,20 +12,20 @@ import (
 	"github.com/bowmark/bowmark/providers/learned"
 )
 
-// shelf returns the built-in functions, with the learned sites under the
+// siteIndex returns the built-in functions, with the learned sites under the
 // command's home and in the user's registries.
-func (a *app) shelf() (_ *recipedir.Shelf, err error) {
-	if a.shelved != nil {
-		return a.shelved, nil
+func (a *app) siteIndex() (_ *recipedir.Shelf, err error) {
+	if a.index != nil {
+		return a.index, nil
 	}
 	folder, _ := ownFolder() // without one, the other functions still work
 	if err := a.shareRecipes(folder); err != nil {
 		return nil, err
 	}
-	if a.shelved, err = recipedir.New(folder, capabilities.All(), providers.All()); err != nil {
+	if a.index, err = recipedir.New(folder, capabilities.All(), providers.All()); err != nil {
 		return nil, err
 	}
-	return a.shelved, a.consultRegistries()
+	return a.index, a.consultRegistries()
 }
 
 // ownFolder returns the folder of the user's own sites.
