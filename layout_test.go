@@ -93,7 +93,7 @@ func TestAFlightSearchLinksLittle(t *testing.T) {
 		}
 		assert.False(t, under(pkg,
 			"modernc.org", "database/sql", "github.com/jackc", "github.com/riverqueue", "github.com/modelcontextprotocol",
-			"github.com/ledongthuc/pdf", "github.com/spf13", "testing",
+			"github.com/pdfcpu", "github.com/spf13", "testing",
 		), "it links %s", pkg)
 	}
 }

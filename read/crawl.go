@@ -166,7 +166,7 @@ func (c *crawler) readSitemaps(ctx context.Context, queue []string, guessed bool
 		var m sitemap.Map
 		res, err := c.call.Do(ctx, reach.Request{URL: address, Robots: true, MaxRung: reach.RungCookies})
 		if err == nil {
-			m, err = sitemap.Parse(res.Body)
+			m, err = sitemap.Parse(ctx, res.Body, res.URL.String())
 		}
 		if err == nil || len(m.Pages) > 0 {
 			c.list.Sitemaps = append(c.list.Sitemaps, address)

@@ -25,8 +25,8 @@ type Result struct {
 	// Chars counts the characters in Content, after any cut.
 	Chars     int  `json:"chars"`
 	Truncated bool `json:"truncated"`
-	// Kind is what the document is: "html", "pdf", "json", "feed" or "text".
-	Kind string `json:"kind,omitempty" enum:"html,pdf,json,feed,text"`
+	// Kind is what the document is: "html", "pdf", "json", "feed", "text", "docx", "xlsx" or "pptx".
+	Kind string `json:"kind,omitempty" enum:"html,pdf,json,feed,text,docx,xlsx,pptx"`
 
 	// ServedBy is StrategyFetch or StrategyBrowser. Escalated reports that a
 	// plain request was not enough, so that a browser was used.

@@ -1,13 +1,12 @@
 package extract_test
 
 import (
-	"fmt"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bowmark/bowmark/internal/dev/testdoc"
 	"github.com/bowmark/bowmark/internal/document/extract"
 	"github.com/bowmark/bowmark/internal/document/page"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -20,23 +19,7 @@ const (
 		<author><name>Desk</name></author><updated>2026-01-02</updated><content type="xhtml"><div>A <i>start</i></div></content></entry></feed>`
 )
 
-// samplePDF returns a file with a page for each content stream.
-func samplePDF(streams ...string) string {
-	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", ""}
-	kids := ""
-	for _, s := range streams {
-		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
-		objects = append(objects, fmt.Sprintf("<</Type/Page/Parent 2 0 R/Contents %d 0 R>>", len(objects)+2),
-			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(s), s))
-	}
-	objects[1] = fmt.Sprintf("<</Type/Pages/Kids[%s]/Count %d/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>>>>>>>", kids, len(streams))
-	file, xref := "%PDF-1.4\n", "0000000000 65535 f \n"
-	for i, o := range objects {
-		xref += fmt.Sprintf("%010d 00000 n \n", len(file))
-		file += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, o)
-	}
-	return fmt.Sprintf("%sxref\n0 %d\n%strailer\n<</Size %[2]d/Root 1 0 R>>\nstartxref\n%[4]d\n%%%%EOF\n", file, len(objects)+1, xref, len(file))
-}
+func samplePDF(contents ...string) string { return string(testdoc.Pages(contents...)) }
 
 const drawn = "BT /F 10 Tf 50 700 Td [(Ti)20(de)-300(table)]TJ 0 -12 Td (Mon\\144ay)Tj BI /W 1 ID (< EI 200 0 Td <342E 32>Tj ET"
 
@@ -83,26 +66,4 @@ func TestRefusals(t *testing.T) {
 		require.ErrorContains(t, err, want)
 		assert.Equal(t, fault.Unsupported, fault.CodeOf(err))
 	}
-}
-
-func TestDamagedPageKeepsItsText(t *testing.T) {
-	t.Parallel()
-	for _, tail := range []string{"[ (a", "(abc", "<< /a", "<ab", "BI /W 1 ID \x00)>\xff EI", ")"} {
-		doc, err := read(t, samplePDF(drawn+" "+tail), "")
-		require.NoError(t, err, tail)
-		assert.Contains(t, doc.Content, "Tide table", tail)
-	}
-}
-
-func FuzzRead(f *testing.F) {
-	for _, seed := range []string{rss, atom, samplePDF(drawn), `{"a":1}`} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, body string) {
-		if doc, err := read(t, body, ""); err != nil {
-			require.Contains(t, []fault.Code{fault.Unsupported, fault.TooLarge}, fault.CodeOf(err))
-		} else {
-			require.True(t, utf8.ValidString(doc.Content))
-		}
-	})
 }

@@ -2,10 +2,9 @@ package pdftext
 
 import (
 	"bytes"
-	"context"
-	"math"
+	"slices"
 
-	"github.com/ledongthuc/pdf"
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
 
 // matrix is a PDF transform: a, b, c, d, and the offsets e, f.
@@ -21,186 +20,280 @@ func (m matrix) then(n matrix) matrix {
 	}
 }
 
-func (m matrix) moved(x, y float64) matrix { return matrix{1, 0, 0, 1, x, y}.then(m) }
+func (m matrix) moved(x, y float64) matrix {
+	m[4], m[5] = m[4]+x*m[0]+y*m[2], m[5]+x*m[1]+y*m[3]
+	return m
+}
+
+const (
+	maxOperands = 1 << 16
+	maxSaved    = 256
+	// maxString is far above the standard's 32,767 bytes, which some writers pass.
+	maxString = 1 << 20
+)
 
 // state is what the q operator saves.
 type state struct {
-	ctm                    matrix
-	font                   *font
-	size, leading, spacing float64
+	ctm                                             matrix
+	font                                            *font
+	size, leading, charSpace, wordSpace, rise, wide float64
 }
 
-// writer follows the pen over a page. A PDF has no spaces or lines of its own:
-// they are told from how far the pen jumps between two pieces of text.
-type writer struct {
-	ctx     context.Context
-	done    []string
-	damaged []int
-	size    int // of all the text so far
-	steps   int // how many more pages and forms may be entered
+// form is a piece of content that pages share.
+type form struct {
+	content []byte // nil if it can draw no text
+	whole   bool
+	open    bool // it is being drawn
+}
+
+// painter interprets content streams, and tells the layout where each glyph lands.
+type painter struct {
+	*fonts
+	forms map[uintptr]*form
+	page  layout
+	// damaged, images and paths say what was met on the page.
+	damaged, images, paths bool
 
 	state     state
 	saved     []state
 	pen, line matrix
-	last      matrix // where the last piece of text ended
-	text      []byte
+	marked    int // how many marked sections are open
+	replaced  int // the level of the section whose glyphs stand for a text that it gives, or 0
+	args      []token
+	codes     []byte
 }
 
-func (w *writer) draw(contents, resources pdf.Value, depth int) {
-	if contents.IsNull() || depth > maxDepth {
+func (p *painter) startPage() {
+	p.page.reset()
+	p.damaged, p.images, p.paths = false, false, false
+	p.state, p.saved, p.pen, p.line = state{ctm: identity, wide: 1}, p.saved[:0], identity, identity
+	p.marked, p.replaced = 0, 0
+}
+
+func (p *painter) draw(content []byte, resources types.Dict, depth int) {
+	if !p.spend(len(content)) {
 		return
 	}
-	fonts := map[string]*font{}
-	interpret(unpack(contents), func(op string, args []operand) {
-		if w.ctx.Err() != nil || w.size > maxText {
-			panic("stopped")
+	l := lexer{rest: content}
+	p.args = p.args[:0]
+	for t := l.next(); t.kind != tokenEnd && p.spend(2); t = l.next() {
+		switch {
+		case t.kind == tokenMark:
+		case t.kind != tokenWord && len(p.args) == maxOperands:
+			p.damaged = true
+		case t.kind != tokenWord:
+			p.args = append(p.args, t)
+		case string(t.raw) == "ID":
+			l.skipImage()
+			p.images, p.args = true, p.args[:0]
+		case string(t.raw) != "true" && string(t.raw) != "false" && string(t.raw) != "null":
+			p.operate(t.raw, resources, depth)
+			p.args = p.args[:0]
 		}
-		for len(args) < len(matrix{}) {
-			args = append(args, operand{})
-		}
-		switch name := args[0].name; op {
-		case "Tf":
-			if fonts[name] == nil {
-				fonts[name] = newFont(resources.Key("Font").Key(name))
-			}
-			w.state.font, w.state.size = fonts[name], args[1].number
-		case "Do":
-			w.form(resources.Key("XObject").Key(name), resources, depth+1)
-		default:
-			w.operate(op, args)
-		}
-	})
+	}
 }
 
-func (w *writer) form(form, resources pdf.Value, depth int) {
-	if w.steps--; w.steps < 0 || form.Key("Subtype").Name() != "Form" {
-		return
+// arg returns an operand. The members of an array or a dictionary count as operands.
+func (p *painter) arg(i int) token {
+	if i < 0 || i >= len(p.args) {
+		return token{}
 	}
-	if own := form.Key("Resources"); !own.IsNull() {
-		resources = own
-	}
-	outer := w.state
-	w.draw(form, resources, depth)
-	w.state = outer
+	return p.args[i]
 }
 
-func (w *writer) operate(op string, args []operand) {
-	var m matrix
+func (p *painter) matrixArg() (m matrix) {
 	for i := range m {
-		m[i] = args[i].number
+		m[i] = p.arg(i).number
 	}
-	switch op {
+	return m
+}
+
+func (p *painter) resource(resources types.Dict, kind string, name token) types.Object {
+	p.spend(32)
+	return p.dict(resources[kind])[string(unescapeName(name.raw))]
+}
+
+func (p *painter) operate(op []byte, resources types.Dict, depth int) {
+	switch string(op) {
 	case "q":
-		w.saved = append(w.saved[max(0, len(w.saved)-256):], w.state)
+		if len(p.saved) == maxSaved {
+			p.saved = slices.Delete(p.saved, 0, maxSaved/2)
+		}
+		p.saved = append(p.saved, p.state)
 	case "Q":
-		if n := len(w.saved) - 1; n >= 0 {
-			w.state, w.saved = w.saved[n], w.saved[:n]
+		if n := len(p.saved) - 1; n >= 0 {
+			p.state, p.saved = p.saved[n], p.saved[:n]
 		}
 	case "cm":
-		w.state.ctm = m.then(w.state.ctm)
+		p.state.ctm = p.matrixArg().then(p.state.ctm)
+	case "Tf":
+		p.state.font, p.state.size = p.fontOf(p.dict(p.resource(resources, "Font", p.arg(0)))), p.arg(1).number
+	case "gs":
+		if font := p.array(p.dict(p.resource(resources, "ExtGState", p.arg(0)))["Font"]); len(font) == 2 {
+			p.state.font, p.state.size = p.fontOf(p.dict(font[0])), p.number(font[1])
+		}
+	case "Do":
+		p.drawForm(p.resource(resources, "XObject", p.arg(0)), resources, depth+1)
+	case "BMC", "BDC":
+		p.beginMarked(resources)
+	case "EMC":
+		p.endMarked()
+	case "c":
+		p.paths = true
+	default:
+		p.operateOnText(op)
+	}
+}
+
+func (p *painter) operateOnText(op []byte) {
+	switch first := p.arg(0).number; string(op) {
 	case "BT":
-		w.startLine(identity)
+		p.startLine(identity)
 	case "Tm":
-		w.startLine(m)
+		p.startLine(p.matrixArg())
 	case "TL":
-		w.state.leading = m[0]
+		p.state.leading = first
 	case "Tc":
-		w.state.spacing = m[0]
+		p.state.charSpace = first
+	case "Tw":
+		p.state.wordSpace = first
+	case "Ts":
+		p.state.rise = first
+	case "Tz":
+		p.state.wide = first / 100
 	case "TD":
-		w.state.leading = -m[1]
+		p.state.leading = -p.arg(1).number
 		fallthrough
 	case "Td":
-		w.startLine(w.line.moved(m[0], m[1]))
-	case "T*", "'", `"`:
-		w.startLine(w.line.moved(0, -w.state.leading))
-		w.show(args[0].text + args[2].text)
+		p.startLine(p.line.moved(first, p.arg(1).number))
+	case `"`:
+		p.state.wordSpace, p.state.charSpace = first, p.arg(1).number
+		fallthrough
+	case "T*", "'":
+		p.startLine(p.line.moved(0, -p.state.leading))
+		fallthrough
 	case "Tj":
-		w.show(args[0].text)
+		p.show(p.arg(len(p.args) - 1))
 	case "TJ":
-		for _, part := range args {
-			w.pen = w.pen.moved(-part.number/1000*w.state.size, 0)
-			w.show(part.text)
+		for _, part := range p.args {
+			if part.kind == tokenNumber {
+				p.advance(-part.number / 1000 * p.state.size)
+			}
+			p.show(part)
 		}
 	}
 }
 
-func (w *writer) startLine(m matrix) { w.pen, w.line = m, m }
+func (p *painter) startLine(m matrix) { p.pen, p.line = m, m }
 
-func (w *writer) show(raw string) {
-	f := w.state.font
-	if raw == "" || f == nil {
+func (p *painter) advance(by float64) {
+	if f := p.state.font; f != nil && f.vertical {
+		p.pen = p.pen.moved(0, by)
+	} else {
+		p.pen = p.pen.moved(by*p.state.wide, 0)
+	}
+}
+
+func (p *painter) show(t token) {
+	if !t.isString() || len(t.raw) == 0 {
 		return
 	}
-	at := w.pen.then(w.state.ctm)
-	scale := math.Hypot(at[0], at[1])
-	em := math.Abs(w.state.size) * scale * scale
-	dx, dy := at[4]-w.last[4], at[5]-w.last[5]
-	along, across := (dx*at[0]+dy*at[1])/em, math.Abs(dy*at[0]-dx*at[1])/em
+	if len(t.raw) > maxString {
+		t.raw, p.damaged = t.raw[:maxString], true
+	}
+	s := &p.state
+	if s.font == nil {
+		s.font = p.fontOf(nil)
+	}
+	// In this space a glyph is one unit high, and the pen moves along the first axis.
+	space := matrix{s.size * s.wide, 0, 0, s.size, 0, s.rise}
+	if s.font.vertical {
+		space = matrix{0, -s.size, s.size, 0, 0, 0}
+	}
+	p.page.moveTo(space.then(p.pen).then(s.ctm))
+	moved := 0.0
+	p.codes = t.appendTo(p.codes[:0])
+	for codes := p.codes; len(codes) > 0 && p.spend(8); {
+		g, length := s.font.next(codes)
+		step := g.width
+		if s.size != 0 {
+			step += s.charSpace / s.size
+			if length == 1 && codes[0] == ' ' {
+				step += s.wordSpace / s.size
+			}
+		}
+		p.page.add(g.text, moved, g.width, step)
+		moved, codes = moved+step, codes[length:]
+	}
+	if s.font.vertical {
+		moved = -moved
+	}
+	p.advance(moved * s.size)
+}
+
+// beginMarked opens a marked section. Its ActualText, if it has one, stands for all that is drawn in it.
+func (p *painter) beginMarked(resources types.Dict) {
+	p.marked++
+	if p.replaced > 0 {
+		return
+	}
+	at := slices.IndexFunc(p.args, func(t token) bool { return t.is(tokenName, "ActualText") })
 	switch {
-	case across > 1.8:
-		w.text = append(bytes.TrimRight(w.text, " \n"), "\n\n"...)
-	case across > 0.6:
-		w.text = append(bytes.TrimRight(w.text, " \n"), '\n')
-	case (along > 0.15 || along < -2) && !bytes.HasSuffix(w.text, []byte(" ")):
-		w.text = append(w.text, ' ')
+	case at >= 0 && p.arg(at+1).isString() && p.spend(16*len(p.arg(at+1).raw)):
+		p.page.replace(decodeText(p.arg(at + 1).appendTo(nil)))
+	case len(p.args) == 2 && p.dict(p.resource(resources, "Properties", p.arg(1)))["ActualText"] != nil:
+		p.page.replace(p.textOf(p.dict(p.resource(resources, "Properties", p.arg(1)))["ActualText"]))
+	default:
+		return
 	}
-	text := f.encoding.Decode(raw)
-	w.text, w.size = append(w.text, text...), w.size+len(text)
-	w.pen = w.pen.moved(f.width(raw)*w.state.size+w.state.spacing*float64(len(raw)/f.codeSize), 0)
-	w.last = w.pen.then(w.state.ctm)
+	p.replaced = p.marked
 }
 
-type font struct {
-	encoding pdf.TextEncoding
-	codeSize int             // bytes in a character's code
-	widths   map[int]float64 // by code, in thousandths of the font's size
-	usual    float64
+func (p *painter) endMarked() {
+	if p.marked == p.replaced && p.replaced > 0 {
+		p.page.endReplacement()
+		p.replaced = 0
+	}
+	p.marked = max(0, p.marked-1)
 }
 
-func newFont(v pdf.Value) *font {
-	if cmap := unpack(v.Key("ToUnicode")); bytes.LastIndexByte(cmap, '<') > bytes.LastIndexByte(cmap, '>') {
-		panic("a font's map is cut short") // the library would read it for ever
+func (p *painter) drawForm(o types.Object, resources types.Dict, depth int) {
+	stream, ok := p.resolve(o).(types.StreamDict)
+	if !ok || !p.spend(streamCost) {
+		return
 	}
-	f := &font{encoding: (&pdf.Font{V: v}).Encoder(), codeSize: 1, widths: map[int]float64{}, usual: 500}
-	first, widths := int(v.Key("FirstChar").Int64()), v.Key("Widths")
-	for i := range widths.Len() {
-		f.widths[first+i] = widths.Index(i).Float64()
+	if p.name(stream.Dict["Subtype"]) == "Image" {
+		p.images = true
+		return
 	}
-	if v.Key("Subtype").Name() != "Type0" {
+	f := p.formOf(stream)
+	if !f.whole || f.open || depth > maxDepth {
+		p.damaged = true
+	}
+	if f.open || depth > maxDepth {
+		return
+	}
+	if own := p.dict(stream.Dict["Resources"]); own != nil {
+		resources = own
+	}
+	outer, transform := p.state, identity
+	p.numbers(transform[:], stream.Dict["Matrix"])
+	p.state.ctm, f.open = transform.then(outer.ctm), true
+	p.draw(f.content, resources, depth)
+	p.state, f.open = outer, false
+}
+
+func (p *painter) formOf(stream types.StreamDict) *form {
+	if f := p.forms[identityOf(stream.Dict)]; f != nil {
 		return f
 	}
-	inner := v.Key("DescendantFonts").Index(0)
-	if f.codeSize, f.usual = 2, inner.Key("DW").Float64(); f.usual == 0 {
-		f.usual = 1000
-	}
-	// W is a series of "first [widths]" and "first last width".
-	for w, i := inner.Key("W"), 0; i+1 < w.Len(); i += 2 {
-		first, next := int(w.Index(i).Int64()), w.Index(i+1)
-		for j := range next.Len() {
-			f.widths[first+j] = next.Index(j).Float64()
-		}
-		if next.Kind() != pdf.Array {
-			for code := max(first, 0); code <= min(int(next.Int64()), math.MaxUint16); code++ {
-				f.widths[code] = w.Index(i + 2).Float64()
-			}
-			i++
-		}
+	f := &form{}
+	p.forms[identityOf(stream.Dict)] = f
+	p.buffer, f.whole = p.unpack(p.buffer[:0], stream)
+	if !bytes.Contains(p.buffer, []byte("BT")) && !bytes.Contains(p.buffer, []byte("Do")) {
+		p.paths = true
+	} else if p.keep(len(p.buffer)) {
+		f.content = bytes.Clone(p.buffer)
 	}
 	return f
-}
-
-// width is how far raw moves the pen, in multiples of the font's size.
-func (f *font) width(raw string) (sum float64) {
-	for ; len(raw) >= f.codeSize; raw = raw[f.codeSize:] {
-		code := int(raw[0])
-		if f.codeSize == 2 {
-			code = code<<8 | int(raw[1])
-		}
-		width, ok := f.widths[code]
-		if !ok {
-			width = f.usual
-		}
-		sum += width
-	}
-	return sum / 1000
 }

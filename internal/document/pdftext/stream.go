@@ -2,151 +2,142 @@ package pdftext
 
 import (
 	"bytes"
-	"encoding/hex"
+	"compress/flate"
+	"context"
+	"errors"
 	"io"
-	"net/url"
-	"regexp"
-	"strconv"
-	"strings"
+	"slices"
 
-	"github.com/ledongthuc/pdf"
+	"github.com/pdfcpu/pdfcpu/pkg/filter"
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
-
-// unpack returns the bytes of a stream, or of an array of streams.
-func unpack(v pdf.Value) []byte {
-	var out bytes.Buffer
-	for i := range max(v.Len(), 1) {
-		stream := v
-		if v.Kind() == pdf.Array {
-			stream = v.Index(i)
-		}
-		if stream.Kind() != pdf.Stream {
-			continue
-		}
-		// A stream with a wrong checksum is usually whole.
-		if n, err := out.ReadFrom(io.LimitReader(stream.Reader(), int64(maxText-out.Len()))); err != nil && n == 0 {
-			panic(err)
-		}
-		if out.WriteByte('\n'); out.Len() > maxText {
-			panic("a stream is too large")
-		}
-	}
-	return out.Bytes()
-}
-
-// operand is a number, a string or a name.
-type operand struct {
-	number float64
-	text   string
-	name   string
-}
 
 const (
-	spaces     = " \t\r\n\f\x00"
-	delimiters = spaces + "()<>[]{}/%"
+	maxFilters = 4
+	// streamCost is the work of starting on a stream, however short.
+	streamCost = 512
 )
 
-var imageEnd = regexp.MustCompile(`\sEI\s`)
-
-// interpret calls do for each operator of a content stream. An array's members
-// are given as operands. The library's own interpreter is not used, because it
-// stops at an inline image and never returns from an unclosed string.
-func interpret(s []byte, do func(op string, args []operand)) {
-	var args []operand
-	for len(s) > 0 {
-		var token []byte
-		switch c := s[0]; {
-		case c == '%':
-			s = s[until(s, "\r\n"):]
-		case c == '(':
-			token, s = literal(s[1:])
-			args = append(args, operand{text: string(token)})
-		case bytes.HasPrefix(s, []byte("<<")):
-			s = s[2:]
-		case c == '<':
-			token, s, _ = bytes.Cut(s[1:], []byte(">"))
-			token, _ = hex.AppendDecode(nil, append(bytes.Join(bytes.Fields(token), nil), '0')) // an odd last digit is completed
-			args = append(args, operand{text: string(token)})
-		case c == '/':
-			end := 1 + until(s[1:], delimiters)
-			args, s = append(args, operand{name: unescapeName(string(s[1:end]))}), s[end:]
-		case strings.IndexByte(delimiters, c) >= 0:
-			s = s[1:]
-		default:
-			end := until(s, delimiters)
-			word := string(s[:end])
-			if s = s[end:]; c >= '+' && c <= '9' {
-				number, _ := strconv.ParseFloat(word, 64)
-				args = append(args, operand{number: number})
-				continue
-			}
-			if word == "ID" {
-				s = skipImage(s)
-			}
-			do(word, args)
-			args = args[:0]
+// contentOf appends the data of a stream, or of an array of them, to out. It reports whether that is all of it.
+func (d *document) contentOf(out []byte, o types.Object) (_ []byte, whole bool) {
+	parts := d.list(o)
+	whole = o == nil || d.resolve(o) != nil
+	for _, part := range parts {
+		stream, ok := d.resolve(part).(types.StreamDict)
+		if ok {
+			out, ok = d.unpack(out, stream)
 		}
-		args = args[:min(len(args), 1<<16)]
+		out, whole = append(out, '\n'), whole && ok
 	}
+	return out, whole
 }
 
-func until(s []byte, stops string) int {
-	for i, c := range s {
-		if strings.IndexByte(stops, c) >= 0 {
-			return i
+// unpack appends what can be decoded of a stream to out, and reports whether that is all of it.
+func (d *document) unpack(out []byte, stream types.StreamDict) (_ []byte, whole bool) {
+	data := d.rawData(stream)
+	if !d.spend(streamCost+len(data)) || len(stream.FilterPipeline) > maxFilters {
+		return out, false
+	}
+	for i, step := range stream.FilterPipeline {
+		if len(data) == 0 {
+			break
+		}
+		if step.Name == filter.Flate && d.integer(step.DecodeParms["Predictor"]) <= 1 && i == len(stream.FilterPipeline)-1 {
+			return d.inflate(out, data)
+		}
+		var err error
+		if data, err = d.decode(step, data); errors.Is(err, filter.ErrDecodeLimitExceeded) {
+			d.stop(limitUnpacked)
+		}
+		if !d.spend(8*len(data)) || err != nil {
+			return out, false
 		}
 	}
-	return len(s)
-}
-
-func skipImage(s []byte) []byte {
-	if at := imageEnd.FindIndex(s); at != nil {
-		return s[at[1]:]
+	if len(out)+len(data) > d.stream {
+		d.stop(limitUnpacked)
+		return out, false
 	}
-	return nil
+	return append(out, data...), true
 }
 
-func unescapeName(name string) string {
-	if plain, err := url.PathUnescape(strings.ReplaceAll(name, "#", "%")); err == nil {
-		return plain
+// rawData mends a wrong Length, as viewers do, where the stream is not encrypted.
+func (d *document) rawData(stream types.StreamDict) []byte {
+	const keyword = "endstream"
+	start := int(stream.StreamOffset)
+	end := start + len(stream.Raw)
+	if d.xref.Encrypt != nil || start <= 0 || end > len(d.data) || bytes.Contains(d.data[end:min(end+32, len(d.data))], []byte(keyword)) {
+		return stream.Raw
 	}
-	return name
+	data, _, _ := bytes.Cut(d.data[start:], []byte(keyword))
+	return data
 }
 
-// literal reads a string up to its closing parenthesis.
-func literal(s []byte) (text, rest []byte) {
-	for depth := 0; len(s) > 0; {
-		c := s[0]
-		s = s[1:]
-		switch {
-		case c == '\\' && len(s) > 0:
-			text, s = appendEscape(text, s)
-			continue
-		case c == '(':
-			depth++
-		case c == ')':
-			if depth--; depth < 0 {
-				return text, s
-			}
+func (d *document) decode(step types.PDFFilter, data []byte) ([]byte, error) {
+	if step.Name == "Crypt" { // pdfcpu has applied it
+		return data, nil
+	}
+	if !slices.Contains(filter.List(), step.Name) { // the rest are for images
+		return nil, filter.ErrUnsupportedFilter
+	}
+	parameters := map[string]int{}
+	for _, key := range []string{"Predictor", "Colors", "BitsPerComponent", "Columns", "EarlyChange"} {
+		if value, ok := step.DecodeParms[key]; ok {
+			parameters[key] = d.integer(value)
 		}
-		text = append(text, c)
 	}
-	return text, nil
+	// These filters allocate several times what they give, and some cannot be interrupted.
+	f, err := filter.NewFilter(step.Name, parameters, int64(d.stream/4))
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := f.Decode(interruptible{d.ctx, bytes.NewReader(data)})
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(decoded)
 }
 
-func appendEscape(text, s []byte) (_, rest []byte) {
-	var code byte
-	digits := 0
-	for ; digits < min(3, len(s)) && s[digits] >= '0' && s[digits] <= '7'; digits++ {
-		code = code<<3 | (s[digits] - '0')
+// interruptible is a reader that fails once its context has ended.
+type interruptible struct {
+	ctx context.Context
+	io.ReadSeeker
+}
+
+func (r interruptible) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
 	}
-	switch named := strings.IndexByte("nrtbf", s[0]); {
-	case digits > 0:
-		return append(text, code), s[digits:]
-	case named >= 0:
-		return append(text, "\n\r\t\b\f"[named]), s[1:]
-	case s[0] == '\r' || s[0] == '\n':
-		return text, bytes.TrimPrefix(bytes.TrimPrefix(s, []byte("\r")), []byte("\n"))
+	return r.ReadSeeker.Read(p)
+}
+
+// inflater is one decompressor for all of a file's streams.
+type inflater interface {
+	io.Reader
+	flate.Resetter
+}
+
+// inflate is used in place of pdfcpu's filter, which cannot be interrupted, refuses a whole stream for a wrong checksum,
+// and does not report one that is cut short.
+func (d *document) inflate(out, data []byte) (_ []byte, whole bool) {
+	const zlibHeader, chunk = 2, 256 << 10
+	packed := bytes.NewReader(data[min(zlibHeader, len(data)):])
+	if d.inflater == nil {
+		d.inflater, _ = flate.NewReader(packed).(inflater)
 	}
-	return append(text, s[0]), s[1:]
+	err := d.inflater.Reset(packed, nil)
+	for err == nil {
+		if len(out) == cap(out) {
+			out = append(make([]byte, 0, min(max(2*len(out), len(out)+4*len(data)), max(d.stream, len(out))+1)), out...)
+		}
+		var n int
+		n, err = d.inflater.Read(out[len(out):min(cap(out), len(out)+chunk)])
+		out = out[:len(out)+n]
+		if len(out) > d.stream {
+			d.stop(limitUnpacked)
+		}
+		if !d.spend(n) {
+			return out, false
+		}
+	}
+	return out, errors.Is(err, io.EOF)
 }

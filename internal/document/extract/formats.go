@@ -1,0 +1,93 @@
+package extract
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bowmark/bowmark/internal/document/feed"
+	"github.com/bowmark/bowmark/internal/document/office"
+	"github.com/bowmark/bowmark/internal/document/page"
+	"github.com/bowmark/bowmark/internal/document/pdftext"
+	"github.com/bowmark/bowmark/internal/document/xmlwalk"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+// maxOutput is how many bytes a document of some size may give.
+func maxOutput(size int) int { return 4<<20 + 8*size }
+
+// maxMarkup is how much HTML a document of another kind may become, since that has yet to be converted.
+func maxMarkup(size int) int { return 3<<20 + 2*size }
+
+// asPage converts the HTML that a document of another kind has become. All of it is content.
+func asPage(ctx context.Context, doc *Document, src page.Source, metadata page.Metadata, opts Options) (*Document, error) {
+	if ctx.Err() != nil {
+		return nil, fault.From(ctx.Err())
+	}
+	opts.WholePage, opts.Include, opts.Exclude = true, nil, nil
+	p, err := page.Read(src, opts.Options)
+	if err != nil {
+		return nil, err
+	}
+	metadata.Title = cmp.Or(metadata.Title, p.Title)
+	doc.Page, doc.Metadata, doc.Refresh = *p, metadata, ""
+	return doc, nil
+}
+
+func readFeed(ctx context.Context, src page.Source, opts Options) (*Document, error) {
+	f, err := feed.Read(ctx, src.Body, src.URL)
+	doc := &Document{Kind: Feed}
+	switch {
+	case ctx.Err() != nil:
+		return nil, fault.From(ctx.Err())
+	case err == nil:
+	case len(f.Items) > 0:
+		doc.Gaps = []string{fmt.Sprintf("the feed breaks off after %d items: %.200s", len(f.Items), err.Error())}
+	case errors.Is(err, xmlwalk.ErrLimit):
+		return nil, fault.New(fault.TooLarge, "the feed cannot be read: %w", err)
+	default:
+		gap := fmt.Sprintf("the feed is not well formed (%.200s), so it is given as text", err.Error())
+		return &Document{Kind: Text, Page: plain(string(src.Body), opts), Gaps: []string{gap}}, nil
+	}
+	markup, whole := f.HTML(ctx, maxMarkup(len(src.Body)))
+	if !whole {
+		doc.Gaps = append(doc.Gaps, "the content was cut: the feed gives more text than one of its size may")
+	}
+	metadata := page.Metadata{Title: f.Title, Description: f.Description, Language: f.Language, Date: f.Date}
+	return asPage(ctx, doc, page.Source{Body: markup, URL: src.URL}, metadata, opts)
+}
+
+func readOffice(ctx context.Context, src page.Source, opts Options) (*Document, error) {
+	f, err := office.Read(ctx, src.Body, maxMarkup(len(src.Body)))
+	if err != nil {
+		return nil, err
+	}
+	metadata := page.Metadata{Title: f.Title, Description: f.Description, Author: f.Author, Language: f.Language, Date: f.Date}
+	return asPage(ctx, &Document{Kind: Kind(f.Kind), Gaps: f.Gaps}, page.Source{Body: f.HTML, URL: src.URL}, metadata, opts)
+}
+
+func readPDF(ctx context.Context, body []byte, opts Options) (*Document, error) {
+	const maxHeading = 200
+	file, err := pdftext.Read(ctx, body, maxOutput(len(body)))
+	if err != nil {
+		return nil, err
+	}
+	var parts []string
+	for i, text := range file.Pages {
+		if opts.PageMarkers {
+			text = strings.TrimSpace(fmt.Sprintf("<!-- page %d -->\n%s", i+1, text))
+		}
+		if text != "" {
+			parts = append(parts, text)
+		}
+	}
+	doc := &Document{Kind: PDF, Page: plain(strings.Join(parts, "\n\n"), opts), Gaps: file.Gaps}
+	heading, _, _ := strings.Cut(cmp.Or(file.Pages...), "\n")
+	if len(heading) > maxHeading {
+		heading = ""
+	}
+	doc.Metadata = page.Metadata{Title: cmp.Or(file.Title, heading), Author: file.Author, Date: file.Date, Language: file.Language}
+	return doc, nil
+}
