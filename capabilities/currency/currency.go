@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/providers/ecb"
 	"github.com/bowmark/bowmark/providers/frankfurter"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/rate"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/bowmark/bowmark/capabilities/internal/travel"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/providers/googleflights"
 	"github.com/bowmark/bowmark/providers/kayak"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/kiwi"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/providers/ryanair"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/internal/travel"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/providers/booking"
 	"github.com/bowmark/bowmark/providers/kayak"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/providers/trivago"
 )

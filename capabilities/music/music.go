@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers/deezer"
 	"github.com/bowmark/bowmark/providers/itunes"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/track"
 	"github.com/bowmark/bowmark/providers/soundcloud"
 	"github.com/bowmark/bowmark/reach/fault"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/internal/shopping"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/bing"
@@ -19,6 +18,7 @@ import (
 	"github.com/bowmark/bowmark/providers/duckduckgo"
 	"github.com/bowmark/bowmark/providers/googlenews"
 	"github.com/bowmark/bowmark/providers/hackernews"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/providers/searxng"
 	"github.com/bowmark/bowmark/providers/wikipedia"

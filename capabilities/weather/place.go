@@ -11,9 +11,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/zones"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/openmeteo"
 	"github.com/bowmark/bowmark/reach/fault"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/metnorway"
 	"github.com/bowmark/bowmark/providers/openmeteo"
 	"github.com/bowmark/bowmark/providers/rows/forecast"

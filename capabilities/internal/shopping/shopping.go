@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
 	"github.com/bowmark/bowmark/internal/sitekit/retailer"
 	"github.com/bowmark/bowmark/internal/sitekit/titlematch"
 	"github.com/bowmark/bowmark/providers/amazon"
 	"github.com/bowmark/bowmark/providers/bhphoto"
 	"github.com/bowmark/bowmark/providers/ebay"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/microcenter"
 	"github.com/bowmark/bowmark/providers/newegg"
 	"github.com/bowmark/bowmark/providers/rows/goods"

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/fanout"
+	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 

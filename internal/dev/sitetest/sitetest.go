@@ -115,7 +115,7 @@ func Conform[Req, Res any](t *testing.T, fn func(context.Context, Req) (*Res, er
 func Fuzz[Req, Res any](f *testing.F, fn func(context.Context, Req) (*Res, error), req Req, seeds ...string) {
 	f.Helper()
 	for _, seed := range seeds {
-		body, err := os.ReadFile(filepath.Join(testkit.Root(f), "internal", "samples", "data", seed))
+		body, err := os.ReadFile(filepath.Join(testkit.Root(f), "internal", "recording", "samples", "data", seed))
 		require.NoError(f, err)
 		f.Add(string(body))
 	}
