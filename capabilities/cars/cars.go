@@ -113,7 +113,7 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 	if err := q.NeedSamePlace(); err != nil && len(req.Sources) == 0 {
 		return nil, err
 	}
-	outcome, err := fanout.All(ctx, chosen, q, cmp.Or(req.Timeout, travel.BrowserBudget), nil)
+	outcome, err := fanout.All(ctx, chosen, q, cmp.Or(req.Timeout, travel.BrowserBudget))
 	if err != nil {
 		return nil, err
 	}

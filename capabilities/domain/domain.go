@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/domainname"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rdap"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -53,17 +53,14 @@ var checkAvailability = bowmark.Define(bowmark.Def[Request, Result]{
 	Unit:     bowmark.Unit{Title: "Domains", Summary: "Whether a domain name is registered.", Sites: []string{"rdap"}, Hosted: true},
 	Args:     []bowmark.Arg{{Name: "name", Field: "name"}},
 	Example:  func(bowmark.Date) Request { return Request{Name: "example.com"} },
-	Check: func(r *Request, _ time.Time) error {
-		_, _, err := domainname.Parse(r.Name)
-		return err
-	},
-	Run: run,
+	Check:    func(r *Request, now time.Time) error { return (*rdap.Request)(r).Check(now) },
+	Run:      run,
 })
 
 func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) {
 	record, err := rdap.Provider{}.Lookup(ctx, rdap.Request(req))
 	if e := fault.From(err); e != nil && (e.Code == fault.Unsupported || e.Code == fault.SiteChanged) {
-		_, name, _ := domainname.Parse(req.Name) // it has been checked
+		_, name := kit.Domain(req.Name) // it has been checked
 		unknown := bowmark.Warning{Site: "rdap", Code: e.Code, Message: "it is unknown whether the name is available: " + e.Message}
 		return &Result{Name: name, Source: "rdap", Warnings: []bowmark.Warning{unknown}}, nil
 	} else if e != nil {

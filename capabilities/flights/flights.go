@@ -163,7 +163,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, req Request) (*Result, e
 	if req.progress != nil {
 		progress = func(o fanout.Outcome[flight.Result]) { req.progress(merge(q, req.CurrentHost, o)) }
 	}
-	outcome, err := fanout.All(ctx, chosen, q, req.Timeout, progress)
+	outcome, err := fanout.Watch(ctx, chosen, q, req.Timeout, progress)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 )
@@ -51,7 +52,7 @@ func merge(q flight.Query, currentHost string, o fanout.Outcome[flight.Result]) 
 		res.Flights[i] = newFlight(q, currentHost, g)
 	}
 	for _, a := range o.Answers {
-		for _, w := range fanout.OtherCurrency(a.Site, q.Currency, a.Res.Flights,
+		for _, w := range kit.OtherCurrency(a.Site, q.Currency, a.Res.Flights,
 			func(it flight.Itinerary) (*bowmark.Amount, string) { return it.Price, it.Currency }) {
 			if !slices.Contains(res.Warnings, w) { // a provider may have said so itself
 				res.Warnings = append(res.Warnings, w)

@@ -13,13 +13,20 @@ import (
 	"github.com/bowmark/bowmark/providers/skiplagged"
 )
 
-var sites = []fanout.Site[flight.Query, flight.Result]{
-	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []string{"momondo", "cheapflights"}, StandIn: travel.OwnFault},
+type site = fanout.Site[flight.Query, flight.Result]
+
+var (
+	momondo      = site{Name: "momondo", Ask: askBrand(kayak.Momondo()), OptIn: true}
+	cheapflights = site{Name: "cheapflights", Ask: askBrand(kayak.Cheapflights()), OptIn: true}
+)
+
+var sites = []site{
+	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []site{momondo, cheapflights}, BackUpIf: travel.OwnFault},
 	{Name: "google_flights", Ask: googleflights.Provider{}.Search},
 	{Name: "kiwi", Ask: kiwi.Provider{}.Search},
 	{Name: "skiplagged", Ask: skiplagged.Provider{}.Search},
-	{Name: "momondo", Ask: askBrand(kayak.Momondo()), OptIn: true},
-	{Name: "cheapflights", Ask: askBrand(kayak.Cheapflights()), OptIn: true},
+	momondo,
+	cheapflights,
 	{Name: "ryanair", Ask: ryanair.Provider{}.Search, OptIn: true},
 }
 

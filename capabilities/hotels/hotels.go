@@ -61,12 +61,19 @@ func Search(ctx context.Context, req Request) (*Result, error) { return search.C
 // Functions returns the capability's functions, for a library.
 func Functions() []bowmark.Function { return []bowmark.Function{search} }
 
-var sites = []fanout.Site[hotel.Query, hotel.Result]{
+type site = fanout.Site[hotel.Query, hotel.Result]
+
+var (
+	momondo      = site{Name: "momondo", Ask: askBrand(kayak.Momondo()), OptIn: true}
+	cheapflights = site{Name: "cheapflights", Ask: askBrand(kayak.Cheapflights()), OptIn: true}
+)
+
+var sites = []site{
 	{Name: "trivago", Ask: trivago.Provider{}.Search},
 	{Name: "booking", Ask: booking.Provider{}.Search},
-	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []string{"cheapflights", "momondo"}, StandIn: travel.OwnFault},
-	{Name: "momondo", Ask: askBrand(kayak.Momondo()), OptIn: true},
-	{Name: "cheapflights", Ask: askBrand(kayak.Cheapflights()), OptIn: true},
+	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []site{cheapflights, momondo}, BackUpIf: travel.OwnFault},
+	momondo,
+	cheapflights,
 }
 
 func askBrand(p kayak.Provider) func(context.Context, hotel.Query) (*hotel.Result, error) {
@@ -105,7 +112,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 })
 
 // plan checks r, and returns what to ask and whom.
-func (r *Request) plan(now time.Time) (hotel.Query, []fanout.Site[hotel.Query, hotel.Result], error) {
+func (r *Request) plan(now time.Time) (hotel.Query, []site, error) {
 	q := hotel.Query{Location: r.Location, CheckIn: r.CheckIn, CheckOut: r.CheckOut, Adults: r.Adults, Rooms: r.Rooms, Currency: r.Currency}
 	chosen, err := fanout.Choose("search", sites, r.Sites, r.Sources)
 	err = cmp.Or(q.Check(now), travel.CheckBounds(r.Limit, r.Timeout), err)
@@ -117,7 +124,7 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := fanout.All(ctx, chosen, q, cmp.Or(req.Timeout, travel.BrowserBudget), nil)
+	outcome, err := fanout.All(ctx, chosen, q, cmp.Or(req.Timeout, travel.BrowserBudget))
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,7 @@ import (
 	"sync"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/domainname"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
@@ -48,7 +47,7 @@ type finder struct {
 
 // find returns the company's boards, the likeliest first.
 func (f *finder) find(ctx context.Context) ([]found, error) {
-	start := listing.WebURL(f.req.URL)
+	start := kit.WebURL(f.req.URL)
 	if start != nil {
 		if leads := leadsIn(start.String()); len(leads) > 0 {
 			f.by = "url"
@@ -96,7 +95,7 @@ func (f *finder) crawl(ctx context.Context, start *url.URL) (boards []found, dow
 func (f *finder) byName(ctx context.Context, start *url.URL) []found {
 	var home string
 	if start != nil && !otherBoard.MatchString(start.Host) {
-		_, home, _ = domainname.Parse(start.Host) // an IP address has no name to try
+		_, home = kit.Domain(start.Host) // an IP address has no name to try
 	}
 	for _, token := range tokensOf(f.req.Company, home) {
 		var leads []lead

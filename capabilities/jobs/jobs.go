@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers/ashby"
 	"github.com/bowmark/bowmark/providers/greenhouse"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/lever"
 	"github.com/bowmark/bowmark/providers/rows/job"
@@ -95,9 +95,9 @@ var atCompany = bowmark.Define(bowmark.Def[Request, Result]{
 	Check: func(r *Request, _ time.Time) error {
 		r.URL, r.Company = strings.TrimSpace(r.URL), strings.TrimSpace(r.Company)
 		switch {
-		case r.URL == "" && listing.Fold(r.Company) == "":
+		case r.URL == "" && kit.Fold(r.Company) == "":
 			return fault.Argument("url", "or company is needed: give the company's site or its name")
-		case r.URL != "" && listing.WebURL(r.URL) == nil:
+		case r.URL != "" && kit.WebURL(r.URL) == nil:
 			return fault.Argument("url", `want a web address such as "https://example.com/careers", got %.80q`, r.URL)
 		case r.MaxJobs < 0:
 			return fault.Argument("maxJobs", "cannot be negative; leave it out for all the jobs")
@@ -115,8 +115,8 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 	}
 	best := boards[0]
 	res := &Result{
-		Company: cmp.Or(best.Company, listing.Text(req.Company)), ATS: best.site, BoardToken: best.token, BoardURL: best.URL,
-		DetectedBy: f.by, DetectedOn: listing.Text(f.on), Total: len(best.Jobs), PagesChecked: f.pages,
+		Company: cmp.Or(best.Company, kit.Optional(req.Company)), ATS: best.site, BoardToken: best.token, BoardURL: best.URL,
+		DetectedBy: f.by, DetectedOn: kit.Optional(f.on), Total: len(best.Jobs), PagesChecked: f.pages,
 		Warnings: slices.Concat(f.warnings, best.Warnings),
 	}
 	for _, b := range boards[1:] {
@@ -138,13 +138,13 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 }
 
 func (r Request) matches(j Job) bool {
-	about := strings.ToLower(j.Title + " " + listing.Value(j.Department) + " " + listing.Value(j.Team))
+	about := strings.ToLower(j.Title + " " + kit.Value(j.Department) + " " + kit.Value(j.Team))
 	for word := range strings.FieldsSeq(strings.ToLower(r.Query)) {
 		// Signs count, so that "C++" is not any word with a c in it.
 		if !strings.Contains(about, strings.Trim(word, `,"`)) {
 			return false
 		}
 	}
-	place := listing.Fold(r.Location)
-	return strings.Contains(listing.Fold(listing.Value(j.Location)), place) || (place == "remote" && listing.Value(j.Remote))
+	place := kit.Fold(r.Location)
+	return strings.Contains(kit.Fold(kit.Value(j.Location)), place) || (place == "remote" && kit.Value(j.Remote))
 }

@@ -9,8 +9,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"github.com/bowmark/bowmark/internal/sitekit/domainname"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach"
 )
 
@@ -53,7 +52,7 @@ func careersLinks(res *reach.Response) (links []string) {
 	if err != nil {
 		return nil
 	}
-	_, home, _ := domainname.Parse(res.URL.Host) // an IP address has no subdomains
+	_, home := kit.Domain(res.URL.Host) // an IP address has no subdomains
 	for _, a := range doc.Find("a[href]").EachIter() {
 		u, err := res.URL.Parse(strings.TrimSpace(a.AttrOr("href", "")))
 		if err != nil || (u.Scheme != "http" && u.Scheme != "https") {
@@ -73,7 +72,7 @@ func careersLinks(res *reach.Response) (links []string) {
 
 // tokensOf returns the names that a company's board may have.
 func tokensOf(company, home string) (tokens []string) {
-	words := listing.Words(company)
+	words := kit.Words(company)
 	if n := len(words); n > 1 && slices.Contains([]string{"inc", "llc", "ltd", "gmbh", "corp", "co", "plc", "com"}, words[n-1]) {
 		words = words[:n-1]
 	}

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers/deezer"
 	"github.com/bowmark/bowmark/providers/itunes"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/track"
 	"github.com/bowmark/bowmark/providers/soundcloud"
@@ -91,7 +91,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Summary:  "Search for songs by title or artist on several music sites, most played first.",
 	Keywords: []string{"find a song", "who sings", "tracks", "listen", "band", "singer", "album", "tune", "popular"},
 	Unit:     unit,
-	Args:     listing.QueryArgs(),
+	Args:     kit.Args("query", "limit"),
 	Example: func(today bowmark.Date) Request {
 		q := track.Example(today)
 		return Request{Query: q.Query, Limit: q.Limit}
@@ -105,8 +105,8 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		if err != nil {
 			return nil, err
 		}
-		q := track.Query{Query: strings.TrimSpace(r.Query), Limit: listing.Limit(call, r.Limit, track.DefaultLimit, track.MaxLimit)}
-		out, err := fanout.All(ctx, chosen, q, r.Timeout, nil)
+		q := track.Query{Query: strings.TrimSpace(r.Query), Limit: kit.Limit(call, r.Limit, track.DefaultLimit, track.MaxLimit)}
+		out, err := fanout.All(ctx, chosen, q, r.Timeout)
 		if err != nil {
 			return nil, err
 		}
@@ -126,7 +126,7 @@ func merge(answers []fanout.Answer[track.List], limit int) (rows []Track) {
 			}
 			t := a.Res.Tracks[rank]
 			t.Source = a.Site
-			k := key{listing.Fold(t.Artist), listing.Fold(t.Title)}
+			k := key{kit.Fold(t.Artist), kit.Fold(t.Title)}
 			if i := slices.IndexFunc(places[k], func(place int) bool { return sameRecording(rows[place], t) }); i >= 0 {
 				join(&rows[places[k][i]], t)
 			} else if len(rows) < limit {
@@ -160,7 +160,7 @@ var getTrack = bowmark.Define(bowmark.Def[TrackRequest, TrackResult]{
 	Summary:  "Get one song's details from its link: length, plays, likes, genre, label, artwork and release date.",
 	Keywords: []string{"track info", "metadata", "how many plays", "cover art"},
 	Unit:     unit,
-	Args:     listing.URLArgs(),
+	Args:     kit.Args("url"),
 	Example: func(bowmark.Date) TrackRequest {
 		return TrackRequest{URL: "https://soundcloud.com/martinsolveig/places"}
 	},
@@ -186,12 +186,12 @@ var getTrack = bowmark.Define(bowmark.Def[TrackRequest, TrackResult]{
 
 // readerOf returns the function that reads a link, or nil.
 func readerOf(address string) func(context.Context, track.Link) (*track.Result, error) {
-	switch u := listing.WebURL(address); {
-	case listing.OnHost(u, "soundcloud.com"):
+	switch u := kit.WebURL(address); {
+	case kit.OnHost(u, "soundcloud.com"):
 		return soundcloud.Provider{}.GetTrack
-	case listing.OnHost(u, "apple.com"):
+	case kit.OnHost(u, "apple.com"):
 		return itunes.Provider{}.GetTrack
-	case listing.OnHost(u, "deezer.com"):
+	case kit.OnHost(u, "deezer.com"):
 		return deezer.Provider{}.GetTrack
 	}
 	return nil

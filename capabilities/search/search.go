@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/bing"
 	"github.com/bowmark/bowmark/providers/bingnews"
@@ -18,6 +17,7 @@ import (
 	"github.com/bowmark/bowmark/providers/duckduckgo"
 	"github.com/bowmark/bowmark/providers/googlenews"
 	"github.com/bowmark/bowmark/providers/hackernews"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/providers/searxng"
@@ -121,7 +121,7 @@ var web = bowmark.Define(bowmark.Def[Request, Result]{
 	Summary:  "Search the web; each result has a title, a link and a snippet. Engines are tried in turn.",
 	Keywords: []string{"google", "look up", "find pages", "internet", "online", "website", "search engine", "research"},
 	Unit:     webChain.unit(),
-	Args:     listing.QueryArgs(),
+	Args:     kit.Args("query", "limit"),
 	Example:  func(today bowmark.Date) Request { return Request{Query: websearch.WebExample(today).Query} },
 	Check:    webChain.check,
 	Run:      webChain.run,
@@ -132,7 +132,7 @@ var news = bowmark.Define(bowmark.Def[Request, Result]{
 	Summary:  "Search recent news; each story has a headline, a link, its publisher and its date.",
 	Keywords: []string{"headlines", "latest", "breaking", "current events", "what happened", "press", "coverage", "stories"},
 	Unit:     newsChain.unit(),
-	Args:     listing.QueryArgs(),
+	Args:     kit.Args("query", "limit"),
 	Example:  func(today bowmark.Date) Request { return Request{Query: websearch.NewsExample(today).Query} },
 	Check:    newsChain.check,
 	Run:      newsChain.run,
@@ -162,7 +162,7 @@ func (c chain) choose(r *Request) ([]engine, error) {
 		return searxng.Provider{}.Search(ctx, searxng.Request{Request: q, Instance: r.Instance, News: c.news})
 	}}
 	engines, err := fanout.Chain("search", append([]engine{own}, c.engines...), r.Sites, r.Sources)
-	if slices.Contains(fanout.Names(engines), own.Name) && listing.WebURL(r.Instance) == nil {
+	if slices.Contains(fanout.Names(engines), own.Name) && kit.WebURL(r.Instance) == nil {
 		return nil, fault.Argument("instance", `want the address of a SearXNG server, such as "https://searx.example.org"`)
 	}
 	return engines, err
@@ -174,7 +174,7 @@ func (c chain) run(ctx context.Context, call *bowmark.Call, req Request) (*Resul
 	if err := cmp.Or(badQuery, badSites); err != nil {
 		return nil, err
 	}
-	limit := listing.Limit(call, q.Limit, hit.DefaultLimit, hit.MaxLimit)
+	limit := kit.Limit(call, q.Limit, hit.DefaultLimit, hit.MaxLimit)
 	q.Limit = min(q.Limit, limit)
 	out, err := first(ctx, engines, q, req.Timeout)
 	if err != nil {

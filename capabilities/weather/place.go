@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/zones"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/openmeteo"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -82,9 +82,9 @@ func locate(ctx context.Context, call *bowmark.Call, req Request) (place, error)
 var finders = []fanout.Site[openmeteo.GeocodeRequest, openmeteo.GeocodeResult]{
 	{Name: "open_meteo", Ask: openmeteo.Provider{}.Geocode},
 	{Name: "built-in", Ask: func(_ context.Context, r openmeteo.GeocodeRequest) (*openmeteo.GeocodeResult, error) {
-		res, name := new(openmeteo.GeocodeResult), listing.Fold(r.Name)
+		res, name := new(openmeteo.GeocodeResult), kit.Fold(r.Name)
 		for c := range zones.Cities() {
-			if listing.Fold(c.Name) == name {
+			if kit.Fold(c.Name) == name {
 				res.Places = append(res.Places, place{
 					Name: c.Name, Country: c.Country, CountryCode: c.CountryCode, Latitude: c.Latitude, Longitude: c.Longitude, Timezone: c.Zone,
 				})
@@ -99,18 +99,18 @@ var finders = []fanout.Site[openmeteo.GeocodeRequest, openmeteo.GeocodeResult]{
 func rivals(places []place) []place {
 	first := places[0]
 	return slices.DeleteFunc(slices.Clone(places[1:]), func(p place) bool {
-		return listing.Fold(p.Name) != listing.Fold(first.Name) || label(p) == label(first) ||
-			100*listing.Value(p.Population) < listing.Value(first.Population)
+		return kit.Fold(p.Name) != kit.Fold(first.Name) || label(p) == label(first) ||
+			100*kit.Value(p.Population) < kit.Value(first.Population)
 	})
 }
 
 // fits reports whether p is in the region or country that qualifier names.
 func fits(p place, qualifier string) bool {
-	q := listing.Fold(strings.ReplaceAll(qualifier, ".", ""))
+	q := kit.Fold(strings.ReplaceAll(qualifier, ".", ""))
 	_, long, short := strings.Cut(shortNames, ","+q+"=")
 	long, _, _ = strings.Cut(long, ",")
 	return q == "" || slices.ContainsFunc([]string{p.Region, p.District, p.Country, p.CountryCode}, func(area string) bool {
-		area = strings.TrimPrefix(listing.Fold(area), "the ")
+		area = strings.TrimPrefix(kit.Fold(area), "the ")
 		return area == q || area == q+" county" || (short && area == long)
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -49,13 +49,13 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 250 * time.Millisecond, Burst: 8},
 		Hosted:   true,
 	},
-	Args:    jobboard.Args(),
+	Args:    kit.Args("board"),
 	Example: func(bowmark.Date) Request { return Request{Board: "ramp"} },
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		var a struct{ Jobs []posting }
 		board := url.PathEscape(q.Board)
-		if err := listing.GetJSON(ctx, call, "https://api.ashbyhq.com/posting-api/job-board/"+board+"?includeCompensation=true", &a); err != nil {
+		if err := kit.GetJSON(ctx, call, reach.Request{URL: "https://api.ashbyhq.com/posting-api/job-board/" + board + "?includeCompensation=true"}, &a); err != nil {
 			return nil, jobboard.Missing(err, q.Board)
 		}
 		if a.Jobs == nil {
@@ -94,8 +94,8 @@ func (p posting) row(describe bool) job.Job {
 		places = append(places, other.Location)
 	}
 	j := job.Job{
-		Source: "ashby", ID: p.ID, Title: strings.TrimSpace(p.Title), URL: p.JobURL, Location: jobboard.Places(places...), PostedAt: listing.Time(p.PublishedAt),
-		Department: listing.Text(p.Department), Team: listing.Text(p.Team), EmploymentType: listing.Text(p.EmploymentType),
+		Source: "ashby", ID: p.ID, Title: strings.TrimSpace(p.Title), URL: p.JobURL, Location: jobboard.Places(places...), PostedAt: kit.Time(p.PublishedAt),
+		Department: kit.Optional(p.Department), Team: kit.Optional(p.Team), EmploymentType: kit.Optional(p.EmploymentType),
 	}
 	jobboard.SetWorkplace(&j, p.WorkplaceType)
 	for _, c := range p.Compensation.SummaryComponents {
@@ -103,7 +103,7 @@ func (p posting) row(describe bool) job.Job {
 			jobboard.SetPay(&j, c.MinValue, c.MaxValue, c.CurrencyCode, c.Interval)
 		}
 	}
-	j.Salary = cmp.Or(listing.Text(p.Compensation.CompensationTierSummary), j.Salary)
+	j.Salary = cmp.Or(kit.Optional(p.Compensation.CompensationTierSummary), j.Salary)
 	if describe {
 		jobboard.SetDescription(&j, p.DescriptionHTML)
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -48,7 +48,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: time.Second, Burst: 3},
 		Hosted:   true,
 	},
-	Args:    listing.QueryArgs(),
+	Args:    kit.Args("query", "limit"),
 	Example: websearch.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,
@@ -109,7 +109,7 @@ func parse(res *reach.Response) (hits []hit.Hit, err error) {
 		link := row.Find("h2 a") // the row's first link is the site's badge
 		hits = append(hits, hit.Hit{
 			Title: websearch.Text(link), URL: websearch.Target(link.AttrOr("href", "")),
-			Snippet: listing.Text(cmp.Or(websearch.Text(row.Find("div.b_caption p")), websearch.Text(row.Find("p")))),
+			Snippet: kit.Optional(cmp.Or(websearch.Text(row.Find("div.b_caption p")), websearch.Text(row.Find("p")))),
 		})
 	}
 	if len(hits) == 0 && doc.Find("#b_results .b_no").Length() == 0 {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -46,7 +46,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: time.Second, Burst: 3},
 		Hosted:   true,
 	},
-	Args:    listing.QueryArgs(),
+	Args:    kit.Args("query", "limit"),
 	Example: websearch.NewsExample,
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {

@@ -76,12 +76,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	list := parse(rows, q)
-	if err := list.Err(); err != nil {
-		return nil, err
-	}
-	list.Warn(call, q.Currency, func(l hotel.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })
-	return q.Result(list.Rows), nil
+	return q.Finish(call, parse(rows, q))
 }
 
 // lookUpTime keeps a stalled lookup from using the time of the search itself.

@@ -7,8 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 )
 
@@ -18,7 +17,7 @@ func findRows(body []byte) (rows gjson.Result) {
 	if gjson.ValidBytes(body) {
 		return gjson.GetBytes(body, "data.searchQueries.search.results")
 	}
-	store, _ := embedded.ScriptJSON(body, "data-capla-store-data", "apollo")
+	store := kit.Page(body).ScriptJSON("data-capla-store-data", "apollo")
 	for key, node := range gjson.GetBytes(store, "ROOT_QUERY.searchQueries").ForEach {
 		if results := node.Get("results"); strings.HasPrefix(key.Str, "search(") && results.IsArray() {
 			if rows = results; rows.Get("0").Exists() {
@@ -29,7 +28,7 @@ func findRows(body []byte) (rows gjson.Result) {
 	return rows
 }
 
-func parse(rows gjson.Result, q hotel.Query) (list listing.List[hotel.Listing]) {
+func parse(rows gjson.Result, q hotel.Query) (list kit.List[hotel.Listing]) {
 	for _, r := range rows.Array() {
 		if !r.Get("showAdLabel").Bool() {
 			row := readRow(r, q)
@@ -53,23 +52,24 @@ func readRow(r gjson.Result, q hotel.Query) hotel.Listing {
 	}
 	row := hotel.Listing{Details: hotel.Details{
 		ID: b.Get("id").String(), Name: strings.TrimSpace(r.Get("displayName.text").Str), Seller: "Booking.com",
-		Stars: listing.Within(b.Get("starRating.value").Float(), 5),
-		Score: listing.Within(score.Float(), 10), ReviewCount: listing.Int(reviews),
+		Stars: kit.Rating(b.Get("starRating.value").String(), 5),
+		Score: kit.Rating(score.String(), 10), ReviewCount: kit.Count(reviews.Raw),
 		PropertyType: propertyTypes[b.Get("accommodationTypeId").Int()],
-		City:         listing.Text(b.Get("location.city").Str), Neighborhood: listing.Text(r.Get("location.displayLocation").Str),
+		City:         kit.Optional(b.Get("location.city").Str), Neighborhood: kit.Optional(r.Get("location.displayLocation").Str),
 	}}
-	row.Distance, row.DistanceFrom = listing.Distance(r.Get("location.mainDistance").Str)
+	row.SetDistance(r.Get("location.mainDistance").Str)
 	if country, name := b.Get("location.countryCode").Str, b.Get("pageName").Str; country != "" && name != "" {
 		row.URL = "https://www.booking.com/hotel/" + url.PathEscape(country) + "/" + url.PathEscape(name) + ".html"
 	}
 
 	prices := r.Get("priceDisplayInfoIrene")
 	stay := prices.Get("displayPrice.amountPerStay")
-	row.Price, row.Currency = listing.Price(stay.Get("amountUnformatted")), stay.Get("currency").Str
+	row.Currency = stay.Get("currency").Str
+	row.Price = kit.Amount(stay.Get("amountUnformatted").String(), row.Currency)
 	row.NightPrice = q.PerNight(row.Price)
 	taxes := prices.Get("excludedCharges.excludeChargesAggregated.amountPerStay")
 	if row.Price != nil && cmp.Or(taxes.Get("currency").Str, row.Currency) == row.Currency {
-		row.TaxesOnTop = listing.Price(taxes.Get("amountUnformatted"))
+		row.TaxesOnTop = kit.Amount(taxes.Get("amountUnformatted").String(), row.Currency)
 	}
 	return row
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -49,7 +49,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 3 * time.Second, Burst: 2},
 		Hosted:   true,
 	},
-	Args:    listing.QueryArgs(),
+	Args:    kit.Args("query", "limit"),
 	Example: websearch.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,
@@ -94,9 +94,9 @@ func parse(res *reach.Response) (hits []hit.Hit, err error) {
 		content := row.Find("div.content").First()
 		snippet := websearch.Text(content)
 		if date := websearch.Text(content.Find("span.t-secondary")); strings.HasSuffix(date, "-") {
-			snippet, h.Published = strings.TrimPrefix(snippet, date), listing.Time(strings.TrimSuffix(date, "-"))
+			snippet, h.Published = strings.TrimPrefix(snippet, date), kit.Time(strings.TrimSuffix(date, "-"))
 		}
-		h.Snippet = listing.Text(snippet)
+		h.Snippet = kit.Optional(snippet)
 		hits = append(hits, h)
 	}
 	if len(hits) == 0 {

@@ -7,12 +7,13 @@ import (
 	"net/url"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/track"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -60,7 +61,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Summary:  "Search tracks on Deezer.",
 	Keywords: []string{"deezer", "streaming"},
 	Unit:     unit,
-	Args:     listing.QueryArgs(),
+	Args:     kit.Args("query", "limit"),
 	Example:  track.Example,
 	Check:    (*Request).Check,
 	Run:      runSearch,
@@ -73,11 +74,11 @@ var getTrack = bowmark.Define(bowmark.Def[Link, track.Result]{
 	Summary:  "Get a Deezer track by its link.",
 	Keywords: []string{"isrc"},
 	Unit:     unit,
-	Args:     listing.URLArgs(),
+	Args:     kit.Args("url"),
 	Example:  func(bowmark.Date) Link { return Link{URL: "https://www.deezer.com/track/2947516331"} },
 	Run: func(ctx context.Context, call *bowmark.Call, link Link) (*track.Result, error) {
-		u := listing.WebURL(link.URL)
-		if !listing.OnHost(u, "deezer.com") || !trackPath.MatchString(u.Path) {
+		u := kit.WebURL(link.URL)
+		if !kit.OnHost(u, "deezer.com") || !trackPath.MatchString(u.Path) {
 			return nil, fault.Argument("url", `want a link such as "https://www.deezer.com/track/123", got %.80q`, link.URL)
 		}
 		var r row
@@ -88,15 +89,15 @@ var getTrack = bowmark.Define(bowmark.Def[Link, track.Result]{
 		if err != nil {
 			return nil, err
 		}
-		return &track.Result{Track: track.Details{Track: t, ReleaseDate: listing.Date(r.Released), ISRC: listing.Text(r.ISRC)}}, nil
+		return &track.Result{Track: track.Details{Track: t, ReleaseDate: kit.Date(r.Released), ISRC: kit.Optional(r.ISRC)}}, nil
 	},
 })
 
 func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-	limit := listing.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
+	limit := kit.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
 	next := api + "search?" + url.Values{"q": {q.Query}, "limit": {strconv.Itoa(min(limit, 100))}}.Encode()
 	var total *int
-	tracks, err := listing.Collect(ctx, call, limit, func(t track.Track) string { return t.ID }, func(ctx context.Context) (rows []track.Track, more bool, err error) {
+	tracks, err := kit.Collect(ctx, call, limit, func(t track.Track) string { return t.ID }, func(ctx context.Context) (rows []track.Track, more bool, err error) {
 		var page struct {
 			Data  []row
 			Total *int
@@ -114,8 +115,8 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 				return nil, false, err
 			}
 		}
-		total, next = page.Total, listing.NextURL(page.Next, api)
-		return rows, next != "", nil
+		total, next = page.Total, page.Next
+		return rows, strings.HasPrefix(next, api), nil
 	})
 	if err != nil {
 		return nil, err
@@ -169,7 +170,7 @@ func (r row) track() (track.Track, error) {
 	}
 	return track.Track{
 		Source: "deezer", ID: r.ID.String(), Title: r.Title, Artist: r.Artist.Name, URL: r.Link, DurationMs: r.Duration * 1000,
-		Album: listing.Text(r.Album.Title), ArtworkURL: listing.Text(r.Album.Cover), PreviewURL: listing.Text(r.Preview),
+		Album: kit.Optional(r.Album.Title), ArtworkURL: kit.Optional(r.Album.Cover), PreviewURL: kit.Optional(r.Preview),
 		Restricted: r.Readable != nil && !*r.Readable,
 	}, nil
 }

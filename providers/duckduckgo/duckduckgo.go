@@ -15,8 +15,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -53,7 +53,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 2 * time.Second, Burst: 3},
 		Hosted:   true,
 	},
-	Args:    listing.QueryArgs(),
+	Args:    kit.Args("query", "limit"),
 	Example: websearch.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,
@@ -123,7 +123,7 @@ func parse(doc *goquery.Document) (hits []hit.Hit) {
 	add := func(link, snippet, date *goquery.Selection) {
 		hits = append(hits, hit.Hit{
 			Title: websearch.Text(link), URL: websearch.Target(link.AttrOr("href", "")),
-			Snippet: listing.Text(websearch.Text(snippet)), Published: listing.Time(websearch.Text(date)),
+			Snippet: kit.Optional(websearch.Text(snippet)), Published: kit.Time(websearch.Text(date)),
 		})
 	}
 	for _, row := range doc.Find("div.web-result").Not(".result--ad, .result--no-result").EachIter() {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -71,7 +71,7 @@ func gather[Part, Row any](call *bowmark.Call, what string, parts []Part, ask fu
 // parseRoute returns one airline's flights or, with no carrier, every flight
 // under its own airline's number.
 func parseRoute(page []byte, carrier string) (ids []flightID, err error) {
-	state, _ := embedded.JSONAfter(page, "__NEXT_DATA__")
+	state := kit.Page(page).JSONAfter("__NEXT_DATA__")
 	rows := gjson.GetBytes(state, "props.initialState.flightTracker.route.flights")
 	if !rows.IsArray() && rows.Raw != "null" {
 		return nil, fault.Changed("the page has no list of the route's flights")

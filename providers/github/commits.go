@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -95,7 +95,7 @@ func checkTime(field string, value *string, clock string) error {
 	} else if len(text) == len(time.DateOnly) {
 		text += clock
 	}
-	at := listing.Time(text)
+	at := kit.Time(text)
 	if at == nil {
 		return fault.Argument(field, `want a date such as "2027-03-10" or an RFC 3339 time, got %.40q`, *value)
 	}
@@ -140,7 +140,7 @@ func runCommits(ctx context.Context, call *bowmark.Call, r CommitsRequest) (*Com
 		by := row.Commit.Author
 		out.Commits = append(out.Commits, Commit{
 			SHA: row.SHA, ShortSHA: row.SHA[:7], AuthorName: by.Name, AuthorEmail: by.Email, AuthorLogin: row.Author.Login,
-			Date: listing.Value(listing.Time(by.Date)), Message: row.Commit.Message, URL: row.URL,
+			Date: kit.Value(kit.Time(by.Date)), Message: row.Commit.Message, URL: row.URL,
 		})
 	}
 	return out, nil

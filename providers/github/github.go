@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -57,11 +57,11 @@ func checkPaging(limit, page int) error {
 	if page < 0 {
 		return fault.Argument("page", "counts from 1, got %d", page)
 	}
-	return listing.CheckLimit(limit)
+	return kit.CheckLimit(limit)
 }
 
 func paging(call *bowmark.Call, limit, page int) url.Values {
-	return url.Values{"per_page": {strconv.Itoa(listing.Limit(call, limit, 30, 100))}, "page": {strconv.Itoa(max(page, 1))}}
+	return url.Values{"per_page": {strconv.Itoa(kit.Limit(call, limit, 30, 100))}, "page": {strconv.Itoa(max(page, 1))}}
 }
 
 var nextLink = regexp.MustCompile(`[?&]page=(\d{1,9})[^<>]*>;\s*rel="next"`)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/internal/fares"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -66,7 +67,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		if len(list.Rows) > 0 && !slices.ContainsFunc(list.Rows, priced) {
 			call.Warn(bowmark.CodeIncomplete, "it listed flights but had priced none of them; try again")
 		}
-		return list.Result(call, q)
+		return fares.Result(call, q, list)
 	},
 })
 

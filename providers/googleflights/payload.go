@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -40,8 +40,8 @@ func payloads(body []byte) ([]string, error) {
 	if bytes.Contains(script, []byte(errorMarker)) || bytes.Contains(script, []byte("errorHasStatus: true")) {
 		return nil, refused()
 	}
-	data, ok := embedded.JSONAfter(script, "data:")
-	if !ok {
+	data := kit.Page(script).JSONAfter("data:")
+	if data == nil {
 		return nil, fault.Changed("the page's ds:1 data is not whole JSON")
 	}
 	return []string{string(data)}, nil

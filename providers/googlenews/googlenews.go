@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -47,7 +47,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: time.Second, Burst: 3},
 		Hosted:   true,
 	},
-	Args:    listing.QueryArgs(),
+	Args:    kit.Args("query", "limit"),
 	Example: websearch.NewsExample,
 	Check:   (*Request).Check,
 	Run:     run,
@@ -67,7 +67,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		hits, err := websearch.Feed(res)
 		for i := range hits {
 			h := &hits[i]
-			h.Title = strings.TrimSuffix(h.Title, " - "+listing.Value(h.Publisher))
+			h.Title = strings.TrimSuffix(h.Title, " - "+kit.Value(h.Publisher))
 			h.Snippet = nil // it only repeats the headline
 		}
 		return websearch.Page{Hits: websearch.Recent(hits, q.Within, call.Now())}, err

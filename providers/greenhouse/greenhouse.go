@@ -13,7 +13,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -73,7 +73,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 	Summary:  "List the jobs on an employer's Greenhouse board.",
 	Keywords: []string{"greenhouse", "ats"},
 	Unit:     unit,
-	Args:     jobboard.Args(),
+	Args:     kit.Args("board"),
 	Example:  func(bowmark.Date) Request { return Request{Board: "stripe"} },
 	Check:    (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
@@ -82,7 +82,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 			Meta struct{ Total int }
 		}
 		// Departments come only along with the descriptions.
-		if err := listing.GetJSON(ctx, call, api+url.PathEscape(q.Board)+"/jobs?content=true", &a); err != nil {
+		if err := kit.GetJSON(ctx, call, reach.Request{URL: api + url.PathEscape(q.Board) + "/jobs?content=true"}, &a); err != nil {
 			return nil, jobboard.Missing(err, q.Board)
 		}
 		if a.Jobs == nil {
@@ -97,7 +97,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		}
 		res, err := jobboard.Board("https://job-boards.greenhouse.io/"+url.PathEscape(q.Board), jobs)
 		if err == nil && len(jobs) > 0 {
-			res.Company = listing.Text(a.Jobs[0].Company)
+			res.Company = kit.Optional(a.Jobs[0].Company)
 		}
 		return res, err
 	},
@@ -121,13 +121,13 @@ var getJob = bowmark.Define(bowmark.Def[JobRequest, JobResult]{
 	},
 	Run: func(ctx context.Context, call *bowmark.Call, r JobRequest) (*JobResult, error) {
 		var p posting
-		if err := listing.GetJSON(ctx, call, api+url.PathEscape(r.Board)+"/jobs/"+r.ID+"?pay_transparency=true", &p); err != nil {
+		if err := kit.GetJSON(ctx, call, reach.Request{URL: api + url.PathEscape(r.Board) + "/jobs/" + r.ID + "?pay_transparency=true"}, &p); err != nil {
 			return nil, err
 		}
 		if p.Title == "" || p.URL == "" {
 			return nil, fault.Changed("the answer is not a job")
 		}
-		return &JobResult{Job: p.row(true), Company: listing.Text(p.Company)}, nil
+		return &JobResult{Job: p.row(true), Company: kit.Optional(p.Company)}, nil
 	},
 })
 
@@ -149,12 +149,12 @@ type posting struct {
 func (p posting) row(describe bool) job.Job {
 	j := job.Job{
 		Source: "greenhouse", ID: p.ID.String(), Title: strings.TrimSpace(p.Title), URL: p.URL,
-		Location: listing.Text(p.Location.Name), PostedAt: listing.Time(p.Published),
+		Location: kit.Optional(p.Location.Name), PostedAt: kit.Time(p.Published),
 	}
 	if len(p.Departments) > 0 {
-		j.Department = listing.Text(p.Departments[0].Name)
+		j.Department = kit.Optional(p.Departments[0].Name)
 	}
-	if slices.Contains(listing.Words(p.Location.Name), "remote") {
+	if slices.Contains(kit.Words(p.Location.Name), "remote") {
 		jobboard.SetWorkplace(&j, "remote")
 	}
 	if len(p.Pay) > 0 {

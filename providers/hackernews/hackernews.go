@@ -12,8 +12,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -55,7 +55,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 400 * time.Millisecond, Burst: 20},
 		Hosted:   true,
 	},
-	Args:    listing.QueryArgs(),
+	Args:    kit.Args("query", "limit"),
 	Example: func(today bowmark.Date) Request { return Request{Request: websearch.NewsExample(today)} },
 	Check:   (*Request).Check,
 	Run:     run,
@@ -92,7 +92,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 		for page.More = true; page.More && len(page.Hits) == 0; {
 			params.Set("page", strconv.Itoa(number))
 			var a answer
-			if err := listing.GetJSON(ctx, call, address+"?"+params.Encode(), &a); err != nil {
+			if err := kit.GetJSON(ctx, call, reach.Request{URL: address + "?" + params.Encode()}, &a); err != nil {
 				return page, err
 			}
 			if a.Hits == nil {
@@ -115,15 +115,15 @@ const reachable = 1000
 
 func (a answer) hits(minPoints int) (hits []hit.Hit) {
 	for _, row := range a.Hits {
-		if listing.Value(row.Points) < minPoints {
+		if kit.Value(row.Points) < minPoints {
 			continue
 		}
 		discussion := "https://news.ycombinator.com/item?id=" + url.QueryEscape(row.ObjectID)
 		h := hit.Hit{
 			ID: row.ObjectID, Title: strings.TrimSpace(row.Title), URL: cmp.Or(websearch.Target(row.URL), discussion), DiscussionURL: discussion,
-			Snippet: listing.Text(embedded.Line(row.StoryText)), Published: listing.Time(row.CreatedAt), Points: row.Points, Comments: row.Comments,
+			Snippet: kit.Optional(embedded.Line(row.StoryText)), Published: kit.Time(row.CreatedAt), Points: row.Points, Comments: row.Comments,
 		}
-		if u := listing.WebURL(h.URL); u != nil {
+		if u := kit.WebURL(h.URL); u != nil {
 			h.Publisher = new(strings.TrimPrefix(u.Hostname(), "www."))
 		}
 		hits = append(hits, h)

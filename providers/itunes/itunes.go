@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/track"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -67,11 +67,11 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Summary:  "Search songs on iTunes and Apple Music.",
 	Keywords: []string{"itunes", "apple music"},
 	Unit:     unit,
-	Args:     listing.QueryArgs(),
+	Args:     kit.Args("query", "limit"),
 	Example:  track.Example,
 	Check:    (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-		limit := listing.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
+		limit := kit.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
 		songs, err := get(ctx, call, "search", url.Values{"term": {q.Query}, "media": {"music"}, "country": {"us"}, "limit": {strconv.Itoa(limit)}})
 		if err != nil {
 			return nil, err
@@ -85,7 +85,7 @@ var getTrack = bowmark.Define(bowmark.Def[Link, track.Result]{
 	Summary:  "Get an Apple Music song by its link.",
 	Keywords: []string{"apple music"},
 	Unit:     unit,
-	Args:     listing.URLArgs(),
+	Args:     kit.Args("url"),
 	Example:  func(bowmark.Date) Link { return Link{URL: exampleAlbum + "?i=1728639279"} },
 	Run: func(ctx context.Context, call *bowmark.Call, link Link) (*track.Result, error) {
 		country, _, id := parseLink(link.URL)
@@ -108,7 +108,7 @@ var getAlbum = bowmark.Define(bowmark.Def[Link, Result]{
 	Summary:  "List the songs of an Apple Music album.",
 	Keywords: []string{"tracklist"},
 	Unit:     unit,
-	Args:     listing.URLArgs(),
+	Args:     kit.Args("url"),
 	Example:  func(bowmark.Date) Link { return Link{URL: exampleAlbum} },
 	Run: func(ctx context.Context, call *bowmark.Call, link Link) (*Result, error) {
 		country, id, _ := parseLink(link.URL)
@@ -123,7 +123,7 @@ var getAlbum = bowmark.Define(bowmark.Def[Link, Result]{
 			return nil, fault.New(fault.NotFound, "the store of %q has no songs of album %s; check the link", country, id)
 		}
 		res := list(songs)
-		res.Title = listing.Value(songs[0].Album)
+		res.Title = kit.Value(songs[0].Album)
 		return res, nil
 	},
 })
@@ -132,8 +132,8 @@ var linkShape = regexp.MustCompile(`^(?:/([a-z]{2}))?/(album|song)/(?:[^/]+/)?(?
 
 // parseLink returns the ids that a link has; they are empty if it is not Apple's.
 func parseLink(address string) (country, album, song string) {
-	u := listing.WebURL(address)
-	if !listing.OnHost(u, "apple.com") {
+	u := kit.WebURL(address)
+	if !kit.OnHost(u, "apple.com") {
 		return "", "", ""
 	}
 	switch m := linkShape.FindStringSubmatch(u.Path); {
@@ -183,9 +183,9 @@ func get(ctx context.Context, call *bowmark.Call, path string, params url.Values
 		songs = append(songs, track.Details{
 			Track: track.Track{
 				Source: "itunes", ID: r.TrackID.String(), Title: r.TrackName, Artist: r.ArtistName, URL: r.TrackViewURL, DurationMs: r.TrackTimeMillis,
-				Album: listing.Text(r.CollectionName), ArtworkURL: listing.Text(r.ArtworkURL100), PreviewURL: listing.Text(r.PreviewURL),
+				Album: kit.Optional(r.CollectionName), ArtworkURL: kit.Optional(r.ArtworkURL100), PreviewURL: kit.Optional(r.PreviewURL),
 			},
-			Genre: listing.Text(r.PrimaryGenreName), ReleaseDate: listing.Date(r.ReleaseDate),
+			Genre: kit.Optional(r.PrimaryGenreName), ReleaseDate: kit.Date(r.ReleaseDate),
 		})
 	}
 	return songs, nil

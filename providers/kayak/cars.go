@@ -11,7 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/internal/rental"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/car"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -79,7 +80,7 @@ func (b brand) searchCars(ctx context.Context, call *bowmark.Call, req CarReques
 	if err := q.NeedSamePlace(); err != nil {
 		return nil, err
 	}
-	list, err := job[listing.List[car.Offer]]{
+	list, err := job[kit.List[car.Offer]]{
 		page:     fmt.Sprintf("%s/cars/%s/%s/%s?sort=price_a", b.origin(req.Market), q.Pickup, q.PickupDate, q.DropoffDate),
 		pollPath: "/i/api/search/v1/cars/poll", read: readCars,
 	}.run(ctx, call)
@@ -92,13 +93,16 @@ func (b brand) searchCars(ctx context.Context, call *bowmark.Call, req CarReques
 	if q.DriverAge != 0 {
 		call.Warn(bowmark.CodeNotApplied, "driverAge is not applied: prices leave out any fee for a young or an old driver")
 	}
-	list.Warn(call, currencies[req.Market], func(o car.Offer) (*bowmark.Amount, string) { return o.Price, o.Currency })
+	if err := list.Finish(call); err != nil {
+		return nil, err
+	}
+	rental.WarnOfPrices(call, currencies[req.Market], list.Rows, func(o car.Offer) (*bowmark.Amount, string) { return o.Price, o.Currency })
 	return q.Result(list.Rows, currencies[req.Market]), nil
 }
 
-func readCars(res *reach.Response) (snapshot[listing.List[car.Offer]], error) {
+func readCars(res *reach.Response) (snapshot[kit.List[car.Offer]], error) {
 	var names *carNames
-	return readWatched(res, []string{"combinedResults", "results"}, func(list *listing.List[car.Offer], poll, r gjson.Result) {
+	return readWatched(res, []string{"combinedResults", "results"}, func(list *kit.List[car.Offer], poll, r gjson.Result) {
 		id := r.Get("resultId").String()
 		if r.Get("carType").String() == "" || readMoney(r.Get("price")).Price == nil || strings.HasSuffix(id, "-sponsored") {
 			return // an advert or a prompt
@@ -131,9 +135,9 @@ func (n *carNames) offer(base *url.URL, r gjson.Result) car.Offer {
 		Price: cmp.Or(lowest.Price, shown.Price), DayPrice: readMoney(seller.Get("dayPrice")).Price, Currency: cmp.Or(lowest.Currency, shown.Currency),
 		Agency: cmp.Or(n.agencies[agency].Get("name").Str, agency), Seller: cmp.Or(n.sellers[code].Get("displayName").Str, code),
 		CarName: vehicle.Get("brand").Str, CarClass: cmp.Or(vehicle.Get("localizedCarClassName").Str, r.Get("carType").Str),
-		Passengers: listing.Within(int(vehicle.Get("adultCount").Int()), mostSeats),
-		Doors:      listing.Within(int(vehicle.Get("doorCount").Int()), mostDoors),
-		Bags:       listing.Int(vehicle.Get("bagCount")),
+		Passengers: within(vehicle.Get("adultCount"), mostSeats),
+		Doors:      within(vehicle.Get("doorCount"), mostDoors),
+		Bags:       kit.Count(vehicle.Get("bagCount").Raw),
 	}
 	if automatic := vehicle.Get("isAutomatic"); automatic.IsBool() {
 		o.Transmission = new(map[bool]string{true: "automatic", false: "manual"}[automatic.Bool()])
@@ -142,4 +146,12 @@ func (n *carNames) offer(base *url.URL, r gjson.Result) car.Offer {
 		o.AtAirport = new(airport.Bool())
 	}
 	return o
+}
+
+// within returns a JSON number if it is from 1 to most. The site writes zero for a count that it lacks.
+func within(v gjson.Result, most int) *int {
+	if n := int(v.Int()); n > 0 && n <= most {
+		return &n
+	}
+	return nil
 }

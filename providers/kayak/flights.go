@@ -71,7 +71,7 @@ var searches = forBrands(func(b brand) bowmark.Def[Request, Result] {
 			if err != nil {
 				return nil, err
 			}
-			return found.Result(call, req.query())
+			return fares.Result(call, req.query(), found.List)
 		},
 	}
 })

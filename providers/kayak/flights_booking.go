@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
 	"github.com/bowmark/bowmark/providers/internal/fares"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -156,7 +156,7 @@ func (b bag) included() *bool {
 
 // said returns the text of an HTML fragment, or nil if it says nothing.
 func said(fragment string) *string {
-	if text := embedded.Line(fragment); text != "" && text != "Unknown" {
+	if text := kit.Line(fragment); text != "" && text != "Unknown" {
 		return &text
 	}
 	return nil

@@ -11,8 +11,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/price"
 	"github.com/bowmark/bowmark/providers/internal/fares"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -75,10 +75,8 @@ func readCard(card *goquery.Selection, row *flight.Itinerary, q flight.Query, ho
 	row.SelfTransfer = strings.Contains(text, "self-transfer") || strings.Contains(text, "hacker fare")
 
 	shown := card.Find(`[class$="-price-text"], [class*="-price-text "]`).First().Text()
-	if p, ok := price.Parse(shown, price.Hint{Currency: home}); ok {
-		if each, err := bowmark.ParseAmount(p.Amount); err == nil {
-			row.Price, row.Currency = new(each.Mul(q.Passengers)), p.Currency
-		}
+	if each, currency := kit.Price(shown, home); each != nil {
+		row.Price, row.Currency = new(each.Mul(q.Passengers)), currency
 	}
 	return true
 }

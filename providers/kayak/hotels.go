@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/checkout"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/reach"
@@ -93,16 +93,19 @@ func (b brand) searchHotels(ctx context.Context, call *bowmark.Call, req HotelRe
 	if q.Rooms > 1 {
 		page += fmt.Sprintf("/%drooms", q.Rooms)
 	}
-	list, err := job[listing.List[hotel.Listing]]{
+	list, err := job[kit.List[hotel.Listing]]{
 		page: page + "?sort=price_a", pollPath: "/i/api/search/dynamic/hotels/poll",
-		read: func(res *reach.Response) (snapshot[listing.List[hotel.Listing]], error) { return readHotels(res, q) },
+		read: func(res *reach.Response) (snapshot[kit.List[hotel.Listing]], error) { return readHotels(res, q) },
 	}.run(ctx, call)
 	if err != nil {
 		return nil, err
 	}
-	list.Warn(call, q.Currency, func(l hotel.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })
+	found, err := q.Finish(call, list)
+	if err != nil {
+		return nil, err
+	}
 	res, doubtful := &HotelResult{}, false
-	for _, l := range q.Result(list.Rows).Hotels {
+	for _, l := range found.Hotels {
 		res.Hotels = append(res.Hotels, Hotel{l.Details, l.NightPrice, l.Price, l.Currency, q.Checkout(l)})
 		doubtful = doubtful || (l.Price != nil && q.Nights() > 1 && l.Price.Compare(*l.NightPrice) <= 0)
 	}
@@ -156,8 +159,8 @@ func slug(name string) string {
 	return strings.Join(parts, ",")
 }
 
-func readHotels(res *reach.Response, q hotel.Query) (snapshot[listing.List[hotel.Listing]], error) {
-	return readWatched(res, []string{"results"}, func(list *listing.List[hotel.Listing], _, r gjson.Result) {
+func readHotels(res *reach.Response, q hotel.Query) (snapshot[kit.List[hotel.Listing]], error) {
+	return readWatched(res, []string{"results"}, func(list *kit.List[hotel.Listing], _, r gjson.Result) {
 		if r.Get("resultType").Str == "core" && !strings.HasSuffix(r.Get("resultId").Str, "-sponsored") {
 			row := readHotel(res.URL, r, q)
 			list.Add(row, row.ID != "" && row.Name != "")
@@ -169,9 +172,9 @@ func readHotel(base *url.URL, r gjson.Result, q hotel.Query) hotel.Listing {
 	sellers := r.Get("providers").Array()
 	row := hotel.Listing{Details: hotel.Details{
 		ID: cmp.Or(r.Get("hid").String(), r.Get("resultId").String()), Name: strings.TrimSpace(r.Get("localizedHotelName").Str),
-		Stars: listing.Within(r.Get("stars").Float(), 5), Score: listing.Within(r.Get("rating.score").Float(), 10),
-		ReviewCount: listing.Int(r.Get("rating.reviewCount")), URL: absolute(base, r.Get("detailsUrl")),
-		Neighborhood: listing.Text(r.Get("geolocation.localizedNeighborhoodName").Str),
+		Stars: kit.Rating(r.Get("stars").String(), 5), Score: kit.Rating(r.Get("rating.score").String(), 10),
+		ReviewCount: kit.Count(r.Get("rating.reviewCount").Raw), URL: absolute(base, r.Get("detailsUrl")),
+		Neighborhood: kit.Optional(r.Get("geolocation.localizedNeighborhoodName").Str),
 	}}
 	if len(sellers) > 0 {
 		row.SellerCount = new(len(sellers))

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -56,7 +56,7 @@ func (p *poller[T]) watch(page reach.Page) reach.Page {
 
 // readWatched reads a poll whose rows are under the first of keys that is there.
 // add is given each of them, with the whole poll.
-func readWatched[Row any](res *reach.Response, keys []string, add func(list *listing.List[Row], poll, row gjson.Result)) (snap snapshot[listing.List[Row]], err error) {
+func readWatched[Row any](res *reach.Response, keys []string, add func(list *kit.List[Row], poll, row gjson.Result)) (snap snapshot[kit.List[Row]], err error) {
 	poll := gjson.ParseBytes(res.Body)
 	if !gjson.ValidBytes(res.Body) {
 		return snap, fault.Changed("the search's answer is not JSON")
@@ -93,9 +93,9 @@ func readWatched[Row any](res *reach.Response, keys []string, add func(list *lis
 // readMoney reads a price given as a number, or as an object with its currency.
 func readMoney(v gjson.Result) money {
 	if v.IsObject() {
-		return money{listing.Price(v.Get("price")), v.Get("currency").Str}
+		return money{kit.Amount(v.Get("price").String(), v.Get("currency").Str), v.Get("currency").Str}
 	}
-	return money{Price: listing.Price(v)}
+	return money{Price: kit.Amount(v.String(), "")}
 }
 
 func (m money) below(other money) bool {

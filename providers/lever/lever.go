@@ -14,7 +14,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -51,7 +51,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 250 * time.Millisecond, Burst: 8},
 		Hosted:   true,
 	},
-	Args:    jobboard.Args(),
+	Args:    kit.Args("board"),
 	Example: func(bowmark.Date) Request { return Request{Board: "matchgroup"} },
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
@@ -101,7 +101,7 @@ func (p posting) row(describe bool) job.Job {
 	c := p.Categories
 	j := job.Job{
 		Source: "lever", ID: p.ID, Title: strings.TrimSpace(p.Text), URL: p.HostedURL, Location: jobboard.Places(append([]string{c.Location}, c.AllLocations...)...),
-		Department: listing.Text(cmp.Or(c.Department, c.Team)), Team: listing.Text(c.Team), EmploymentType: listing.Text(c.Commitment),
+		Department: kit.Optional(cmp.Or(c.Department, c.Team)), Team: kit.Optional(c.Team), EmploymentType: kit.Optional(c.Commitment),
 	}
 	if at := time.UnixMilli(p.CreatedAt).UTC(); p.CreatedAt > 0 && at.Year() < 10000 {
 		j.PostedAt = &at

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/weather"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -50,7 +50,7 @@ func (a answer) result(zone *time.Location) (*Result, error) {
 		}
 		m := forecast.Moment{
 			Time: step.Time.In(zone), TempC: value(now, "air_temperature"), WindSpeedKt: value(now, "wind_speed"),
-			PrecipitationMm: value(next, "precipitation_amount"), WeatherCode: weather.Code(listing.Value(next).Summary.Symbol),
+			PrecipitationMm: value(next, "precipitation_amount"), WeatherCode: weather.Code(kit.Value(next).Summary.Symbol),
 		}
 		m.Summary = weather.Summary(m.WeatherCode)
 		res.Hours = append(res.Hours, m)
@@ -66,7 +66,7 @@ func (a answer) result(zone *time.Location) (*Result, error) {
 			covered[last] += length
 		}
 		day := &res.Days[last]
-		add(day, m, listing.Value(now).Details["wind_from_direction"])
+		add(day, m, kit.Value(now).Details["wind_from_direction"])
 		day.TempMaxC = weather.Max(day.TempMaxC, value(next, "air_temperature_max"))
 		day.TempMinC = weather.Min(day.TempMinC, value(next, "air_temperature_min"))
 		day.WindGustsMaxKt = weather.Max(day.WindGustsMaxKt, value(now, "wind_speed_of_gust"))
@@ -90,7 +90,7 @@ func add(day *forecast.Day, m forecast.Moment, direction *float64) {
 		day.WindSpeedMaxKt, day.WindDirectionDeg = strongest, direction
 	}
 	if m.PrecipitationMm != nil {
-		day.PrecipitationMm = new(weather.Round(listing.Value(day.PrecipitationMm) + *m.PrecipitationMm))
+		day.PrecipitationMm = new(weather.Round(kit.Value(day.PrecipitationMm) + *m.PrecipitationMm))
 	}
 	day.WeatherCode = weather.Max(day.WeatherCode, m.WeatherCode)
 	day.Summary = weather.Summary(day.WeatherCode)

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -57,10 +57,10 @@ var geocode = bowmark.Define(bowmark.Def[GeocodeRequest, GeocodeResult]{
 		if r.Name = strings.TrimSpace(r.Name); utf8.RuneCountInString(r.Name) < 2 {
 			return fault.Argument("name", "want a place's name of two letters or more")
 		}
-		return listing.CheckLimit(r.Limit)
+		return kit.CheckLimit(r.Limit)
 	},
 	Run: func(ctx context.Context, call *bowmark.Call, r GeocodeRequest) (*GeocodeResult, error) {
-		params := url.Values{"name": {r.Name}, "count": {strconv.Itoa(listing.Limit(call, r.Limit, 10, 100))}, "language": {"en"}}
+		params := url.Values{"name": {r.Name}, "count": {strconv.Itoa(kit.Limit(call, r.Limit, 10, 100))}, "language": {"en"}}
 		answer, err := get(ctx, call, "https://geocoding-api.open-meteo.com/v1/search?"+params.Encode())
 		if err != nil {
 			return nil, err

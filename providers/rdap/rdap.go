@@ -12,8 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/domainname"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -22,6 +21,14 @@ import (
 type Request struct {
 	// Name is a domain, in any script, or a URL on it.
 	Name string `json:"name" doc:"a domain such as example.com"`
+}
+
+// Check refuses a name that has no registrable domain.
+func (r *Request) Check(time.Time) error {
+	if _, registrable := kit.Domain(r.Name); registrable == "" {
+		return fault.Argument("name", `want a domain such as "example.com", got %.80q`, r.Name)
+	}
+	return nil
 }
 
 // Result is what the registry says of a domain.
@@ -65,18 +72,12 @@ var lookup = bowmark.Define(bowmark.Def[Request, Result]{
 	},
 	Args:    []bowmark.Arg{{Name: "name", Field: "name"}},
 	Example: func(bowmark.Date) Request { return Request{Name: "example.com"} },
-	Check: func(r *Request, _ time.Time) error {
-		_, _, err := domainname.Parse(r.Name)
-		return err
-	},
-	Run: run,
+	Check:   (*Request).Check,
+	Run:     run,
 })
 
 func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
-	host, name, err := domainname.Parse(r.Name)
-	if err != nil {
-		return nil, err
-	}
+	host, name := kit.Domain(r.Name)
 	if host != name { // a registry knows nothing of subdomains, and would call it unregistered
 		call.Warn(bowmark.CodeCaveat, "%s is a subdomain, so %s was looked up", host, name)
 	}
@@ -127,9 +128,9 @@ func parse(res *reach.Response, name string) (*Result, error) {
 	}
 	out := &Result{
 		Name: name, Registered: true,
-		RegisteredAt: listing.Time(record.Get(`events.#(eventAction=="registration").eventDate`).Str),
-		ExpiresAt:    listing.Time(record.Get(`events.#(eventAction=="expiration").eventDate`).Str),
-		Registrar:    listing.Text(record.Get(`entities.#(roles.#(=="registrar")).vcardArray.1.#(0=="fn").3`).Str),
+		RegisteredAt: kit.Time(record.Get(`events.#(eventAction=="registration").eventDate`).Str),
+		ExpiresAt:    kit.Time(record.Get(`events.#(eventAction=="expiration").eventDate`).Str),
+		Registrar:    kit.Optional(record.Get(`entities.#(roles.#(=="registrar")).vcardArray.1.#(0=="fn").3`).Str),
 	}
 	for _, status := range record.Get("status").Array() {
 		out.Status = append(out.Status, status.String())

@@ -83,7 +83,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	if len(list.Rows) > 0 {
 		fares.WarnMultiplied(call, q)
 	}
-	return list.Result(call, q)
+	return fares.Result(call, q, list)
 }
 
 func request(q Request) reach.Request {

@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -60,12 +60,12 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: 500 * time.Millisecond, Burst: 10},
 		Hosted:   true,
 	},
-	Args: listing.QueryArgs(),
+	Args: kit.Args("query", "limit"),
 	Example: func(today bowmark.Date) Request {
 		return Request{Request: websearch.WebExample(today), Instance: "https://searx.example.org"}
 	},
 	Check: func(r *Request, now time.Time) error {
-		if listing.WebURL(r.Instance) == nil {
+		if kit.WebURL(r.Instance) == nil {
 			return fault.Argument("instance", `want the address of a SearXNG server, such as "https://searx.example.org"`)
 		}
 		return r.Check(now)
@@ -80,7 +80,7 @@ type answer struct {
 }
 
 func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
-	address := listing.WebURL(r.Instance)
+	address := kit.WebURL(r.Instance)
 	address.Path, address.RawPath = strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), "/search")+"/search", ""
 	params := url.Values{"q": {r.Query}, "format": {"json"}, "categories": {"general"}, "language": {cmp.Or(r.Market, "en-US")}}
 	if r.News {
@@ -105,7 +105,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 		failed, total = append(failed, a.failures()...), max(total, int(a.Total))
 		for _, row := range a.Results {
 			page.Hits = append(page.Hits, hit.Hit{
-				Title: strings.TrimSpace(row.Title), URL: websearch.Target(row.URL), Snippet: listing.Text(row.Content), Published: listing.Time(row.PublishedDate),
+				Title: strings.TrimSpace(row.Title), URL: websearch.Target(row.URL), Snippet: kit.Optional(row.Content), Published: kit.Time(row.PublishedDate),
 			})
 		}
 		page.More = true // until one is empty

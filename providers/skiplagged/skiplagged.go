@@ -86,7 +86,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 			call.Warn(bowmark.CodeNotApplied, "it does not name the return flight in a price, which may have more stops than were asked for")
 		}
 	}
-	return list.Result(call, q)
+	return fares.Result(call, q, list)
 }
 
 // request asks for one adult, since nothing shows whether the site's price for

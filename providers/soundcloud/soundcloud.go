@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/track"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -66,7 +66,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Summary:  "Search tracks on SoundCloud.",
 	Keywords: []string{"soundcloud", "remix", "dj set"},
 	Unit:     unit,
-	Args:     listing.QueryArgs(),
+	Args:     kit.Args("query", "limit"),
 	Example:  track.Example,
 	Check:    (*Request).Check,
 	Run:      runSearch,
@@ -77,7 +77,7 @@ var getTrack = bowmark.Define(bowmark.Def[Link, track.Result]{
 	Summary:  "Get a SoundCloud track by its link.",
 	Keywords: []string{"plays", "likes"},
 	Unit:     unit,
-	Args:     listing.URLArgs(),
+	Args:     kit.Args("url"),
 	Example:  func(bowmark.Date) Link { return Link{URL: "https://soundcloud.com/martinsolveig/places"} },
 	Check:    checkLink,
 	Run: func(ctx context.Context, call *bowmark.Call, link Link) (*track.Result, error) {
@@ -94,7 +94,7 @@ var getPlaylist = bowmark.Define(bowmark.Def[Link, Result]{
 	Summary:  "List the tracks of a SoundCloud playlist or album.",
 	Keywords: []string{"set", "tracklist"},
 	Unit:     unit,
-	Args:     listing.URLArgs(),
+	Args:     kit.Args("url"),
 	Example: func(bowmark.Date) Link {
 		return Link{URL: "https://soundcloud.com/liluzivert/sets/the-perfect-luv-tape-r"}
 	},
@@ -103,8 +103,8 @@ var getPlaylist = bowmark.Define(bowmark.Def[Link, Result]{
 })
 
 func checkLink(link *Link, _ time.Time) error {
-	u := listing.WebURL(link.URL)
-	if !listing.OnHost(u, "soundcloud.com") {
+	u := kit.WebURL(link.URL)
+	if !kit.OnHost(u, "soundcloud.com") {
 		return fault.Argument("url", "want an address on soundcloud.com, got %.80q", link.URL)
 	}
 	link.URL = u.String()
@@ -112,10 +112,10 @@ func checkLink(link *Link, _ time.Time) error {
 }
 
 func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-	limit := listing.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
+	limit := kit.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
 	next := api + "search/tracks?" + url.Values{"q": {q.Query}, "limit": {strconv.Itoa(limit)}, "offset": {"0"}}.Encode()
 	var total *int
-	tracks, err := listing.Collect(ctx, call, limit, func(t track.Track) string { return t.ID }, func(ctx context.Context) (rows []track.Track, more bool, err error) {
+	tracks, err := kit.Collect(ctx, call, limit, func(t track.Track) string { return t.ID }, func(ctx context.Context) (rows []track.Track, more bool, err error) {
 		var page struct {
 			Collection []object
 			Total      *int   `json:"total_results"`
@@ -134,8 +134,8 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 				rows = append(rows, o.details().Track)
 			}
 		}
-		total, next = page.Total, listing.NextURL(page.Next, api)
-		return rows, next != "", nil
+		total, next = page.Total, page.Next
+		return rows, strings.HasPrefix(next, api), nil
 	})
 	if err != nil {
 		return nil, err
@@ -145,7 +145,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 
 // resolve returns the object that a page shows, which must be of kind.
 func resolve(ctx context.Context, call *bowmark.Call, address, kind string) (o object, err error) {
-	u := listing.WebURL(address)
+	u := kit.WebURL(address)
 	if u.Host == "on.soundcloud.com" {
 		res, err := call.Do(ctx, reach.Request{URL: address})
 		if err != nil {
@@ -195,7 +195,7 @@ func runPlaylist(ctx context.Context, call *bowmark.Call, link Link) (*Result, e
 			res.Tracks = append(res.Tracks, o.details().Track)
 		}
 	}
-	if missing := max(listing.Value(res.Total), len(list.Tracks)) - len(res.Tracks); missing > 0 {
+	if missing := max(kit.Value(res.Total), len(list.Tracks)) - len(res.Tracks); missing > 0 {
 		call.Warn(bowmark.CodeIncomplete, "%d of the playlist's tracks are private or gone", missing)
 	}
 	return res, nil
@@ -227,9 +227,9 @@ func (o object) details() track.Details {
 		Track: track.Track{
 			Source: "soundcloud", ID: o.ID.String(), Title: o.Title, Artist: o.User.Username, URL: o.URL,
 			DurationMs: cmp.Or(o.FullDuration, o.Duration), // duration may be that of a preview
-			PlayCount:  o.Plays, ArtworkURL: listing.Text(o.Artwork), Restricted: o.Policy == "SNIP" || o.Policy == "BLOCK",
+			PlayCount:  o.Plays, ArtworkURL: kit.Optional(o.Artwork), Restricted: o.Policy == "SNIP" || o.Policy == "BLOCK",
 		},
-		Description: listing.Text(o.Description), Genre: listing.Text(o.Genre), LikeCount: o.Likes, ReleaseDate: listing.Date(o.Released),
-		PublisherArtist: listing.Text(o.Publisher.Artist), LabelName: listing.Text(o.Label), ISRC: listing.Text(o.Publisher.ISRC),
+		Description: kit.Optional(o.Description), Genre: kit.Optional(o.Genre), LikeCount: o.Likes, ReleaseDate: kit.Date(o.Released),
+		PublisherArtist: kit.Optional(o.Publisher.Artist), LabelName: kit.Optional(o.Label), ISRC: kit.Optional(o.Publisher.ISRC),
 	}
 }

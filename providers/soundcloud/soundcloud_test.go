@@ -11,8 +11,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/dev/sitetest"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/providers"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/track"
 )
 
@@ -63,7 +63,7 @@ func TestRealTracks(t *testing.T) {
 		res, err := cloud.GetTrack(ctx, song)
 		require.NoError(t, err)
 		d := res.Track
-		assert.Equal(t, want, fmt.Sprintf("%s|%s|%s|%d", says(d.Track), listing.Value(d.Genre), listing.Value(d.LabelName), *d.LikeCount))
+		assert.Equal(t, want, fmt.Sprintf("%s|%s|%s|%d", says(d.Track), kit.Value(d.Genre), kit.Value(d.LabelName), *d.LikeCount))
 	}
 }
 

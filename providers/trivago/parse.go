@@ -4,20 +4,18 @@ import (
 	"cmp"
 	"encoding/json"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/price"
-	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // parse reads a tool's result. otherDates is set if it is for another stay.
-func parse(result gjson.Result, q hotel.Query) (list listing.List[hotel.Listing], otherDates string, err error) {
+func parse(result gjson.Result, q hotel.Query) (list kit.List[hotel.Listing], otherDates string, err error) {
 	rows, ok := findRows(result)
 	if !ok {
 		return list, "", fault.Changed("the answer has no list of accommodations")
@@ -65,14 +63,13 @@ func rowsIn(v gjson.Result) (gjson.Result, bool) {
 
 func readRow(r gjson.Result, q hotel.Query) hotel.Listing {
 	city, _, _ := strings.Cut(r.Get("country_city").Str, ",")
-	score, _ := strconv.ParseFloat(strings.Replace(r.Get("review_rating").String(), ",", ".", 1), 64)
 	row := hotel.Listing{Details: hotel.Details{
 		ID: r.Get("accommodation_id").String(), Name: strings.TrimSpace(r.Get("accommodation_name").Str),
-		URL: r.Get("accommodation_url").Str, Seller: r.Get("advertisers").Str, City: listing.Text(city),
-		Stars: listing.Within(r.Get("hotel_rating").Float(), 5), Score: listing.Within(score, 10),
-		ReviewCount: count(r.Get("review_count").String()),
+		URL: r.Get("accommodation_url").Str, Seller: r.Get("advertisers").Str, City: kit.Optional(city),
+		Stars: kit.Rating(r.Get("hotel_rating").String(), 5), Score: kit.Rating(r.Get("review_rating").String(), 10),
+		ReviewCount: kit.Count(r.Get("review_count").String()),
 	}}
-	row.Distance, row.DistanceFrom = listing.Distance(r.Get("distance").Str)
+	row.SetDistance(r.Get("distance").Str)
 
 	stated := strings.ToUpper(r.Get("currency").Str)
 	stay, staySign := amount(r.Get("price_per_stay"), cmp.Or(stated, q.Currency))
@@ -91,18 +88,7 @@ func readRow(r gjson.Result, q hotel.Query) hotel.Listing {
 // amount reads a price as any market displays it: "$1,204", "1.204 €".
 func amount(v gjson.Result, currency string) (*bowmark.Amount, string) {
 	if v.Type == gjson.Number {
-		return listing.Price(v), currency
+		return kit.Amount(v.String(), currency), currency
 	}
-	p, _ := price.Parse(v.Str, price.Hint{Currency: currency})
-	return listing.Price(gjson.Parse(p.Amount)), p.Currency
-}
-
-var separators = strings.NewReplacer(",", "", ".", "", " ", "", "'", "", "’", "", "\u00a0", "", "\u202f", "")
-
-func count(text string) *int {
-	n, err := strconv.Atoi(separators.Replace(text))
-	if err != nil {
-		return nil
-	}
-	return &n
+	return kit.Price(v.Str, currency)
 }

@@ -4,10 +4,10 @@ package trivago
 
 import (
 	"context"
+	"regexp"
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/internal/listing"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -50,6 +50,8 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Run:     run,
 })
 
+var airportCode = regexp.MustCompile(`^[A-Z]{3}$`)
+
 func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	result, err := callTool(ctx, call, "trivago-accommodation-search", object{
 		"query": q.Location, "arrival": q.CheckIn, "departure": q.CheckOut,
@@ -65,9 +67,8 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	if otherDates != "" {
 		call.Warn(bowmark.CodeNotApplied, "it priced the stay %s, not the one asked for", otherDates)
 	}
-	if listing.IsCode(q.Location) {
+	if airportCode.MatchString(q.Location) {
 		call.Warn(bowmark.CodeCaveat, "it takes place names, and may not know %s as an airport; check each row's city", q.Location)
 	}
-	list.Warn(call, q.Currency, func(l hotel.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })
-	return q.Result(list.Rows), nil
+	return q.Finish(call, list)
 }

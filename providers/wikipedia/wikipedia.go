@@ -17,8 +17,8 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
 	"github.com/bowmark/bowmark/internal/sitekit/websearch"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -55,7 +55,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Pace:     reach.Pace{Every: time.Minute / 190, Burst: 10},
 		Hosted:   true,
 	},
-	Args:    listing.QueryArgs(),
+	Args:    kit.Args("query", "limit"),
 	Example: websearch.WebExample,
 	Check:   (*Request).Check,
 	Run:     run,
@@ -89,7 +89,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	var a answer
 	res, err := websearch.Collect(ctx, call, "wikipedia", q, func(ctx context.Context) (websearch.Page, error) {
 		var page answer
-		if err := listing.GetJSON(ctx, call, "https://"+host+"/w/api.php?"+params.Encode(), &page); err != nil {
+		if err := kit.GetJSON(ctx, call, reach.Request{URL: "https://" + host + "/w/api.php?" + params.Encode()}, &page); err != nil {
 			return websearch.Page{}, err
 		}
 		if err := page.failure(); err != nil {
@@ -127,7 +127,7 @@ func (a answer) hits(host string) (hits []hit.Hit) {
 		article.RawPath = article.Path // brackets then stay, as Wikipedia writes them
 		hits = append(hits, hit.Hit{
 			ID: row.PageID.String(), Title: row.Title, URL: article.String(),
-			Snippet: listing.Text(embedded.Line(row.Snippet)), Published: listing.Time(row.Timestamp),
+			Snippet: kit.Optional(embedded.Line(row.Snippet)), Published: kit.Time(row.Timestamp),
 		})
 	}
 	return hits

@@ -15,6 +15,7 @@ import (
 	"github.com/bowmark/bowmark/providers/amazon"
 	"github.com/bowmark/bowmark/providers/bhphoto"
 	"github.com/bowmark/bowmark/providers/ebay"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/microcenter"
 	"github.com/bowmark/bowmark/providers/newegg"
@@ -99,7 +100,7 @@ func (s Search) Run(ctx context.Context) ([]goods.Listing, []bowmark.Warning, er
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome, err := fanout.All(ctx, chosen, goods.Query{Query: s.Query, Page: 1, Market: s.Market}, s.Timeout, nil)
+	outcome, err := fanout.All(ctx, chosen, goods.Query{Query: s.Query, Page: 1, Market: s.Market}, s.Timeout)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -112,7 +113,7 @@ func (s Search) Run(ctx context.Context) ([]goods.Listing, []bowmark.Warning, er
 			warnings = append(warnings, bowmark.Warning{Site: a.Site, Code: bowmark.CodeIncomplete, Message: "had only adverts and ended listings, which were left out"})
 		}
 		rows = append(rows, offers...)
-		warnings = append(warnings, fanout.OtherCurrency(a.Site, currency, offers, func(l goods.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })...)
+		warnings = append(warnings, kit.OtherCurrency(a.Site, currency, offers, func(l goods.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })...)
 	}
 	if rows = rank(s.Query, currency, rows); len(rows) > 0 && rows[0].Match != goods.Exact {
 		warnings = append(warnings, bowmark.Warning{Code: bowmark.CodeCaveat, Message: fmt.Sprintf("no title is an exact match for %q; each row's match says how it differs", s.Query)})

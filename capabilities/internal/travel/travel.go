@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/kit/fanout"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -57,7 +57,7 @@ func Limit[Row any](rows []Row, limit int, warnings []bowmark.Warning) ([]Row, [
 // WarnOfCurrency adds the warning that a site's rows are not in the wanted
 // currency, unless the site has given it itself.
 func WarnOfCurrency[Row any](warnings []bowmark.Warning, site, wanted string, rows []Row, price func(Row) (*bowmark.Amount, string)) []bowmark.Warning {
-	for _, w := range fanout.OtherCurrency(site, wanted, rows, price) {
+	for _, w := range kit.OtherCurrency(site, wanted, rows, price) {
 		if !slices.Contains(warnings, w) {
 			warnings = append(warnings, w)
 		}

@@ -9,13 +9,10 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach/fault"
 )
-
-// Args lays out a function of a board on the wire.
-func Args() []bowmark.Arg { return []bowmark.Arg{{Name: "board", Field: "board"}, {Name: "opts"}} }
 
 // Missing says that a board does not exist if err is a 404, and is otherwise err.
 func Missing(err error, board string) error {
@@ -43,12 +40,12 @@ func Places(places ...string) *string {
 			all = append(all, place)
 		}
 	}
-	return listing.Text(strings.Join(all, "; "))
+	return kit.Optional(strings.Join(all, "; "))
 }
 
 // SetWorkplace reads a board's word, such as "OnSite" or "on-site".
 func SetWorkplace(j *job.Job, word string) {
-	if word = strings.Join(listing.Words(word), ""); word == "remote" || word == "hybrid" || word == "onsite" {
+	if word = strings.Join(kit.Words(word), ""); word == "remote" || word == "hybrid" || word == "onsite" {
 		j.Workplace, j.Remote = &word, new(word == "remote")
 	}
 }
@@ -57,16 +54,16 @@ var periods = map[string]string{"year": "YEARLY", "month": "MONTHLY", "week": "W
 
 // SetPay sets the salary. interval is such as "per-year-salary" or "1 YEAR".
 func SetPay(j *job.Job, low, high *bowmark.Amount, currency, interval string) {
-	if listing.Value(low).IsZero() && listing.Value(high).IsZero() {
+	if kit.Value(low).IsZero() && kit.Value(high).IsZero() {
 		return
 	}
-	j.SalaryMin, j.SalaryMax, j.SalaryCurrency = low, high, listing.Text(currency)
+	j.SalaryMin, j.SalaryMax, j.SalaryCurrency = low, high, kit.Optional(currency)
 	text := strings.Join(slices.Compact([]string{cmp.Or(low, high).String(), cmp.Or(high, low).String()}), " - ") + " " + currency
 	// Any other count, as in "2 WEEK", is none of the periods.
-	if words := listing.Words(interval); len(words) > 1 && (words[0] == "per" || words[0] == "1") && periods[words[1]] != "" {
+	if words := kit.Words(interval); len(words) > 1 && (words[0] == "per" || words[0] == "1") && periods[words[1]] != "" {
 		j.SalaryPeriod, text = new(periods[words[1]]), text+" per "+words[1]
 	}
-	j.Salary = listing.Text(text)
+	j.Salary = kit.Optional(text)
 }
 
 // SetDescription sets the description from its HTML.

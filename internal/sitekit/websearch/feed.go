@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/document/feed"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -45,8 +45,8 @@ func Feed(res *reach.Response) ([]hit.Hit, error) {
 	for i, it := range rss.Channel.Items {
 		hits[i] = hit.Hit{
 			ID: strings.TrimSpace(it.GUID), Title: strings.TrimSpace(it.Title), URL: Target(it.Link),
-			Snippet: listing.Text(it.Description), Published: listing.Time(it.PubDate),
-			Publisher: listing.Text(cmp.Or(it.BingSource, it.Source.Name)), PublisherURL: it.Source.URL, ImageURL: listing.Text(it.BingImage),
+			Snippet: kit.Optional(it.Description), Published: kit.Time(it.PubDate),
+			Publisher: kit.Optional(cmp.Or(it.BingSource, it.Source.Name)), PublisherURL: it.Source.URL, ImageURL: kit.Optional(it.BingImage),
 		}
 	}
 	return hits, nil

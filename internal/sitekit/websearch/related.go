@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -25,9 +25,9 @@ func Related(call *bowmark.Call, query string, hits []hit.Hit) error {
 	}
 	var all strings.Builder
 	for _, h := range hits {
-		all.WriteString(h.Title + " " + listing.Value(h.Snippet) + " " + h.URL + " ")
+		all.WriteString(h.Title + " " + kit.Value(h.Snippet) + " " + h.URL + " ")
 	}
-	words := listing.Words(all.String())
+	words := kit.Words(all.String())
 	missing := slices.DeleteFunc(slices.Clone(subjects), func(subject string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return alike(subject, word) })
 	})
@@ -48,7 +48,7 @@ func subjectsOf(query string) []string {
 		if name, value, ok := strings.Cut(field, ":"); field[0] == '-' || (ok && value != "" && name == strings.ToLower(name)) {
 			continue
 		}
-		for _, word := range listing.Words(field) {
+		for _, word := range kit.Words(field) {
 			letters := []rune(word)
 			switch {
 			case slices.ContainsFunc(letters, unspaced):

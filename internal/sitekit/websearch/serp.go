@@ -15,7 +15,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fetch/egress"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -36,8 +36,8 @@ type Page struct {
 // Collect gathers the hits that q asks for, calling next for each page, and
 // ranks them. Hits without a title or a web address are left out.
 func Collect(ctx context.Context, call *bowmark.Call, engine string, q hit.Request, next func(context.Context) (Page, error)) (*hit.Result, error) {
-	limit := listing.Limit(call, q.Limit, hit.DefaultLimit, hit.MaxLimit)
-	hits, err := listing.Collect(ctx, call, limit, func(h hit.Hit) string { return h.URL }, func(ctx context.Context) ([]hit.Hit, bool, error) {
+	limit := kit.Limit(call, q.Limit, hit.DefaultLimit, hit.MaxLimit)
+	hits, err := kit.Collect(ctx, call, limit, func(h hit.Hit) string { return h.URL }, func(ctx context.Context) ([]hit.Hit, bool, error) {
 		page, err := next(ctx)
 		usable := slices.DeleteFunc(page.Hits, func(h hit.Hit) bool { return h.Title == "" || h.URL == "" })
 		if err == nil && len(usable) == 0 && len(page.Hits) > 0 {
@@ -96,7 +96,7 @@ func Target(href string) string {
 		if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
 			return ""
 		}
-		duck, microsoft := listing.OnHost(u, "duckduckgo.com"), listing.OnHost(u, "bing.com")
+		duck, microsoft := kit.OnHost(u, "duckduckgo.com"), kit.OnHost(u, "bing.com")
 		switch {
 		case duck && u.Path == "/y.js", microsoft && (u.Path == "/aclick" || u.Path == "/aclk"):
 			return ""

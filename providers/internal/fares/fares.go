@@ -6,34 +6,19 @@ import (
 	"unicode"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/kit/fanout"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // List is what a parser made of an answer.
-type List struct {
-	Rows []flight.Itinerary
-	// Unread counts the rows that lacked their flights or times.
-	Unread int
-}
-
-// Err reports an answer that had rows, none of which could be read.
-func (l List) Err() error {
-	if l.Unread > 0 && len(l.Rows) == 0 {
-		return fault.Changed("none of %d rows has its flights and their times", l.Unread)
-	}
-	return nil
-}
+type List = kit.List[flight.Itinerary]
 
 // Result returns the site's answer to q, and warns of rows that could not be
 // read and of prices in another currency.
-func (l List) Result(call *bowmark.Call, q flight.Query) (*flight.Result, error) {
-	if err := l.Err(); err != nil {
+func Result(call *bowmark.Call, q flight.Query, l List) (*flight.Result, error) {
+	if err := l.Finish(call); err != nil {
 		return nil, err
-	}
-	if l.Unread > 0 {
-		call.Warn(bowmark.CodeIncomplete, "%d of its rows could not be read and are left out", l.Unread)
 	}
 	res := q.Result(l.Rows)
 	WarnCurrency(call, q, res.Flights, func(it flight.Itinerary) (*bowmark.Amount, string) { return it.Price, it.Currency })
@@ -42,7 +27,7 @@ func (l List) Result(call *bowmark.Call, q flight.Query) (*flight.Result, error)
 
 // WarnCurrency warns if a row is priced in another currency than q's.
 func WarnCurrency[Row any](call *bowmark.Call, q flight.Query, rows []Row, price func(Row) (*bowmark.Amount, string)) {
-	for _, w := range fanout.OtherCurrency("", q.Currency, rows, price) {
+	for _, w := range kit.OtherCurrency("", q.Currency, rows, price) {
 		call.Warn(w.Code, "%s", w.Message)
 	}
 }

@@ -1,5 +1,9 @@
-// Package fanout asks several sites for one capability, and keeps the rule that
-// a site which gave nothing is named and that no answer at all is an error.
+// Package fanout asks several sites for one capability: [All] at once, to merge
+// their rows, or [First] in turn, as a chain of fallbacks.
+//
+// A site that fails or is late is left out and named in a warning. Only if none
+// answers is that an error: all_failed, or the first site's own if every site says
+// that the request is at fault or that the thing does not exist.
 package fanout
 
 import (
@@ -10,8 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -20,7 +22,7 @@ import (
 // DefaultBudget is each site's time when the caller sets none.
 const DefaultBudget = 30 * time.Second
 
-// CheckBudget refuses a request's Timeout that is negative.
+// CheckBudget refuses a negative value of a request's field "timeoutMs".
 func CheckBudget(budget time.Duration) error {
 	if budget < 0 {
 		return fault.Argument("timeoutMs", "cannot be negative; zero means %s for each site", DefaultBudget)
@@ -34,12 +36,14 @@ type Answer[Res any] struct {
 	Res  *Res
 }
 
-// Outcome is in the order of the sites, whichever answered first.
+// Outcome is what the sites gave.
 type Outcome[Res any] struct {
+	// Answers are in the order of the sites, whichever answered first. Unless there
+	// is an error, there is at least one.
 	Answers []Answer[Res]
 	// Warnings are the sites' own, and one for each site dropped.
 	Warnings []bowmark.Warning
-	// Pending names the sites that are still being asked.
+	// Pending names the sites that are still being asked. Only [Watch] sets it.
 	Pending []string
 
 	failures []*fault.Error
@@ -53,23 +57,26 @@ func (o *Outcome[Res]) add(other Outcome[Res]) {
 }
 
 // All asks every site at once, each within budget (zero for the default), and
-// returns before the caller's deadline. progress, if not nil, is given the
-// outcome so far each time a site ends, once one has answered and while others
-// are pending.
-func All[Req, Res any](ctx context.Context, sites []Site[Req, Res], req Req, budget time.Duration, progress func(Outcome[Res])) (Outcome[Res], error) {
+// returns shortly before the caller's deadline at the latest.
+func All[Req, Res any](ctx context.Context, sites []Site[Req, Res], req Req, budget time.Duration) (Outcome[Res], error) {
+	return Watch(ctx, sites, req, budget, nil)
+}
+
+// Watch is [All] with reports of progress. Once a site has answered, and while others
+// are pending, progress is given the outcome so far each time a site ends. It runs on
+// the caller's goroutine, and may be nil.
+func Watch[Req, Res any](
+	ctx context.Context, sites []Site[Req, Res], req Req, budget time.Duration, progress func(Outcome[Res]),
+) (Outcome[Res], error) {
 	type ended struct {
 		slot    int
 		outcome Outcome[Res]
 	}
 	slots := make([]Outcome[Res], len(sites))
 	ends := make(chan ended, len(sites))
-	var g errgroup.Group // the plain one: a failure must not cancel the others
 	for i, site := range sites {
 		slots[i].Pending = []string{site.Name}
-		g.Go(func() error {
-			ends <- ended{i, ask(ctx, site, req, budget)}
-			return nil
-		})
+		go func() { ends <- ended{i, ask(ctx, site, req, budget)} }()
 	}
 
 	var out Outcome[Res]
@@ -83,7 +90,7 @@ func All[Req, Res any](ctx context.Context, sites []Site[Req, Res], req Req, bud
 			progress(out)
 		}
 	}
-	return out, cmp.Or(g.Wait(), out.err(ctx))
+	return out, out.err(ctx)
 }
 
 // First asks the sites in turn until one answers. Where the caller's deadline
@@ -108,9 +115,9 @@ func First[Req, Res any](ctx context.Context, sites []Site[Req, Res], req Req, b
 func ask[Req, Res any](ctx context.Context, site Site[Req, Res], req Req, budget time.Duration) (out Outcome[Res]) {
 	ctx, cancel := callctx.WithBudget(ctx, cmp.Or(budget, DefaultBudget))
 	defer cancel()
-	for _, s := range slices.Concat([]Site[Req, Res]{site}, site.backups) {
+	for _, s := range slices.Concat([]Site[Req, Res]{site}, site.Backups) {
 		traced, trace := bowmark.WithTrace(ctx)
-		res, err := s.Ask(traced, req)
+		res, err := s.call(traced, req)
 		if err == nil {
 			if steps := trace.Steps(); len(steps) > 0 {
 				for _, w := range steps[len(steps)-1].Warnings {
@@ -124,12 +131,26 @@ func ask[Req, Res any](ctx context.Context, site Site[Req, Res], req Req, budget
 		e := fault.From(err)
 		e.Site = s.Name
 		out.failures = append(out.failures, e)
-		out.Warnings = append(out.Warnings, bowmark.Warning{Site: s.Name, Code: e.Code, Message: "dropped (" + string(e.Code) + "): " + e.Message})
-		if site.StandIn == nil || !site.StandIn(e) || ctx.Err() != nil {
+		message := "dropped (" + string(e.Code) + "): " + e.Message
+		out.Warnings = append(out.Warnings, bowmark.Warning{Site: s.Name, Code: e.Code, Message: message})
+		if (site.BackUpIf != nil && !site.BackUpIf(e)) || ctx.Err() != nil {
 			break
 		}
 	}
 	return out
+}
+
+// call makes an error of a panic and of a missing result, so that an Ask which is
+// no defined function cannot bring down the others.
+func (s Site[Req, Res]) call(ctx context.Context, req Req) (res *Res, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault.New(fault.Internal, "Ask panicked: %v", cause)
+		} else if res == nil && err == nil {
+			err = fault.New(fault.Internal, "Ask returned neither a result nor an error")
+		}
+	}()
+	return s.Ask(ctx, req)
 }
 
 // err returns the error that o amounts to, or nil if a site answered.
@@ -140,9 +161,12 @@ func (o *Outcome[Res]) err(ctx context.Context) error {
 	if len(o.Answers) > 0 {
 		return nil
 	}
+	if len(o.failures) == 0 {
+		return fault.Argument("sites", "no site is chosen; name at least one")
+	}
 	// If the sites agree that the request or the thing asked for is at fault,
 	// that is their answer.
-	if len(o.failures) > 0 && !slices.ContainsFunc(o.failures, func(e *fault.Error) bool { return !e.Fixable && e.Code != fault.NotFound }) {
+	if !slices.ContainsFunc(o.failures, func(e *fault.Error) bool { return !e.Fixable && e.Code != fault.NotFound }) {
 		return o.failures[0]
 	}
 	all := fault.New(fault.AllFailed, "no site answered")

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/internal/rental"
 	"github.com/bowmark/bowmark/providers/rows/checkout"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -39,8 +39,8 @@ func (q *Query) Check(now time.Time) error {
 	const airport = `a three-letter IATA airport code, such as "SFO"`
 	q.Dropoff = cmp.Or(strings.TrimSpace(q.Dropoff), q.Pickup)
 	err := cmp.Or(
-		listing.CheckCode(&q.Pickup, "pickup", airport),
-		listing.CheckCode(&q.Dropoff, "dropoff", airport),
+		rental.CheckCode(&q.Pickup, "pickup", airport),
+		rental.CheckCode(&q.Dropoff, "dropoff", airport),
 		q.PickupDate.CheckUpcoming("pickupDate", now),
 		q.DropoffDate.Check("dropoffDate"),
 		checkHour(q.PickupHour, "pickupHour"),
@@ -121,9 +121,9 @@ func (q Query) Result(rows []Offer, currency string) *Result {
 	slices.SortStableFunc(rows, func(a, b Offer) int {
 		return bowmark.ComparePrices(currency, a.Price, a.Currency, b.Price, b.Currency)
 	})
-	rows = listing.Distinct(rows, func(o Offer) string { return o.ID })
+	rows = rental.Distinct(rows, func(o Offer) string { return o.ID })
 	for i, o := range rows {
-		rows[i].Checkout = cmp.Or(o.Checkout, listing.Checkout(o.URL, cmp.Or(o.CarName, o.CarClass), o.Price, checkout.Summary{
+		rows[i].Checkout = cmp.Or(o.Checkout, rental.Checkout(o.URL, cmp.Or(o.CarName, o.CarClass), o.Price, checkout.Summary{
 			Currency: o.Currency, Dates: &checkout.Dates{Start: q.PickupDate, End: q.DropoffDate},
 		}))
 	}

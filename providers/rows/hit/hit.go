@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -60,7 +60,7 @@ func (q *Request) Check(time.Time) error {
 	if q.Within != "" && q.Within.Days() == 0 {
 		return fault.Argument("within", "want day, week, month or year, got %.40q", q.Within)
 	}
-	return listing.CheckLimit(q.Limit)
+	return kit.CheckLimit(q.Limit)
 }
 
 // Locale returns the parts of a checked query's market, as "en" and "US".

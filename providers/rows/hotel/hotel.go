@@ -4,6 +4,7 @@ package hotel
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/internal/listing"
+	"github.com/bowmark/bowmark/providers/internal/rental"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/checkout"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -46,7 +48,7 @@ func (q *Query) Check(now time.Time) error {
 	err := cmp.Or(
 		q.CheckIn.CheckUpcoming("checkIn", now),
 		q.CheckOut.Check("checkOut"),
-		listing.CheckCode(&q.Currency, "currency", `a three-letter ISO 4217 code, such as "USD"`),
+		rental.CheckCode(&q.Currency, "currency", `a three-letter ISO 4217 code, such as "USD"`),
 	)
 	switch {
 	case err != nil:
@@ -127,12 +129,32 @@ func (q Query) Result(rows []Listing) *Result {
 	slices.SortStableFunc(rows, func(a, b Listing) int {
 		return bowmark.ComparePrices(q.Currency, a.Total(), a.Currency, b.Total(), b.Currency)
 	})
-	return &Result{Hotels: listing.Distinct(rows, func(l Listing) string { return l.ID })}
+	return &Result{Hotels: rental.Distinct(rows, func(l Listing) string { return l.ID })}
+}
+
+// Finish is [Query.Result] for a provider. It fails if no row could be read, and warns
+// of rows that could not, of an answer without prices, and of prices in another currency.
+func (q Query) Finish(call *bowmark.Call, list kit.List[Listing]) (*Result, error) {
+	if err := list.Finish(call); err != nil {
+		return nil, err
+	}
+	rental.WarnOfPrices(call, q.Currency, list.Rows, func(l Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })
+	return q.Result(list.Rows), nil
+}
+
+var distanceShape = regexp.MustCompile(`^(.+?) (?:from|to) (.+)$`)
+
+// SetDistance sets Distance and DistanceFrom from text such as "0.2 miles to Union Square".
+func (d *Details) SetDistance(text string) {
+	d.Distance, d.DistanceFrom = kit.Optional(text), nil
+	if m := distanceShape.FindStringSubmatch(text); m != nil {
+		d.Distance, d.DistanceFrom = kit.Optional(m[1]), kit.Optional(m[2])
+	}
 }
 
 // Checkout returns the link to book l for this stay, or nil if l has no URL.
 func (q Query) Checkout(l Listing) *checkout.Link {
-	return listing.Checkout(l.URL, l.Name, l.Total(), checkout.Summary{
+	return rental.Checkout(l.URL, l.Name, l.Total(), checkout.Summary{
 		Currency: l.Currency, Dates: &checkout.Dates{Start: q.CheckIn, End: q.CheckOut}, Guests: q.Adults,
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/listing"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -32,7 +32,7 @@ func (q *Query) Check(time.Time) error {
 	if q.Query = strings.TrimSpace(q.Query); q.Query == "" {
 		return fault.Argument("query", "is empty; give a title or an artist")
 	}
-	return listing.CheckLimit(q.Limit)
+	return kit.CheckLimit(q.Limit)
 }
 
 // Link names a track, album or playlist.
