@@ -41,28 +41,11 @@ type File struct {
 	Data       []byte
 }
 
-// onElement waits for target and calls the library's function name on it.
-func (t *Tab) onElement(ctx context.Context, target, state string, result any, name string, args ...any) error {
-	return t.root.with(ctx).poll(func() (bool, error) {
-		f, err := t.locate(ctx, target, state)
-		if err == nil {
-			err = f.call(result, name, append([]any{target}, args...)...)
-		}
-		if errors.Is(err, errReplaced) {
-			return false, nil
-		}
-		return true, err
-	})
-}
-
 // Describe waits for target and describes it. The target ":focus" is the element
 // that keys go to.
 func (t *Tab) Describe(ctx context.Context, target string) (*Element, error) {
 	var el Element
-	err := t.root.with(ctx).poll(func() (bool, error) {
-		err := t.onElement(ctx, target, present, &el, "describe")
-		return err == nil, lasting(err)
-	})
+	err := t.retry(ctx, func() error { return t.onElement(ctx, target, present, &el, "describe") })
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +91,7 @@ func (t *Tab) FillSecret(ctx context.Context, target, value string, origins []st
 func (t *Tab) Select(ctx context.Context, target string, options ...string) error {
 	t.act()
 	var obstacle string
-	err := t.root.with(ctx).poll(func() (bool, error) {
+	err := t.poll(ctx, func() (bool, error) {
 		err := t.onElement(ctx, target, usable, &obstacle, "select", append([]string{}, options...))
 		return obstacle == "", err
 	})
@@ -130,12 +113,16 @@ func (t *Tab) Upload(ctx context.Context, target string, files ...File) error {
 // Eval runs js among the page's own scripts and returns the value of its last
 // expression, awaited, as JSON. What it throws is a [fault.BadArgument].
 func (t *Tab) Eval(ctx context.Context, js string) (json.RawMessage, error) {
-	res, err := t.page().with(ctx).evaluate(proto.RuntimeEvaluate{Expression: js, ReturnByValue: true, AwaitPromise: true, UserGesture: true})
+	// rod's Page.Eval takes only a function, and a page's security policy may forbid eval in one.
+	run := proto.RuntimeEvaluate{Expression: js, ReturnByValue: true, AwaitPromise: true, UserGesture: true}
+	res, err := run.Call(t.page().page.Context(ctx))
 	if err != nil {
 		return nil, err
 	}
-	if res.Value == nil {
-		return json.RawMessage("null"), nil
+	if res.ExceptionDetails != nil {
+		return nil, scriptError(res.ExceptionDetails)
 	}
-	return res.Value, nil
+	value := json.RawMessage("null")
+	_ = res.Result.Value.Unmarshal(&value) // it fails for undefined
+	return value, nil
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
+func (t *Tab) interception() proto.FetchEnable { return proto.FetchEnable{Patterns: t.patterns()} }
+
 // patterns says which requests the browser must hold for us.
 func (t *Tab) patterns() []*proto.FetchRequestPattern {
 	if t.transport != nil || t.opts.OnExchange != nil || t.opts.Admit != nil {
@@ -52,27 +54,27 @@ func (tg *target) paused(e *proto.FetchRequestPaused) {
 	case tg.scratch:
 		go tg.fulfill(e, http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(`<link rel="icon" href="data:,">`))
 	case !t.opts.Media && isMedia(e):
-		go tg.fail(e)
+		tg.fail(e)
 	case checkURL(e.Request.URL) != nil: // the browser's own resources, such as its PDF viewer
-		go tg.proceed(e, false)
+		tg.proceed(e, false)
 	case t.opts.Admit != nil:
 		go tg.admit(e, tg.newHop(e))
 	case t.transport != nil:
 		go tg.intercept(e, tg.newHop(e))
 	default:
 		t.flight(flightID(e)).hop = tg.newHop(e)
-		go tg.proceed(e, true)
+		tg.proceed(e, true)
 	}
 }
 
 // admit sends a request on its way if the caller agrees.
 func (tg *target) admit(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
-	defer t.survive()
+	defer t.recoverPanic()
 	switch {
 	case !t.opts.Admit(tg.life, h.Exchange):
 		// For any other reason, the browser would show its error page.
-		_ = proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonAborted}.Call(tg.session) // fails if the page gave it up
+		tg.post(proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
 	case t.transport != nil:
 		tg.intercept(e, h)
 	default:
@@ -83,14 +85,12 @@ func (tg *target) admit(e *proto.FetchRequestPaused, h *hop) {
 	}
 }
 
-// These three fail only when the page has given the request up.
-
 func (tg *target) proceed(e *proto.FetchRequestPaused, holdAnswer bool) {
-	_ = proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: holdAnswer}.Call(tg.session)
+	tg.post(proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: holdAnswer})
 }
 
 func (tg *target) fail(e *proto.FetchRequestPaused) {
-	_ = proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonFailed}.Call(tg.session)
+	tg.post(proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonFailed})
 }
 
 func (tg *target) fulfill(e *proto.FetchRequestPaused, status int, header http.Header, body []byte) {
@@ -113,7 +113,7 @@ func (tg *target) fulfill(e *proto.FetchRequestPaused, status int, header http.H
 // intercept answers a request from the tab's transport.
 func (tg *target) intercept(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
-	defer t.survive()
+	defer t.recoverPanic()
 	t.refineType(h)
 	h.Err = t.roundTrip(tg.life, h)
 	tg.conclude(h)
@@ -173,7 +173,7 @@ func (t *Tab) readBody(url string, r io.Reader) ([]byte, error) {
 // browser holds it, since afterwards a navigation or a download would discard it.
 func (tg *target) observe(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
-	defer t.survive()
+	defer t.recoverPanic()
 	t.refineType(h)
 	if e.ResponseErrorReason != "" {
 		if h.Err = t.proxy.failure(h.URL, h.Started); h.Err == nil {
@@ -217,7 +217,7 @@ func (tg *target) takeBody(e *proto.FetchRequestPaused, header http.Header) ([]b
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = proto.IOClose{Handle: taken.Stream}.Call(tg.session) }() // fails if the page has gone
+	defer tg.post(proto.IOClose{Handle: taken.Stream})
 	body, err := tg.tab.readBody(e.Request.URL, &stream{session: tg.session, handle: taken.Stream})
 	// The stream of an answer that was cut off ends like any other.
 	length, _ := strconv.Atoi(header.Get("Content-Length"))
@@ -228,7 +228,7 @@ func (tg *target) takeBody(e *proto.FetchRequestPaused, header http.Header) ([]b
 	return body, err
 }
 
-// stream reads a body out of the browser.
+// stream reads a body out of the browser. rod's StreamReader drops data that comes with the end.
 type stream struct {
 	session
 	handle proto.IOStreamHandle

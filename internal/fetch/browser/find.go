@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/go-rod/rod/lib/launcher"
+
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -22,40 +24,22 @@ func find(path string) (string, error) {
 		}
 		return found, nil
 	}
-	for _, name := range candidates() {
+	// These come before rod's list, which lacks some of them and prefers Edge to Chromium.
+	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "/opt/google/chrome/chrome"}
+	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "darwin" {
+		for _, app := range []string{"Google Chrome", "Chromium"} {
+			names = append(names, filepath.Join(home, "Applications", app+".app", "Contents", "MacOS", app))
+		}
+	}
+	for _, name := range names {
 		if found, err := exec.LookPath(name); err == nil {
 			return found, nil
 		}
 	}
+	if found, ok := launcher.LookPath(); ok {
+		return found, nil
+	}
 	return "", fault.New(fault.NoBrowser, "no browser was found; %s", howToInstall)
-}
-
-func candidates() []string {
-	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"}
-	under := func(root string, paths ...string) {
-		for _, path := range paths {
-			if filepath.IsAbs(root) {
-				names = append(names, filepath.Join(root, path))
-			}
-		}
-	}
-	switch runtime.GOOS {
-	case "darwin":
-		for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
-			path := "Applications/" + app + ".app/Contents/MacOS/" + app
-			under("/", path)
-			under(os.Getenv("HOME"), path)
-		}
-	case "windows":
-		for _, app := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
-			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-				under(os.Getenv(root), app)
-			}
-		}
-	default: // packages put a command on PATH; these are the places that PATH may lack
-		under("/", "opt/google/chrome/chrome", "snap/bin/chromium")
-	}
-	return names
 }
 
 func hasDisplay() bool {

@@ -48,7 +48,7 @@ func (t *Tab) refineType(h *hop) {
 	}
 	ctx, cancel := context.WithTimeout(t.life, time.Second)
 	defer cancel()
-	_ = t.root.with(ctx).poll(func() (bool, error) { // without it, "xhr" stands
+	_ = t.poll(ctx, func() (bool, error) { // without it, "xhr" stands
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		r, ok := t.traffic.open[h.id]
@@ -109,7 +109,7 @@ func (t *Tab) addWireHeaders(id proto.NetworkRequestID, h *hop) {
 	}
 	ctx, cancel := context.WithTimeout(t.life, patience)
 	defer cancel()
-	_ = t.root.with(ctx).poll(func() (bool, error) { // without them, the held request's headers stand
+	_ = t.poll(ctx, func() (bool, error) { // without them, the held request's headers stand
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		f := t.flights[id]

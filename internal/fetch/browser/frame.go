@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"encoding/json"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/bowmark/bowmark/reach/fault"
@@ -32,19 +33,24 @@ var library = func() string {
 }()
 
 // errReplaced says that an element left the page between being found and being used.
-var errReplaced = &refusal{"the page replaced the element"}
+var errReplaced = tryAgain("the page replaced the element", new(cdp.Error))
 
-// frame is one document of a page.
+// frame is one document: the page of its process, with its FrameID.
 type frame struct {
-	session
-	frameID proto.PageFrameID
+	*rod.Page
+	target *target
 }
 
-func (tg *target) mainFrame(ctx context.Context) frame {
-	return frame{tg.with(ctx), proto.PageFrameID(tg.targetID)}
+func (tg *target) frame(ctx context.Context, id proto.PageFrameID) frame {
+	page := tg.page.Context(ctx)
+	page.FrameID = id
+	return frame{page, tg}
 }
 
-// frames lists a page's documents, the main one first.
+func (tg *target) mainFrame(ctx context.Context) frame { return tg.frame(ctx, tg.page.FrameID) }
+
+// frames lists a page's documents, the main one first. rod's Element.Frame
+// cannot enter a frame of another site, which runs in another process.
 func (tg *target) frames(ctx context.Context) []frame {
 	tg.tab.mu.Lock()
 	targets := slices.Clone(tg.tab.targets)
@@ -54,13 +60,13 @@ func (tg *target) frames(ctx context.Context) []frame {
 		if part.top != tg || !part.hasDOM() {
 			continue
 		}
-		res, err := proto.PageGetFrameTree{}.Call(part.with(ctx))
+		res, err := proto.PageGetFrameTree{}.Call(part.page.Context(ctx))
 		if err != nil {
 			continue // it has gone, or the main frame will report the same error
 		}
 		for queue := []*proto.PageFrameTree{res.FrameTree}; len(queue) > 0; queue = append(queue[1:], queue[0].ChildFrames...) {
 			if id := queue[0].Frame.ID; !tg.isMain(id) {
-				frames = append(frames, frame{part.with(ctx), id})
+				frames = append(frames, part.frame(ctx, id))
 			}
 		}
 	}
@@ -69,58 +75,49 @@ func (tg *target) frames(ctx context.Context) []frame {
 
 // call runs a function of the library, and decodes what it returns into result.
 func (f frame) call(result any, name string, args ...any) error {
-	object, err := f.run(true, name, args...)
-	if err != nil || result == nil || object.Value == nil {
+	object, err := f.run(libraryCall(name, args...))
+	if err != nil || result == nil {
 		return err
 	}
-	if err := json.Unmarshal(object.Value, result); err != nil {
+	if err := object.Value.Unmarshal(result); err != nil {
 		return fault.New(fault.Internal, "reading the result of %s: %w", name, err)
 	}
 	return nil
 }
 
-func (f frame) run(byValue bool, name string, args ...any) (*remoteObject, error) {
-	encoded, err := json.Marshal(append([]any{}, args...))
-	if err != nil {
-		return nil, fault.New(fault.Internal, "encoding the arguments of %s: %w", name, err)
-	}
-	isolated, err := proto.PageCreateIsolatedWorld{FrameID: f.frameID, WorldName: world}.Call(f.session)
+func libraryCall(name string, args ...any) *rod.EvalOptions {
+	return rod.Eval("(...args) => this."+name+"(...args)", args...).ByPromise()
+}
+
+// run evaluates a [libraryCall] in our world.
+func (f frame) run(call *rod.EvalOptions) (*proto.RuntimeRemoteObject, error) {
+	isolated, err := proto.PageCreateIsolatedWorld{FrameID: f.FrameID, WorldName: world}.Call(f)
 	if err != nil {
 		return nil, err
 	}
-	object, err := f.evaluate(proto.RuntimeEvaluate{
-		Expression: fmt.Sprintf("%s.%s(...%s)", library, name, encoded),
-		ContextID:  isolated.ExecutionContextID, ReturnByValue: byValue, AwaitPromise: true,
-	})
-	if err != nil && fault.From(err).Message == "changed" { // thrown before anything is done
-		return nil, fault.New(fault.Unreachable, "%w; try again", errReplaced)
+	api, err := proto.RuntimeEvaluate{Expression: library, ContextID: isolated.ExecutionContextID}.Call(f)
+	if err != nil {
+		return nil, err
+	}
+	defer f.release(api.Result)
+	object, err := f.Evaluate(call.This(api.Result))
+	if thrown, ok := errors.AsType[*rod.EvalError](err); ok {
+		err = scriptError(thrown.RuntimeExceptionDetails)
+		if fault.From(err).Message == "changed" { // thrown before anything is done
+			err = errReplaced
+		}
 	}
 	return object, err
 }
 
-// remoteObject is a script's value, kept as the JSON that it came in.
-type remoteObject struct {
-	Value       json.RawMessage
-	ObjectID    proto.RuntimeRemoteObjectID
-	Description string
+func (f frame) release(object *proto.RuntimeRemoteObject) {
+	f.target.post(proto.RuntimeReleaseObject{ObjectID: object.ObjectID})
 }
 
-func (s session) evaluate(command proto.RuntimeEvaluate) (*remoteObject, error) {
-	data, err := s.send(command.ProtoReq(), command)()
-	if err != nil {
-		return nil, err
+func scriptError(e *proto.RuntimeExceptionDetails) error {
+	text := e.Text
+	if e.Exception != nil {
+		text, _, _ = strings.Cut(cmp.Or(e.Exception.Description, e.Exception.Value.String()), "\n    at ")
 	}
-	var res struct {
-		Result           remoteObject
-		ExceptionDetails *struct{ Exception remoteObject }
-	}
-	if err := json.Unmarshal(data, &res); err != nil {
-		return nil, fault.New(fault.Internal, "reading a script's result: %w", err)
-	}
-	if res.ExceptionDetails == nil {
-		return &res.Result, nil
-	}
-	thrown := res.ExceptionDetails.Exception
-	text, _, _ := strings.Cut(cmp.Or(thrown.Description, string(thrown.Value)), "\n    at ")
-	return nil, fault.New(fault.BadArgument, "%s", strings.TrimPrefix(text, "Error: "))
+	return fault.New(fault.BadArgument, "%s", strings.TrimPrefix(text, "Error: "))
 }

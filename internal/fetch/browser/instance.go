@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 )
 
@@ -30,21 +31,22 @@ type instance struct {
 
 // connect takes charge of w, and closes it if the browser does not answer.
 func connect(ctx, life context.Context, w wire) (*instance, error) {
-	c := newConn(life)
-	b := &instance{conn: c, root: session{conn: c, life: c.life, ctx: c.life}}
+	c := newConn(life, w)
+	b := &instance{conn: c, root: session{conn: c, life: c.life}}
 	_, b.remote = w.(socket)
-	c.run(w, b.route)
+	c.run(b.route)
 
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	version, err := proto.BrowserGetVersion{}.Call(b.root.with(ctx))
+	driver := b.root.newDriver().Context(ctx)
+	version, err := driver.Version()
 	if err == nil {
 		b.identity = identity(version.UserAgent)
-		err = autoAttach("page", "service_worker", "shared_worker").Call(b.root.with(ctx))
+		err = autoAttach("page", "service_worker", "shared_worker").Call(driver)
 	}
 	if err != nil {
 		c.end(err)
-		c.wait()
+		c.loops.Wait()
 		return nil, err
 	}
 	return b, nil
@@ -61,14 +63,15 @@ func autoAttach(kinds ...string) proto.TargetSetAutoAttach {
 	return command
 }
 
-func (b *instance) route(m *message) {
-	on(m, func(e *proto.TargetAttachedToTarget) { b.attached(m.SessionID, e) })
+func (b *instance) route(m *cdp.Event) {
+	from := proto.TargetSessionID(m.SessionID)
+	on(m, func(e *proto.TargetAttachedToTarget) { b.attached(from, e) })
 	on(m, func(e *proto.TargetDetachedFromTarget) {
 		if tg, ok := b.targets.Load(e.SessionID); ok {
 			tg.(*target).tab.remove(tg.(*target))
 		}
 	})
-	if tg, ok := b.targets.Load(m.SessionID); ok {
+	if tg, ok := b.targets.Load(from); ok {
 		tg.(*target).handle(m)
 	}
 }
@@ -91,9 +94,11 @@ func (b *instance) letGo(id proto.TargetSessionID) {
 	ctx, cancel := context.WithTimeout(b.conn.life, 5*time.Second)
 	defer cancel()
 	// Either fails only if the target has gone.
-	_ = proto.RuntimeRunIfWaitingForDebugger{}.Call(session{conn: b.conn, id: id, life: b.conn.life, ctx: ctx})
+	_ = proto.RuntimeRunIfWaitingForDebugger{}.Call(session{conn: b.conn, id: id, life: ctx})
 	_ = proto.TargetDetachFromTarget{SessionID: id}.Call(b.root)
 }
+
+func (b *instance) onMac() bool { return strings.Contains(b.identity.UserAgent, "Macintosh") }
 
 var chromeVersion = regexp.MustCompile(`Chrome/(\d+)`)
 

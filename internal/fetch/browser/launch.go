@@ -67,7 +67,8 @@ func startLocal(ctx, life context.Context, path string, headful bool) (*instance
 	}
 	prof, err := newProfile()
 	if err != nil {
-		return nil, fault.New(fault.NoBrowser, "the browser has nowhere to write (%w); point TMPDIR at a writable folder, or set a remote browser's URL", err)
+		return nil, fault.New(fault.NoBrowser,
+			"the browser has nowhere to write (%w); point TMPDIR at a writable folder, or set a remote browser's URL", err)
 	}
 	p, err := launch(path, prof, headful)
 	if err != nil {
@@ -110,12 +111,12 @@ func launch(path string, prof *profile, headful bool) (*process, error) {
 	return p, nil
 }
 
-func (p *process) send(message []byte) error {
+func (p *process) Send(message []byte) error {
 	_, err := p.to.Write(append(message, 0))
 	return err
 }
 
-func (p *process) receive() ([]byte, error) {
+func (p *process) Read() ([]byte, error) {
 	message, err := p.reader.ReadBytes(0)
 	return bytes.TrimSuffix(message, []byte{0}), err
 }

@@ -19,17 +19,3 @@ func startWithPipes(cmd *exec.Cmd, in, out *os.File) error {
 func killTree(p *os.Process) {
 	_ = syscall.Kill(-p.Pid, syscall.SIGKILL) // the group is usually empty by now
 }
-
-// hold marks f as in use until it is closed or this process ends.
-func hold(f *os.File) error {
-	return syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-}
-
-func abandoned(lock string) bool {
-	f, err := os.Open(lock)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	return hold(f) == nil
-}

@@ -25,8 +25,3 @@ func startWithPipes(cmd *exec.Cmd, in, out *os.File) error {
 func killTree(p *os.Process) {
 	_ = p.Kill() // it has usually exited by now
 }
-
-// hold has nothing to do: an open file cannot be removed.
-func hold(*os.File) error { return nil }
-
-func abandoned(lock string) bool { return os.Remove(lock) == nil }

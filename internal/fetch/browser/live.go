@@ -5,19 +5,14 @@ import (
 	"encoding/json"
 
 	"github.com/go-rod/rod/lib/proto"
-
-	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // Screenshot returns what is in view, as a PNG.
 func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
 	var png []byte
-	err := t.root.with(ctx).poll(func() (bool, error) {
-		res, err := proto.PageCaptureScreenshot{}.Call(t.page().with(ctx))
-		if err == nil {
-			png = res.Data
-		}
-		return err == nil, lasting(err)
+	err := t.retry(ctx, func() (err error) {
+		png, err = t.page().page.Context(ctx).Screenshot(false, nil)
+		return err
 	})
 	return png, err
 }
@@ -40,7 +35,7 @@ func (t *Tab) Watch(ctx context.Context, show func(Frame)) error {
 	defer cancel()
 	var page *target
 	var last *Frame
-	return t.root.with(ctx).poll(func() (bool, error) {
+	return t.poll(ctx, func() (bool, error) {
 		if current := t.page(); current != page {
 			page = current
 			page.addViewer(ctx)
@@ -52,7 +47,7 @@ func (t *Tab) Watch(ctx context.Context, show func(Frame)) error {
 			last = picture
 			show(*picture)
 		}
-		return false, lasting(page.err())
+		return false, lasting(page.err(ctx))
 	})
 }
 
@@ -61,13 +56,12 @@ func (tg *target) addViewer(ctx context.Context) {
 	count := func(n int) {
 		tg.casting.Lock()
 		defer tg.casting.Unlock()
-		if tg.viewers += n; tg.viewers == 0 {
-			_ = proto.PageStopScreencast{}.Call(tg.session) // fails if the page has gone
+		tg.viewers += n
+		if tg.viewers == 0 {
+			tg.post(proto.PageStopScreencast{})
 		} else if tg.viewers == 1 && n > 0 {
-			_ = tg.poll(func() (bool, error) { // Watch reports a page that has gone
-				err := proto.PageStartScreencast{Format: proto.PageStartScreencastFormatJpeg, Quality: new(75)}.Call(tg.session)
-				return err == nil, lasting(err)
-			})
+			start := proto.PageStartScreencast{Format: proto.PageStartScreencastFormatJpeg, Quality: new(75)}
+			_ = tg.retry(tg.life, func() error { return start.Call(tg.session) }) // Watch reports a page that has gone
 		}
 	}
 	go func() {
@@ -84,45 +78,7 @@ func (tg *target) painted(e *proto.PageScreencastFrame) {
 	if e.Metadata != nil {
 		tg.picture = &Frame{JPEG: e.Data, Width: int(e.Metadata.DeviceWidth), Height: int(e.Metadata.DeviceHeight), URL: tg.shown.url}
 	}
-	go func() { _ = proto.PageScreencastFrameAck{SessionID: e.SessionID}.Call(tg.session) }() // fails if the page has gone
-}
-
-// MouseEvent is one mouse event, as a live view relays it.
-type MouseEvent struct {
-	// Type is "move", "down", "up" or "wheel".
-	Type string
-	X, Y float64
-	// Button is "left", "middle" or "right". For "down" and "up" the default is
-	// left; for "move" it is the button that is held, if any.
-	Button string
-	// Clicks is 2 for the second press of a double click.
-	Clicks         int
-	DeltaX, DeltaY float64
-	Modifiers      Modifiers
-}
-
-var mouseTypes = map[string]proto.InputDispatchMouseEventType{
-	"move": proto.InputDispatchMouseEventTypeMouseMoved, "wheel": proto.InputDispatchMouseEventTypeMouseWheel,
-	"down": proto.InputDispatchMouseEventTypeMousePressed, "up": proto.InputDispatchMouseEventTypeMouseReleased,
-}
-
-// Mouse sends one mouse event to the page.
-func (t *Tab) Mouse(ctx context.Context, e MouseEvent) error {
-	event := proto.InputDispatchMouseEvent{
-		Type: mouseTypes[e.Type], X: e.X, Y: e.Y, Button: proto.InputMouseButton(e.Button),
-		DeltaX: e.DeltaX, DeltaY: e.DeltaY, Modifiers: int(e.Modifiers),
-	}
-	if event.Type == "" {
-		return fault.Argument("type", "unknown mouse event %q; give move, down, up or wheel", e.Type)
-	}
-	if e.Type == "down" || e.Type == "up" {
-		event.ClickCount = max(e.Clicks, 1)
-		if e.Button == "" {
-			event.Button = proto.InputMouseButtonLeft
-		}
-		t.act()
-	}
-	return t.page().with(ctx).input(event)
+	tg.post(proto.PageScreencastFrameAck{SessionID: e.SessionID})
 }
 
 // Done is closed when the tab is of no more use: the person closed its window, it

@@ -3,11 +3,12 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
 
-	"github.com/go-rod/rod/lib/proto"
+	"github.com/go-rod/rod"
 
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -61,18 +62,22 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 }
 
 func (tg *target) navigate(ctx context.Context, url string) error {
-	t, s := tg.tab, tg.with(ctx)
+	t := tg.tab
 	t.mu.Lock()
 	before := tg.shown
+	tg.requested = ""
 	t.mu.Unlock()
-	res, err := proto.PageNavigate{URL: url}.Call(s)
-	if err != nil || (res.LoaderID == "" && res.ErrorText == "") { // no loader: a move within the page
+	err := tg.page.Context(ctx).Navigate(url)
+	t.mu.Lock()
+	id := string(tg.requested)
+	t.mu.Unlock()
+	if failed, ok := errors.AsType[*rod.NavigationError](err); ok {
+		return tg.notShown(id, url, failed.Reason)
+	}
+	if err != nil || id == "" { // no request: a move within the page
 		return err
 	}
-	if res.ErrorText != "" {
-		return tg.notShown(string(res.LoaderID), url, res.ErrorText)
-	}
-	return s.poll(func() (bool, error) {
+	return tg.poll(ctx, func() (bool, error) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if tg.shown == before || !tg.shown.parsed {
@@ -119,12 +124,12 @@ func redirectError(l *load, reason string) error {
 // returns that failure.
 func (t *Tab) Document(ctx context.Context) (*Document, error) {
 	var doc *Document
-	err := t.root.with(ctx).poll(func() (bool, error) {
+	err := t.poll(ctx, func() (bool, error) {
 		page := t.page()
 		t.mu.Lock()
 		shown, l := page.shown, *page.shown
 		t.mu.Unlock()
-		if err := cmp.Or(lasting(page.err()), l.err); err != nil {
+		if err := cmp.Or(lasting(page.err(ctx)), l.err); err != nil {
 			return false, err
 		}
 		doc = &Document{URL: l.url, Status: l.status, Header: l.header.Clone(), Body: slices.Clone(l.body)}
@@ -144,13 +149,4 @@ func (t *Tab) Document(ctx context.Context) (*Document, error) {
 		return nil, err
 	}
 	return doc, nil
-}
-
-// lasting returns err unless it comes of a page that was changing, in which case
-// another try will do.
-func lasting(err error) error {
-	if refused(err) {
-		return nil
-	}
-	return err
 }

@@ -1,9 +1,8 @@
 // Package browser drives Chromium: a bounded pool of tabs, each in a context of
 // its own whose traffic the caller controls.
 //
-// It is the only package that imports rod, and it takes only rod's protocol and
-// keyboard packages. The rest of rod registers a global flag on import and links
-// a browser downloader, which a library must not bring into its users' programs.
+// It is the only package that imports rod. rod is given the connection to a
+// browser that this package starts, so its launcher never runs or downloads.
 package browser
 
 import (
@@ -163,7 +162,7 @@ func (p *Pool) acquire(ctx context.Context, headful bool) (*instance, error) {
 	p.cfg.Logger.Debug("browser started", "remote", b.remote, "headful", headful)
 	p.running.Go(func() {
 		<-b.conn.life.Done()
-		b.conn.wait()
+		b.conn.loops.Wait()
 		p.cfg.Logger.Debug("browser stopped", "reason", context.Cause(b.conn.life))
 	})
 	return p.claim(headful, b), nil

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"flag"
 	"net/http"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod/lib/defaults"
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -42,7 +42,14 @@ func privateTemp(t *testing.T) (profiles func() []string) {
 	}
 }
 
-func TestNoFlagIsRegistered(t *testing.T) { assert.Nil(t, flag.Lookup("rod")) }
+func TestTheRodFlagChangesNothing(t *testing.T) {
+	s := newSite(t, map[string]string{"/": "<button>Go</button>"})
+	defaults.ResetWith("trace,slow=1h,url=ws://refused.invalid,bin=missing")
+	defer defaults.Reset()
+	tab := open(t, shared, s.proxied(), s.URL)
+	require.NoError(t, tab.Click(deadline(t), "button"))
+	assert.Equal(t, "<html><head></head><body><button>Go</button></body></html>", document(t, tab).HTML)
+}
 
 func TestNoBrowser(t *testing.T) {
 	missing := filepath.Join(t.TempDir(), "missing")
@@ -106,7 +113,7 @@ func TestCrashRestartAndIdle(t *testing.T) {
 	tab := open(t, pool, offline, "https://shop.test/")
 	waiting := make(chan error)
 	go func() { waiting <- tab.WaitFor(deadline(t), "#never") }()
-	require.Error(t, proto.BrowserCrash{}.Call(tab.root))
+	require.Error(t, proto.BrowserCrash{}.Call(tab.session))
 	err := fault.From(receive(t, waiting))
 	assert.Equal(t, fault.Unreachable, err.Code)
 	assert.True(t, err.Retryable)
@@ -114,7 +121,7 @@ func TestCrashRestartAndIdle(t *testing.T) {
 	require.NoError(t, tab.Close())
 
 	tab = open(t, pool, offline, "https://shop.test/")
-	require.Error(t, proto.PageCrash{}.Call(tab.page().with(deadline(t))))
+	require.Error(t, proto.PageCrash{}.Call(tab.page().page.Context(deadline(t))))
 	assert.ErrorContains(t, tab.Settle(deadline(t)), "the page crashed")
 	require.NoError(t, tab.Close())
 	eventually(t, func() bool { return len(profiles()) == 0 })

@@ -1,11 +1,12 @@
 package browser
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 // processes that it is in use; a process id would not, across containers.
 type profile struct {
 	dir  string
-	lock *os.File
+	lock *flock.Flock
 }
 
 func newProfile() (*profile, error) {
@@ -31,7 +32,7 @@ func newProfile() (*profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &profile{dir: dir}
+	p := &profile{dir: dir, lock: flock.New(filepath.Join(dir, lockName))}
 	if err := p.prepare(); err != nil {
 		p.remove()
 		return nil, err
@@ -39,16 +40,14 @@ func newProfile() (*profile, error) {
 	return p, nil
 }
 
-func (p *profile) prepare() (err error) {
-	if p.lock, err = os.Create(filepath.Join(p.dir, lockName)); err != nil {
+// prepare takes the lock before it writes the preferences. Where locks do not
+// work, no sweep can take the lock either.
+func (p *profile) prepare() error {
+	_, _ = p.lock.TryLock()
+	if err := os.Mkdir(filepath.Join(p.dir, "Default"), 0o700); err != nil {
 		return err
 	}
-	if hold(p.lock) == nil { // the file stays empty, and is never swept, where locks do not work
-		_, err = p.lock.WriteString("locked\n")
-	}
-	return errors.Join(err,
-		os.Mkdir(filepath.Join(p.dir, "Default"), 0o700),
-		os.WriteFile(filepath.Join(p.dir, "Default", "Preferences"), []byte(preferences), 0o600))
+	return os.WriteFile(filepath.Join(p.dir, "Default", "Preferences"), []byte(preferences), 0o600)
 }
 
 // env keeps the browser's other files inside the profile, so that it needs no
@@ -68,9 +67,7 @@ func (p *profile) env(headful bool) []string {
 }
 
 func (p *profile) remove() {
-	if p.lock != nil {
-		_ = p.lock.Close()
-	}
+	_ = p.lock.Close()
 	// A dying child may still write a file, or on Windows hold one.
 	for try := 0; os.RemoveAll(p.dir) != nil && try < 20; try++ {
 		time.Sleep(50 * time.Millisecond)
@@ -84,9 +81,15 @@ func sweep(root string) {
 		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), profilePrefix) {
 			continue
 		}
-		lock := filepath.Join(root, entry.Name(), lockName)
-		if info, err := os.Lstat(lock); err == nil && info.Size() > 0 && abandoned(lock) {
-			_ = os.RemoveAll(filepath.Dir(lock)) // the next sweep tries again
+		dir := filepath.Join(root, entry.Name())
+		if _, err := os.Lstat(filepath.Join(dir, "Default")); err != nil {
+			continue // its owner may not have taken the lock yet
+		}
+		lock := flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDWR))
+		abandoned, _ := lock.TryLock()
+		_ = lock.Close() // Windows does not remove a file that is open
+		if abandoned {
+			_ = os.RemoveAll(dir) // the next sweep tries again
 		}
 	}
 }

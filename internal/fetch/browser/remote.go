@@ -18,11 +18,11 @@ import (
 // socket is a remote browser's DevTools connection.
 type socket struct{ ws *websocket.Conn }
 
-func (s socket) send(message []byte) error {
+func (s socket) Send(message []byte) error {
 	return s.ws.Write(context.Background(), websocket.MessageText, message)
 }
 
-func (s socket) receive() ([]byte, error) {
+func (s socket) Read() ([]byte, error) {
 	_, message, err := s.ws.Read(context.Background())
 	return message, err
 }
@@ -33,7 +33,8 @@ func (s socket) close(time.Duration) { _ = s.ws.CloseNow() }
 func startRemote(ctx, life context.Context, address string) (*instance, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" {
-		return nil, fault.New(fault.NoBrowser, "the remote browser's address is not a URL; give one such as ws://host:9222/devtools/browser/ID or http://host:9222")
+		return nil, fault.New(fault.NoBrowser,
+			"the remote browser's address is not a URL; give one such as ws://host:9222/devtools/browser/ID or http://host:9222")
 	}
 	dialing, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()

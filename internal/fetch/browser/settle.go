@@ -48,7 +48,8 @@ func (tr *traffic) began(e *proto.NetworkRequestWillBeSent) {
 		proto.NetworkResourceTypeXHR, proto.NetworkResourceTypeFetch:
 		r.matters = strings.HasPrefix(r.address, "http") && tr.finished[r.address] < pollingFrom
 	}
-	if tr.open[e.RequestID] = r; r.matters {
+	tr.open[e.RequestID] = r
+	if r.matters {
 		tr.touch()
 	}
 }
@@ -79,7 +80,7 @@ func (t *Tab) Settle(ctx context.Context) error {
 	defer cancel()
 	start := time.Now()
 	changed, changes := start, -1
-	err := t.root.with(bounded).poll(func() (bool, error) {
+	err := t.poll(bounded, func() (bool, error) {
 		page := t.page()
 		var count int
 		if err := page.mainFrame(bounded).call(&count, "changes"); err != nil {
@@ -95,7 +96,7 @@ func (t *Tab) Settle(ctx context.Context) error {
 		return page.shown.parsed && quiet >= quietFor && steady, nil
 	})
 	if bounded.Err() != nil {
-		return t.page().with(ctx).err()
+		return t.page().err(ctx)
 	}
 	return err
 }

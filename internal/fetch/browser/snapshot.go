@@ -27,9 +27,9 @@ type view struct {
 // last line says how much was left out.
 func (t *Tab) Snapshot(ctx context.Context) (string, error) {
 	var text string
-	err := t.root.with(ctx).poll(func() (_ bool, err error) {
+	err := t.retry(ctx, func() (err error) {
 		text, err = t.snapshot(ctx)
-		return err == nil, lasting(err)
+		return err
 	})
 	return text, err
 }

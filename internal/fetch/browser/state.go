@@ -20,7 +20,7 @@ var sameSites = map[http.SameSite]proto.NetworkCookieSameSite{
 // SetCookies adds cookies, given as for [Options]. As a browser does with a
 // site's cookies, it leaves out one that breaks the rules; the logger is told.
 func (t *Tab) SetCookies(ctx context.Context, cookies []*http.Cookie) error {
-	commands := make([]proto.Request, len(cookies))
+	params := make([]*proto.NetworkCookieParam, len(cookies))
 	for i, c := range cookies {
 		param := &proto.NetworkCookieParam{
 			Name: c.Name, Value: c.Value, Domain: c.Domain, Path: cmp.Or(c.Path, "/"),
@@ -34,26 +34,35 @@ func (t *Tab) SetCookies(ctx context.Context, cookies []*http.Cookie) error {
 		} else if !c.Expires.IsZero() {
 			param.Expires = proto.TimeSinceEpoch(max(c.Expires.Unix(), 1))
 		}
-		commands[i] = proto.StorageSetCookies{BrowserContextID: t.contextID, Cookies: []*proto.NetworkCookieParam{param}}
+		params[i] = param
 	}
-	for i, err := range t.root.with(ctx).sendAll(commands...)() {
-		if refused(err) {
-			t.log.Warn("the browser refused a cookie", "name", cookies[i].Name, "domain", cookies[i].Domain)
-		} else if err != nil {
-			return err
-		}
+	return t.setCookies(ctx, params)
+}
+
+// setCookies halves a list that is refused, since one bad cookie fails them all.
+func (t *Tab) setCookies(ctx context.Context, cookies []*proto.NetworkCookieParam) error {
+	if len(cookies) == 0 {
+		return nil
 	}
+	err := t.driver.Context(ctx).SetCookies(cookies)
+	if !refused(err) {
+		return err
+	}
+	if half := len(cookies) / 2; half > 0 {
+		return cmp.Or(t.setCookies(ctx, cookies[:half]), t.setCookies(ctx, cookies[half:]))
+	}
+	t.log.Warn("the browser refused a cookie", "name", cookies[0].Name, "domain", cookies[0].Domain)
 	return nil
 }
 
 // Cookies returns every cookie of the context, in the form that [Options] takes.
 func (t *Tab) Cookies(ctx context.Context) ([]*http.Cookie, error) {
-	res, err := proto.StorageGetCookies{BrowserContextID: t.contextID}.Call(t.root.with(ctx))
+	stored, err := t.driver.Context(ctx).GetCookies()
 	if err != nil {
 		return nil, err
 	}
-	cookies := make([]*http.Cookie, len(res.Cookies))
-	for i, c := range res.Cookies {
+	cookies := make([]*http.Cookie, len(stored))
+	for i, c := range stored {
 		cookie := &http.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HttpOnly: c.HTTPOnly}
 		if n := len(c.Value); n > 1 && c.Value[0] == '"' && c.Value[n-1] == '"' {
 			cookie.Value, cookie.Quoted = c.Value[1:n-1], true // net/http drops quotes from inside a value
@@ -84,7 +93,8 @@ func (t *Tab) Storage(ctx context.Context) (map[string]map[string]string, error)
 			Items  map[string]string
 		}
 		err := f.call(&got, "storage")
-		if delete(origins, got.Origin); len(got.Items) > 0 {
+		delete(origins, got.Origin)
+		if len(got.Items) > 0 {
 			storage[got.Origin] = got.Items
 		}
 		return err
@@ -112,17 +122,17 @@ func (t *Tab) seedStorage(ctx context.Context) error {
 // Only a document can reach its origin's storage.
 func (t *Tab) visit(ctx context.Context, origins []string, do func(origin string, f frame) error) error {
 	if len(origins) == 0 {
-		return t.root.with(ctx).err()
+		return t.err(ctx)
 	}
 	page, err := t.newPage(ctx, true)
 	if err != nil {
 		return err
 	}
-	defer func() { _, _ = proto.TargetCloseTarget{TargetID: page.targetID}.Call(t.root.with(ctx)) }() // else it goes with the tab
+	defer t.post(proto.TargetCloseTarget{TargetID: page.targetID})
 	t.mu.Lock()
 	page.scratch = true
 	t.mu.Unlock()
-	if err := (proto.NetworkSetBypassServiceWorker{Bypass: true}).Call(page.with(ctx)); err != nil {
+	if err := (proto.NetworkSetBypassServiceWorker{Bypass: true}).Call(page.page.Context(ctx)); err != nil {
 		return err
 	}
 	for _, origin := range origins {

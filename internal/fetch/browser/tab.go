@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/bowmark/bowmark/reach/fault"
@@ -17,13 +18,12 @@ import (
 // another page, the tab follows it, and returns when that one closes. Its methods
 // may be called concurrently.
 type Tab struct {
+	session
 	browser   *instance
+	driver    *rod.Browser // of the tab's context
 	opts      Options
 	log       *slog.Logger
-	life      context.Context
 	end       context.CancelCauseFunc
-	root      session
-	contextID proto.BrowserBrowserContextID
 	transport http.RoundTripper // set if requests are intercepted
 	proxy     *proxy            // set otherwise
 	close     func()
@@ -50,7 +50,7 @@ func newTab(b *instance, opts Options, log *slog.Logger) *Tab {
 	// A body goes back to the browser as base64, in a message of at most 100 MiB.
 	opts.MaxBody = min(cmp.Or(max(opts.MaxBody, 0), 32<<20), 64<<20)
 	t := &Tab{
-		browser: b, opts: opts, log: log, transport: opts.Transport, acted: opts.Headful,
+		session: session{conn: b.conn}, browser: b, opts: opts, log: log, transport: opts.Transport, acted: opts.Headful,
 		origins: map[string]bool{}, flights: map[proto.NetworkRequestID]*flight{},
 	}
 	if t.transport == nil && b.remote {
@@ -58,7 +58,7 @@ func newTab(b *instance, opts Options, log *slog.Logger) *Tab {
 	}
 	t.life, t.end = context.WithCancelCause(b.conn.life)
 	t.window, t.closeWindow = context.WithCancel(t.life)
-	t.root = session{conn: b.conn, life: t.life, ctx: t.life}
+	t.driver = t.newDriver()
 	return t
 }
 
@@ -66,22 +66,24 @@ func (t *Tab) start(ctx context.Context) (err error) {
 	server := nowhere
 	if t.transport == nil {
 		if t.proxy, err = startProxy(t.life, t.opts); err != nil {
-			return fault.New(fault.NoBrowser, "the browser's proxy cannot listen on loopback (%w); allow that, or set a remote browser's URL", err)
+			return fault.New(fault.NoBrowser,
+				"the browser's proxy cannot listen on loopback (%w); allow that, or set a remote browser's URL", err)
 		}
 		server = t.proxy.url
 	}
 	// Not under ctx: a context whose id was never heard could not be disposed of.
 	creating, cancel := context.WithTimeout(t.life, 15*time.Second)
 	defer cancel()
-	created, err := proto.TargetCreateBrowserContext{DisposeOnDetach: true, ProxyServer: server, ProxyBypassList: "<-loopback>"}.Call(t.root.with(creating))
+	create := proto.TargetCreateBrowserContext{DisposeOnDetach: true, ProxyServer: server, ProxyBypassList: "<-loopback>"}
+	created, err := create.Call(t.driver.Context(creating))
 	if err != nil {
 		return err
 	}
-	t.contextID = created.BrowserContextID
-	t.browser.tabs.Store(t.contextID, t)
+	t.driver.BrowserContextID = created.BrowserContextID
+	t.browser.tabs.Store(created.BrowserContextID, t)
 
-	err = proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: t.contextID}.Call(t.root.with(ctx))
-	if err != nil {
+	deny := proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: created.BrowserContextID}
+	if err := deny.Call(t.driver.Context(ctx)); err != nil {
 		return err
 	}
 	page, err := t.newPage(ctx, false)
@@ -99,15 +101,19 @@ func (t *Tab) start(ctx context.Context) (err error) {
 
 // newPage opens a blank page and waits until it is set up.
 func (t *Tab) newPage(ctx context.Context, background bool) (*target, error) {
-	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: t.contextID, Background: background}.Call(t.root.with(ctx))
+	blank := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: t.driver.BrowserContextID, Background: background}
+	created, err := blank.Call(t.driver.Context(ctx))
 	if err != nil {
 		return nil, err
 	}
-	page, err := t.awaitTarget(ctx, created.TargetID, func(tg *target) bool { return tg.ready })
+	tg, err := t.awaitTarget(ctx, created.TargetID)
 	if err != nil {
 		return nil, err
 	}
-	return page, page.err()
+	// The set-up's replies are not read. Asking again shows that the browser can intercept,
+	// and that the renderer is through: a navigation that overtakes the set-up crashes it.
+	page := tg.page.Context(ctx)
+	return tg, cmp.Or(t.interception().Call(page), proto.RuntimeRunIfWaitingForDebugger{}.Call(page))
 }
 
 // page returns the page that calls act on.
@@ -132,13 +138,14 @@ func (t *Tab) dispose() error {
 	if t.proxy != nil {
 		t.proxy.close()
 	}
-	if t.contextID == "" {
+	id := t.driver.BrowserContextID
+	if id == "" {
 		return errGone
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(t.conn.life, 10*time.Second)
 	defer cancel()
-	err := proto.TargetDisposeBrowserContext{BrowserContextID: t.contextID}.Call(t.browser.root.with(ctx))
-	t.browser.tabs.Delete(t.contextID)
+	err := proto.TargetDisposeBrowserContext{BrowserContextID: id}.Call(session{conn: t.conn, life: ctx})
+	t.browser.tabs.Delete(id)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, tg := range t.targets {
@@ -151,15 +158,15 @@ func (t *Tab) dispose() error {
 func (t *Tab) report(callback func()) {
 	t.reporting.Lock()
 	defer t.reporting.Unlock()
-	defer t.survive()
+	defer t.recoverPanic()
 	if t.life.Err() == nil {
 		callback()
 	}
 }
 
-// survive, deferred, turns a panic in the caller's code on one of our goroutines
+// recoverPanic, deferred, turns a panic in the caller's code on one of our goroutines
 // into the failure of this tab rather than of the program.
-func (t *Tab) survive() {
+func (t *Tab) recoverPanic() {
 	if v := recover(); v != nil {
 		t.end(fault.New(fault.Internal, "panic while serving the browser: %v", v))
 	}

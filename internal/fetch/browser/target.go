@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/bowmark/bowmark/reach/fault"
@@ -15,7 +17,7 @@ import (
 var (
 	errWindowClosed = fault.New(fault.Closed, "the page was closed; open a new one")
 	// A refusal, so that calls which wait go on with the page that is current now.
-	errTargetClosed = fault.New(fault.Unreachable, "%w; try again", &refusal{"the popup or frame was closed"})
+	errTargetClosed = tryAgain("the popup or frame was closed", new(cdp.Error))
 	errPageCrashed  = fault.New(fault.Unreachable, "the page crashed, perhaps for lack of memory; try again")
 )
 
@@ -29,19 +31,22 @@ type target struct {
 	tab      *Tab
 	targetID proto.TargetTargetID
 	kind     string
-	top      *target // the page that it is part of, or itself
+	top      *target   // the page that it is part of, or itself
+	page     *rod.Page // nil for a worker
+
+	inputTurn chan struct{} // filled while the keyboard or the mouse is in use
+	held      Modifiers     // guarded by inputTurn
 
 	casting sync.Mutex // guards viewers
 	viewers int
 
 	// Guarded by the tab's lock.
 	picture    *Frame
-	armed      bool // its set-up has been sent
-	ready      bool
 	scratch    bool                   // its requests are answered with a blank page
 	shown      *load                  // the document that is displayed
 	arriving   *load                  // the newest answer to a navigation
 	navigation proto.NetworkRequestID // the newest request for a document
+	requested  proto.NetworkRequestID // the first one since navigate was called
 }
 
 // add takes in a target that the browser holds before its first step.
@@ -57,7 +62,11 @@ func (t *Tab) add(e *proto.TargetAttachedToTarget, parent *target) {
 		tg.top, life = parent.top, parent.life
 	}
 	life, tg.end = context.WithCancelCause(life)
-	tg.session = session{conn: t.browser.conn, id: e.SessionID, life: life, ctx: life}
+	tg.session = session{conn: t.conn, id: e.SessionID, life: life}
+	if tg.hasDOM() {
+		tg.page, _ = tg.newDriver().PageFromTarget(tg.targetID) // its calls are answered by the session
+		tg.inputTurn = make(chan struct{}, 1)
+	}
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -70,7 +79,7 @@ func (t *Tab) add(e *proto.TargetAttachedToTarget, parent *target) {
 		t.pages = append(t.pages, tg)
 		t.traffic.touch()
 	}
-	go tg.setUp()
+	tg.setUp()
 }
 
 // releaseWorker lets a service worker go that a page holds. The browser's own
@@ -79,16 +88,16 @@ func (t *Tab) add(e *proto.TargetAttachedToTarget, parent *target) {
 func (t *Tab) releaseWorker(e *proto.TargetAttachedToTarget) {
 	ctx, cancel := context.WithTimeout(t.life, 5*time.Second)
 	defer cancel()
-	_, _ = t.awaitTarget(ctx, e.TargetInfo.TargetID, func(tg *target) bool { return tg.armed }) // if it never is, its script fails to load
+	_, _ = t.awaitTarget(ctx, e.TargetInfo.TargetID) // if it never is, its script fails to load
 	t.browser.letGo(e.SessionID)
 }
 
-// awaitTarget waits until the target is attached and in the state that is asked for.
-func (t *Tab) awaitTarget(ctx context.Context, id proto.TargetTargetID, state func(*target) bool) (found *target, err error) {
-	err = t.root.with(ctx).poll(func() (bool, error) {
+// awaitTarget waits until the target is attached and its set-up has been sent.
+func (t *Tab) awaitTarget(ctx context.Context, id proto.TargetTargetID) (found *target, err error) {
+	err = t.poll(ctx, func() (bool, error) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if i := slices.IndexFunc(t.targets, func(tg *target) bool { return tg.targetID == id && state(tg) }); i >= 0 {
+		if i := slices.IndexFunc(t.targets, func(tg *target) bool { return tg.targetID == id }); i >= 0 {
 			found = t.targets[i]
 		}
 		return found != nil, nil
@@ -113,11 +122,11 @@ func (t *Tab) remove(tg *target) {
 
 func (tg *target) hasDOM() bool { return tg.kind == "page" || tg.kind == "iframe" }
 
-// setUp sends everything at once, because a held target answers only once it is let go.
+// setUp waits for no reply, because a held target answers only once it is let go.
 func (tg *target) setUp() {
 	t := tg.tab
 	commands := []proto.Request{
-		proto.FetchEnable{Patterns: t.patterns()}, // a dedicated worker refuses this: its page's covers it
+		t.interception(), // a dedicated worker refuses this: its page's covers it
 		proto.NetworkEnable{MaxTotalBufferSize: new(0), MaxResourceBufferSize: new(0), MaxPostDataSize: new(1)},
 		t.browser.identity,
 		autoAttach("iframe", "worker", "service_worker"),
@@ -134,21 +143,12 @@ func (tg *target) setUp() {
 			commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: withoutUDP})
 		}
 	}
-	replies := tg.sendAll(append(commands, proto.RuntimeRunIfWaitingForDebugger{})...)
-	t.mu.Lock()
-	tg.armed = true
-	t.mu.Unlock()
-	if errs := replies(); errs[0] != nil && tg.kind == "page" {
-		tg.end(errs[0])
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	tg.ready = true
+	tg.post(append(commands, proto.RuntimeRunIfWaitingForDebugger{})...)
 }
 
-// handle runs on the connection's reader: whatever needs the browser is done
-// in a goroutine.
-func (tg *target) handle(m *message) {
+// handle runs on the connection's event loop: whatever needs a reply from the
+// browser is done in a goroutine.
+func (tg *target) handle(m *cdp.Event) {
 	t := tg.tab
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -168,7 +168,12 @@ func (tg *target) handle(m *message) {
 			tg.shown.parsed = true
 		}
 	})
-	on(m, t.traffic.began)
+	on(m, func(e *proto.NetworkRequestWillBeSent) {
+		t.traffic.began(e)
+		if e.Type == proto.NetworkResourceTypeDocument && tg.isMain(e.FrameID) && tg.requested == "" {
+			tg.requested = e.RequestID
+		}
+	})
 	on(m, func(e *proto.NetworkLoadingFinished) { t.finished(e.RequestID, "") })
 	on(m, func(e *proto.NetworkLoadingFailed) { t.finished(e.RequestID, e.ErrorText) })
 	on(m, t.sentHeaders)
@@ -206,7 +211,5 @@ func (tg *target) dialog(e *proto.PageJavascriptDialogOpening) {
 		return // a person is there to answer
 	}
 	accept := tg.tab.acted || e.Type == proto.PageDialogTypeBeforeunload
-	go func() {
-		_ = proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: e.DefaultPrompt}.Call(tg.session) // fails if it has closed
-	}()
+	tg.post(proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: e.DefaultPrompt})
 }

@@ -100,4 +100,4 @@ function describe(el) {
   };
 }
 
-api.describe = (target) => describe(held(target));
+api.describe = (el) => describe(connected(el));

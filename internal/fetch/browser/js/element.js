@@ -1,7 +1,6 @@
 // Finding an element, and telling whether it can be acted on.
 
 const references = new Map(); // "@e1" to a WeakRef of its element
-const located = new Map(); // a target to the element that was last found for it
 
 function matches(target) {
   if (/^@e\d+$/.test(target)) {
@@ -29,16 +28,8 @@ function elementAt(x, y) {
 }
 
 // covering says what would take a click that is meant for el.
-async function covering(el) {
-  const box = () => [...el.getClientRects()].find((r) => r.width > 0 && r.height > 0) ?? new DOMRect();
-  el.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  const before = box();
-  await new Promise((done) => {
-    requestAnimationFrame(() => requestAnimationFrame(done));
-    setTimeout(done, 200); // a frame that is out of sight is not painted
-  });
-  const { x, y, width, height } = box();
-  if (Math.abs(x - before.x) > 2 || Math.abs(y - before.y) > 2) return "it keeps moving";
+function covering(el) {
+  const { x, y, width, height } = [...el.getClientRects()].find((r) => r.width > 0 && r.height > 0) ?? new DOMRect();
   const hit = elementAt(x + width / 2, y + height / 2);
   if (!hit) return "it is out of view";
   if ([el, ...(el.labels ?? [])].some((own) => within(hit, own))) return "";
@@ -51,24 +42,22 @@ function standIn(el) {
   return visible(el) && width > 1 && x > -width ? el : ([...(el.labels ?? [])].find(visible) ?? el);
 }
 
-api.locate = async (target, state) => {
+// locate returns the element, or what keeps it from the state, or "" if there is none.
+api.locate = (target, state) => {
   const all = matches(target);
   let el = all.find(visible) ?? all[0];
-  if (!el) return { found: false };
-  let obstacle = "";
-  if (state !== "present") {
-    if (disabled(el)) obstacle = "it is disabled";
-    if (state === "hittable") el = standIn(el);
-    if (!visible(el)) obstacle = "it is hidden";
-    if (state === "hittable") obstacle ||= await covering(el);
-  }
-  located.set(target, el);
-  return { found: true, obstacle };
+  if (!el || state === "present") return el ?? "";
+  if (disabled(el)) return "it is disabled";
+  if (state === "hittable") el = standIn(el);
+  if (!visible(el)) return "it is hidden";
+  if (state !== "hittable") return el;
+  el.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  return covering(el) || el;
 };
 
-function held(target) {
-  if (!located.get(target)?.isConnected) throw new Error("changed");
-  return located.get(target);
+function connected(el) {
+  if (!el.isConnected) throw new Error("changed");
+  return el;
 }
 
-api.located = held;
+api.covering = covering;

@@ -3,14 +3,14 @@
 const notify = (el, ...types) => types.forEach((type) => el.dispatchEvent(new Event(type, { bubbles: true, composed: true })));
 
 // fieldOf lets a label stand for its field.
-const fieldOf = (target) => (held(target) instanceof HTMLLabelElement && held(target).control) || held(target);
+const fieldOf = (el) => (connected(el) instanceof HTMLLabelElement && el.control) || el;
 
-api.focus = (target) => fieldOf(target).focus();
+api.focus = (el) => fieldOf(el).focus();
 
 // fill returns false, and does nothing, if origins are given and this is none of them.
 // No error repeats the value, which may be a secret.
-api.fill = (target, value, origins) => {
-  const el = fieldOf(target);
+api.fill = (found, target, value, origins) => {
+  const el = fieldOf(found);
   if (origins && !origins.includes(origin)) return false;
   if (!isField(el) || isToggle(el) || el.matches("select, input[type=file]")) {
     throw new Error(`${target} is a ${isField(el) ? kindOf(el) : `<${el.localName}>`}, which takes no text; choose a text field, or click, select or upload`);
@@ -38,8 +38,8 @@ api.fill = (target, value, origins) => {
 };
 
 // select returns what stands in the way, since options often arrive late.
-api.select = (target, wanted) => {
-  const el = fieldOf(target);
+api.select = (found, target, wanted) => {
+  const el = fieldOf(found);
   if (!(el instanceof HTMLSelectElement)) throw new Error(`${target} is not a <select>; click it, and then the option`);
   if (wanted.length !== 1 && !el.multiple) throw new Error(`${target} takes exactly one option`);
   const options = [...el.options].filter((o) => !disabled(o));
@@ -60,8 +60,8 @@ function setFiles(el, files) {
   el.files = transfer.files;
 }
 
-api.upload = (target, files) => {
-  const el = fieldOf(target);
+api.upload = (found, target, files) => {
+  const el = fieldOf(found);
   if (!el.matches("input[type=file]")) throw new Error(`${target} is not a file field; choose an <input type=file>, even a hidden one`);
   if (files.length > 1 && !el.multiple) throw new Error(`${target} takes one file`);
   setFiles(el, files.map((f) => new File([Uint8Array.from(atob(f.Data ?? ""), (c) => c.charCodeAt(0))], f.Name, { type: f.Type })));
