@@ -180,6 +180,27 @@ func TestFramesAndPopups(t *testing.T) {
 	require.NoError(t, tab.WaitFor(ctx, "#paid"))
 }
 
+func TestClickWaitsForWhatItCanHit(t *testing.T) {
+	testkit.Slow(t)
+	s := newSite(t, map[string]string{"/": `<body onclick="hits.push(event.target.id)"><script>hits = []</script>
+		<style>@keyframes pulse { to { scale: 1.3 } }</style>
+		<button id=pulsing style="animation: pulse .3s infinite alternate">Buy</button><span id=host></span>
+		<button id=stuck onclick="for (;;);">Hang</button><div id=veil style="position:fixed;inset:0"></div>
+		<script>host.attachShadow({mode: "open"}).innerHTML = "<button>Inner</button>"</script>`})
+	tab, ctx := open(t, shared, s.proxied(), s.URL), deadline(t)
+	briefly := func(target string) error {
+		brief, cancel := context.WithTimeout(ctx, 3*time.Second)
+		defer cancel()
+		return tab.Click(brief, target)
+	}
+	require.ErrorIs(t, briefly("#pulsing"), context.DeadlineExceeded)
+	eval(t, tab, "veil.remove()")
+	require.NoError(t, tab.Click(ctx, "#pulsing"))
+	require.NoError(t, tab.Click(ctx, "#host"))
+	assert.JSONEq(t, `["pulsing", "host"]`, eval(t, tab, "hits"))
+	assert.ErrorIs(t, briefly("#stuck"), context.DeadlineExceeded, "a page that hangs keeps no caller waiting")
+}
+
 func TestAPersonDrivesTheLiveView(t *testing.T) {
 	s := newSite(t, map[string]string{"/": `<form action=/sent><input type=password name=pw style="position:fixed;left:0;top:0;width:200px;height:50px">
 		<select name=size><option>s<option>l</select><button>Go</button></form>`, "/sent": "<p id=thanks>"})

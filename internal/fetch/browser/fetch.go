@@ -3,21 +3,21 @@ package browser
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
-	"encoding/base64"
-	"io"
+	"maps"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/bowmark/bowmark/internal/fetch/decompress"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-func (t *Tab) interception() proto.FetchEnable { return proto.FetchEnable{Patterns: t.patterns()} }
+func (t *Tab) interception() proto.FetchEnable {
+	return proto.FetchEnable{Patterns: t.patterns(), HandleAuthRequests: t.proxy != nil}
+}
 
 // patterns says which requests the browser must hold for us.
 func (t *Tab) patterns() []*proto.FetchRequestPattern {
@@ -49,6 +49,8 @@ func (tg *target) paused(e *proto.FetchRequestPaused) {
 	t := tg.tab
 	switch {
 	case e.Request == nil:
+	case e.ResponseErrorReason != "" && t.flights[flightID(e)].awaitsNothing() && flightID(e) == tg.navigation:
+		tg.proceed(e) // a page that was let through has been cut off
 	case e.ResponseStatusCode != nil || e.ResponseErrorReason != "":
 		go tg.observe(e, t.flight(flightID(e)).take(tg, e))
 	case tg.scratch:
@@ -56,23 +58,25 @@ func (tg *target) paused(e *proto.FetchRequestPaused) {
 	case !t.opts.Media && isMedia(e):
 		tg.fail(e)
 	case checkURL(e.Request.URL) != nil: // the browser's own resources, such as its PDF viewer
-		tg.proceed(e, false)
-	case t.opts.Admit != nil:
-		go tg.admit(e, tg.newHop(e))
-	case t.transport != nil:
-		go tg.intercept(e, tg.newHop(e))
+		tg.proceed(e)
 	default:
-		t.flight(flightID(e)).hop = tg.newHop(e)
-		tg.proceed(e, true)
+		go tg.send(e, tg.newHop(e))
 	}
 }
 
-// admit sends a request on its way if the caller agrees.
-func (tg *target) admit(e *proto.FetchRequestPaused, h *hop) {
+// send puts a request on its way, if the caller agrees.
+func (tg *target) send(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
 	defer t.recoverPanic()
+	next := proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: true}
+	if h.main && t.opts.Header != nil {
+		if extra := t.opts.Header(h.URL); len(extra) > 0 {
+			maps.Copy(h.RequestHeader, extra)
+			next.Headers = toEntries(h.RequestHeader)
+		}
+	}
 	switch {
-	case !t.opts.Admit(tg.life, h.Exchange):
+	case t.opts.Admit != nil && !t.opts.Admit(tg.life, h.Exchange):
 		// For any other reason, the browser would show its error page.
 		tg.post(proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
 	case t.transport != nil:
@@ -81,12 +85,25 @@ func (tg *target) admit(e *proto.FetchRequestPaused, h *hop) {
 		t.mu.Lock()
 		t.flight(flightID(e)).hop = h
 		t.mu.Unlock()
-		tg.proceed(e, true)
+		if refused(next.Call(tg.session)) {
+			tg.fail(e) // a header that the browser rejects must not leave the page waiting
+		}
 	}
 }
 
-func (tg *target) proceed(e *proto.FetchRequestPaused, holdAnswer bool) {
-	tg.post(proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: holdAnswer})
+// authenticate gives the proxy its password. The browser keeps that for all the
+// context's requests, those that it does not hold for us too.
+func (tg *target) authenticate(e *proto.FetchAuthRequired) {
+	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseDefault}
+	if e.AuthChallenge != nil && e.AuthChallenge.Source == proto.FetchAuthChallengeSourceProxy {
+		answer.Response = proto.FetchAuthChallengeResponseResponseProvideCredentials
+		answer.Username, answer.Password = proxyUser, tg.tab.proxy.password
+	}
+	tg.post(proto.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: answer})
+}
+
+func (tg *target) proceed(e *proto.FetchRequestPaused) {
+	tg.post(proto.FetchContinueRequest{RequestID: e.RequestID})
 }
 
 func (tg *target) fail(e *proto.FetchRequestPaused) {
@@ -96,18 +113,26 @@ func (tg *target) fail(e *proto.FetchRequestPaused) {
 func (tg *target) fulfill(e *proto.FetchRequestPaused, status int, header http.Header, body []byte) {
 	command := proto.FetchFulfillRequest{
 		RequestID: e.RequestID, ResponseCode: status, ResponsePhrase: cmp.Or(e.ResponseStatusText, http.StatusText(status), "Unknown"),
-		Body: append([]byte{}, body...), ResponseHeaders: []*proto.FetchHeaderEntry{},
-	}
-	for name, values := range header {
-		for _, value := range values {
-			if name != "Content-Length" && name != "Content-Encoding" {
-				command.ResponseHeaders = append(command.ResponseHeaders, &proto.FetchHeaderEntry{Name: name, Value: value})
-			}
-		}
+		Body: append([]byte{}, body...), ResponseHeaders: toEntries(header),
 	}
 	if refused(command.Call(tg.session)) {
 		tg.fail(e) // a header that the browser rejects must not leave the page waiting
 	}
+}
+
+// toEntries leaves out the headers that describe a body's form on the wire, or the connection.
+func toEntries(header http.Header) []*proto.FetchHeaderEntry {
+	entries := []*proto.FetchHeaderEntry{}
+	for name, values := range header {
+		switch name {
+		case "Content-Length", "Content-Encoding", "Transfer-Encoding", "Host", "Connection", "Keep-Alive", "Te", "Trailer", "Upgrade":
+			continue
+		}
+		for _, value := range values {
+			entries = append(entries, &proto.FetchHeaderEntry{Name: name, Value: value})
+		}
+	}
+	return entries
 }
 
 // intercept answers a request from the tab's transport.
@@ -147,41 +172,30 @@ func (t *Tab) roundTrip(ctx context.Context, h *hop) error {
 		return nil
 	}
 	defer res.Body.Close()
-	h.Body, err = t.readBody(h.URL, res.Body)
-	if err == nil && len(h.Body) > 0 && strings.EqualFold(res.Header.Get("Content-Encoding"), "gzip") {
-		if plain, bad := gzip.NewReader(bytes.NewReader(h.Body)); bad == nil {
-			h.Body, err = t.readBody(h.URL, plain)
-		}
+	body, closeDecoders, err := decompress.Decode(res.Body, res.Header.Clone())
+	defer closeDecoders()
+	if err != nil {
+		return cutOff(h.URL, err)
 	}
+	h.Body, err = t.readBody(h.URL, body)
 	return err
-}
-
-func (t *Tab) readBody(url string, r io.Reader) ([]byte, error) {
-	body, err := io.ReadAll(io.LimitReader(r, t.opts.MaxBody+1))
-	switch {
-	case err != nil && fault.CodeOf(err) == fault.Unknown:
-		return nil, fault.New(fault.Unreachable, "the answer from %s was cut off (%w); try again", hostOf(url), err)
-	case err != nil:
-		return nil, err
-	case int64(len(body)) > t.opts.MaxBody:
-		return nil, fault.New(fault.TooLarge, "the answer from %s is larger than the limit of %d bytes; raise the limit", hostOf(url), t.opts.MaxBody)
-	}
-	return body, nil
 }
 
 // observe takes note of an answer from the network. Its body is read while the
 // browser holds it, since afterwards a navigation or a download would discard it.
+// An HTML page whose body nobody wants is let through, and [target.loadEnded] sees to it.
 func (tg *target) observe(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
 	defer t.recoverPanic()
 	t.refineType(h)
 	if e.ResponseErrorReason != "" {
-		if h.Err = t.proxy.failure(h.URL, h.Started); h.Err == nil {
+		h.Err = t.proxy.failure(h.URL, h.Started)
+		if h.Err == nil {
 			h.Err = unreachable(h.URL, string(e.ResponseErrorReason))
 			h.vague = true
 		}
 		tg.conclude(h)
-		tg.proceed(e, false)
+		tg.proceed(e)
 		return
 	}
 	header := http.Header{}
@@ -189,9 +203,9 @@ func (tg *target) observe(e *proto.FetchRequestPaused, h *hop) {
 		header.Add(entry.Name, entry.Value)
 	}
 	h.Status, h.Header = *e.ResponseStatusCode, header.Clone()
-	taken := hasBody(h) && (h.main || t.wantsBody(h))
+	taken := hasBody(h) && ((h.main && !isPage(header)) || t.wantsBody(h))
 	if taken {
-		h.Body, h.Err = tg.takeBody(e, header)
+		h.Body, h.Err = tg.takeBody(e, h)
 	}
 	t.addWireHeaders(flightID(e), h)
 	tg.conclude(h)
@@ -202,56 +216,8 @@ func (tg *target) observe(e *proto.FetchRequestPaused, h *hop) {
 		header.Del("Set-Cookie") // they are stored already
 		tg.fulfill(e, h.Status, header, h.Body)
 	default:
-		tg.proceed(e, false)
+		tg.proceed(e)
 	}
-}
-
-func hasBody(h *hop) bool {
-	redirect := h.Status/100 == 3 && h.Header.Get("Location") != ""
-	endless := strings.HasPrefix(h.Header.Get("Content-Type"), "text/event-stream")
-	return !redirect && !endless && h.Method != http.MethodHead && h.Status != http.StatusNoContent && h.Status != http.StatusNotModified
-}
-
-func (tg *target) takeBody(e *proto.FetchRequestPaused, header http.Header) ([]byte, error) {
-	taken, err := proto.FetchTakeResponseBodyAsStream{RequestID: e.RequestID}.Call(tg.session)
-	if err != nil {
-		return nil, err
-	}
-	defer tg.post(proto.IOClose{Handle: taken.Stream})
-	body, err := tg.tab.readBody(e.Request.URL, &stream{session: tg.session, handle: taken.Stream})
-	// The stream of an answer that was cut off ends like any other.
-	length, _ := strconv.Atoi(header.Get("Content-Length"))
-	short := err == nil && len(body) < length && header.Get("Content-Encoding") == ""
-	if short || refused(err) {
-		return nil, unreachable(e.Request.URL, "the answer was cut off")
-	}
-	return body, err
-}
-
-// stream reads a body out of the browser. rod's StreamReader drops data that comes with the end.
-type stream struct {
-	session
-	handle proto.IOStreamHandle
-	buffer bytes.Buffer
-	eof    bool
-}
-
-func (s *stream) Read(p []byte) (int, error) {
-	for s.buffer.Len() == 0 && !s.eof {
-		chunk, err := proto.IORead{Handle: s.handle, Size: new(1 << 20)}.Call(s.session)
-		if err != nil {
-			return 0, err
-		}
-		var data io.Reader = strings.NewReader(chunk.Data)
-		if chunk.Base64Encoded {
-			data = base64.NewDecoder(base64.StdEncoding, data)
-		}
-		if _, err := s.buffer.ReadFrom(data); err != nil {
-			return 0, err
-		}
-		s.eof = chunk.EOF
-	}
-	return s.buffer.Read(p)
 }
 
 // conclude files a finished hop: as the page's next document, and with the caller.

@@ -78,6 +78,8 @@ func (t *Tab) flight(id proto.NetworkRequestID) *flight {
 	return t.flights[id]
 }
 
+func (f *flight) awaitsNothing() bool { return f == nil || f.hop == nil }
+
 // take returns the hop that e answers.
 func (f *flight) take(tg *target, e *proto.FetchRequestPaused) *hop {
 	h := f.hop
@@ -95,7 +97,7 @@ func (t *Tab) sentHeaders(e *proto.NetworkRequestWillBeSentExtraInfo) {
 }
 
 func (t *Tab) receivedHeaders(e *proto.NetworkResponseReceivedExtraInfo) {
-	if f := t.flights[e.RequestID]; f != nil {
+	if f := t.flights[e.RequestID]; f != nil && e.StatusCode != http.StatusProxyAuthRequired {
 		f.received = append(f.received, toHeader(e.Headers))
 	}
 }
@@ -118,6 +120,7 @@ func (t *Tab) addWireHeaders(id proto.NetworkRequestID, h *hop) {
 		}
 		h.RequestHeader, h.Header = f.sent[len(f.sent)-1], f.received[len(f.received)-1]
 		h.RequestHeader.Del("Proxy-Connection")
+		h.RequestHeader.Del("Proxy-Authorization")
 		delete(t.flights, id)
 		return true, nil
 	})
@@ -128,7 +131,7 @@ func (t *Tab) addWireHeaders(id proto.NetworkRequestID, h *hop) {
 func (t *Tab) finished(id proto.NetworkRequestID, reason string) {
 	t.traffic.ended(id)
 	f := t.flights[id]
-	if f == nil || f.hop == nil {
+	if f.awaitsNothing() {
 		return
 	}
 	h := f.hop

@@ -33,6 +33,7 @@ type Frame struct {
 func (t *Tab) Watch(ctx context.Context, show func(Frame)) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	t.markWatched()
 	var page *target
 	var last *Frame
 	return t.poll(ctx, func() (bool, error) {
@@ -49,6 +50,33 @@ func (t *Tab) Watch(ctx context.Context, show func(Frame)) error {
 		}
 		return false, lasting(page.err(ctx))
 	})
+}
+
+// markWatched makes the menus of the tab's documents, present and future, show in its pictures.
+func (t *Tab) markWatched() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, tg := range t.targets {
+		if tg.hasDOM() && !t.watched {
+			tg.post(drawMenus())
+		}
+	}
+	t.watched = true
+}
+
+func drawMenus() proto.Request {
+	return proto.PageAddScriptToEvaluateOnNewDocument{WorldName: world, RunImmediately: true, Source: library + ".drawMenus()"}
+}
+
+// FocusField puts the focus in the first empty text field in view, unless something has the focus.
+func (t *Tab) FocusField(ctx context.Context) error {
+	for _, f := range t.page().frames(ctx) {
+		var focused bool
+		if err := lasting(f.call(&focused, "focusField")); err != nil || focused {
+			return err
+		}
+	}
+	return nil
 }
 
 // addViewer keeps the screencast on for as long as ctx, or another viewer's, lasts.

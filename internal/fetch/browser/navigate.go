@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/go-rod/rod"
 
@@ -20,6 +21,7 @@ type load struct {
 	status int
 	header http.Header
 	body   []byte
+	size   int64 // of what the browser has received
 	err    error
 	vague  bool // err gives only the browser's broad class of failure
 	parsed bool // DOMContentLoaded has fired
@@ -58,14 +60,18 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 	if err := checkURL(url); err != nil {
 		return err
 	}
+	if t.opts.CookiesFor != nil {
+		if err := t.SetCookies(ctx, t.opts.CookiesFor(url)); err != nil {
+			return err
+		}
+	}
 	return t.page().navigate(ctx, url)
 }
 
 func (tg *target) navigate(ctx context.Context, url string) error {
 	t := tg.tab
 	t.mu.Lock()
-	before := tg.shown
-	tg.requested = ""
+	tg.requested, tg.reached = "", false
 	t.mu.Unlock()
 	err := tg.page.Context(ctx).Navigate(url)
 	t.mu.Lock()
@@ -80,7 +86,7 @@ func (tg *target) navigate(ctx context.Context, url string) error {
 	return tg.poll(ctx, func() (bool, error) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if tg.shown == before || !tg.shown.parsed {
+		if !tg.reached || !tg.shown.parsed {
 			return false, nil
 		}
 		return true, tg.shown.err
@@ -137,8 +143,15 @@ func (t *Tab) Document(ctx context.Context) (*Document, error) {
 			return l.bare, nil
 		}
 		var live struct{ URL, HTML string }
-		if err := page.mainFrame(ctx).call(&live, "document"); err != nil {
+		if err := page.mainFrame(ctx).call(&live, "document", t.opts.MaxBody); err != nil {
 			return false, lasting(err)
+		}
+		switch {
+		case int64(len(live.HTML)) <= t.opts.MaxBody:
+		case len(l.body) == 0 || strings.Contains(cmp.Or(l.header.Get("Content-Type"), "html"), "html"):
+			return false, t.tooLarge("rendered page", l.url)
+		default:
+			live.HTML = "" // the browser's view of a file that is within the limit
 		}
 		doc.URL, doc.HTML = live.URL, live.HTML
 		t.mu.Lock()

@@ -1,14 +1,22 @@
 package browser
 
 import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
 	"io"
+	"log"
 	"net/http"
+	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -29,7 +37,6 @@ func TestDocumentIsTheLiveDOM(t *testing.T) {
 		doc := document(t, tab)
 		assert.Equal(t, s.URL+"/", doc.URL)
 		assert.Equal(t, http.StatusOK, doc.Status)
-		assert.Equal(t, page, string(doc.Body))
 		assert.Contains(t, doc.HTML, `<div id="host"><p>shadow <b>slotted</b></p></div>`)
 		assert.Contains(t, doc.HTML, "fetched later"+tab.UserAgent()+"webdriver:false")
 		assert.NotContains(t, tab.UserAgent(), "Headless")
@@ -66,7 +73,13 @@ func TestAnswersThatAreNotPages(t *testing.T) {
 			assert.Equal(t, s.URL+tt.path, doc.URL)
 			assert.Equal(t, tt.status, doc.Status, tt.path)
 			assert.Equal(t, tt.kind, doc.Header.Get("Content-Type"))
-			assert.True(t, tt.body == string(doc.Body), "the body of %s", tt.path)
+			if tt.path == "/sjis" {
+				assert.Contains(t, doc.HTML, "<p>日本</p>")
+			} else if tt.kind == "text/html" {
+				assert.Contains(t, doc.HTML, tt.body, tt.path)
+			} else {
+				assert.True(t, tt.body == string(doc.Body), "the body of %s", tt.path)
+			}
 		}
 	})
 }
@@ -75,15 +88,12 @@ func TestNavigationFailures(t *testing.T) {
 	bothWays(t, func(t *testing.T, options func(*site) Options) {
 		s := newSite(t, map[string]string{
 			"/big":    strings.Repeat("x", 2000),
+			"/grows":  `<body><script>document.body.append("é".repeat(600))</script>`,
 			"/leaves": `<script>location = "http://other.test/"</script>`,
 		})
 		s.Handle("/away", http.RedirectHandler("https://other.test/", http.StatusFound))
 		s.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
 		s.Handle("/ftp", http.RedirectHandler("ftp://other.test/", http.StatusFound))
-		s.HandleFunc("/cut", func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Length", "900")
-			_, _ = io.WriteString(w, "<p>half")
-		})
 		opts := options(s)
 		opts.MaxBody = 1000
 		tab := open(t, shared, opts, "")
@@ -98,16 +108,79 @@ func TestNavigationFailures(t *testing.T) {
 			s.URL + "/big":      fault.TooLarge,
 			s.URL + "/loop":     fault.TooLarge,
 			s.URL + "/ftp":      fault.ForbiddenAddress,
-			s.URL + "/cut":      fault.Unreachable,
 		} {
 			err := tab.Navigate(deadline(t), url)
 			assert.Equal(t, code, fault.CodeOf(err), "%s: %v", url, err)
 		}
+
+		require.NoError(t, tab.Navigate(deadline(t), s.URL+"/grows"))
+		_, err := tab.Document(deadline(t))
+		assert.ErrorContains(t, err, "too_large: the rendered page")
 
 		_ = tab.Navigate(deadline(t), s.URL+"/leaves") // it may or may not see the second navigation
 		eventually(t, func() bool {
 			_, err := tab.Document(deadline(t))
 			return fault.CodeOf(err) == fault.ForbiddenAddress
 		})
+	})
+}
+
+// serveCutOff answers /KIND/FRAMING with half of a body, or with all of it for the framing "whole".
+func serveCutOff(w http.ResponseWriter, r *http.Request) {
+	kind, framing, _ := strings.Cut(r.URL.Path[1:], "/")
+	w.Header().Set("Content-Type", map[string]string{"html": "text/html", "json": "application/json", "text": "text/plain"}[kind])
+	body := []byte("[0")
+	for i := range 20_000 {
+		body = fmt.Appendf(body, ", %d", i*i)
+	}
+	body = append(body, ']')
+	if strings.HasPrefix(framing, "gzip") || framing == "whole" {
+		var packed bytes.Buffer
+		z := gzip.NewWriter(&packed)
+		_, _ = z.Write(body)
+		_ = z.Close()
+		body = packed.Bytes()
+		w.Header().Set("Content-Encoding", "gzip")
+	}
+	if strings.HasSuffix(framing, "length") {
+		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	}
+	if framing != "whole" {
+		body = body[:len(body)/2]
+	}
+	_, _ = w.Write(body)
+	if strings.HasSuffix(framing, "chunked") {
+		_ = http.NewResponseController(w).Flush()
+		panic(http.ErrAbortHandler)
+	}
+}
+
+func TestACutOffDocumentIsAnError(t *testing.T) {
+	testkit.Slow(t)
+	check := func(t *testing.T, tab *Tab, base string, kinds []string, framings ...string) {
+		for _, kind := range kinds {
+			for _, framing := range framings {
+				err := tab.Navigate(deadline(t), base+"/"+kind+"/"+framing)
+				assert.ErrorContains(t, err, "cut off", "%s, %s", kind, framing)
+			}
+			require.NoError(t, tab.Navigate(deadline(t), base+"/"+kind+"/whole"))
+			assert.Contains(t, document(t, tab).HTML, "399960001]")
+		}
+	}
+	bothWays(t, func(t *testing.T, options func(*site) Options) {
+		s := newSite(t, nil)
+		s.HandleFunc("/", serveCutOff)
+		check(t, open(t, shared, options(s), ""), s.URL, []string{"html", "text"}, "length", "chunked", "gzip-length", "gzip-chunked", "gzip")
+	})
+	t.Run("tunnelled", func(t *testing.T) {
+		s := newSite(t, nil)
+		secure := httptest.NewUnstartedServer(http.HandlerFunc(serveCutOff))
+		secure.Config.ErrorLog = log.New(io.Discard, "", 0)
+		secure.StartTLS()
+		defer secure.Close()
+		s.URL = "http://" + secure.Listener.Addr().String() // what its tabs may reach
+		tab := open(t, shared, s.proxied(), "")
+		require.NoError(t, proto.SecuritySetIgnoreCertificateErrors{Ignore: true}.Call(tab.page().session))
+		check(t, tab, secure.URL, []string{"html", "json"}, "length", "chunked", "gzip-length", "gzip-chunked")
 	})
 }

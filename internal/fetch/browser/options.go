@@ -23,6 +23,10 @@ type Options struct {
 	// Cookies are set before the first request. A Domain with a leading dot
 	// makes a domain cookie, and one without a host-only cookie.
 	Cookies []*http.Cookie
+	// CookiesFor is asked, before each [Tab.Navigate], for more cookies to set.
+	CookiesFor func(url string) []*http.Cookie
+	// Header is asked for headers, with canonical names, to put in each request for a page's document.
+	Header func(url string) http.Header
 	// Storage is the localStorage to start with, by origin.
 	Storage map[string]map[string]string
 
@@ -30,8 +34,8 @@ type Options struct {
 	Media bool
 	// Headful opens a visible window.
 	Headful bool
-	// MaxBody limits each decoded body that is held in memory: 32 MiB by
-	// default, and 64 MiB at most. A larger one fails its request.
+	// MaxBody limits a page's document, its DOM, and each decoded body that is held
+	// in memory: 32 MiB by default, and 64 MiB at most.
 	MaxBody int64
 
 	// Admit is asked before each request and each redirect hop leaves, and may
@@ -91,6 +95,6 @@ type Document struct {
 	// HTML is the live DOM, with open shadow roots flattened in. It is empty
 	// for a download.
 	HTML string
-	// Body is the answer as the server sent it, decompressed.
+	// Body is the answer as the server sent it, decompressed. It may be left out for an HTML page.
 	Body []byte
 }

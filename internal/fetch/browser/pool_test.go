@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -49,6 +50,14 @@ func TestTheRodFlagChangesNothing(t *testing.T) {
 	tab := open(t, shared, s.proxied(), s.URL)
 	require.NoError(t, tab.Click(deadline(t), "button"))
 	assert.Equal(t, "<html><head></head><body><button>Go</button></body></html>", document(t, tab).HTML)
+}
+
+func TestAMalformedMessageEndsOnlyTheConnection(t *testing.T) {
+	remote := httptest.NewServer(http.HandlerFunc(greet))
+	defer remote.Close()
+	cfg := Config{RemoteOnly: true, RemoteURL: strings.Replace(remote.URL, "http", "ws", 1)}
+	_, err := newPool(t, cfg).Open(deadline(t), offline)
+	assert.Equal(t, fault.NoBrowser, fault.CodeOf(err))
 }
 
 func TestNoBrowser(t *testing.T) {

@@ -3,6 +3,10 @@ package browser
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/base64"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -12,19 +16,25 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/fetch/decompress"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// proxy is the way out for one browser context.
+const proxyUser = "tab"
+
+// proxy is the way out for one browser context. Any local user can connect to its
+// port, so it serves only those who have its password.
 type proxy struct {
-	url     string
-	server  *http.Server
-	forward *httputil.ReverseProxy
-	tunnel  func(context.Context, string) (net.Conn, error)
-	allows  func(addr string) bool // or nil
+	url      string
+	password string
+	server   *http.Server
+	forward  *httputil.ReverseProxy
+	tunnel   func(context.Context, string) (net.Conn, error)
+	allows   func(addr string) bool // or nil
 
 	mu       sync.Mutex
-	failures map[string]failure // the latest, by host and port
+	failures map[string]failure   // the latest, by host and port
+	cuts     map[string]time.Time // when an answer last ended early, by URL
 }
 
 type failure struct {
@@ -38,9 +48,12 @@ func startProxy(life context.Context, opts Options) (*proxy, error) {
 		return nil, err
 	}
 	quiet := log.New(io.Discard, "", 0)
-	p := &proxy{url: "http://" + listener.Addr().String(), tunnel: opts.Tunnel, allows: opts.MayReach, failures: map[string]failure{}}
+	p := &proxy{
+		url: "http://" + listener.Addr().String(), password: rand.Text(), tunnel: opts.Tunnel, allows: opts.MayReach,
+		failures: map[string]failure{}, cuts: map[string]time.Time{},
+	}
 	p.forward = &httputil.ReverseProxy{
-		Transport: opts.Forward, FlushInterval: -1, ErrorLog: quiet,
+		Transport: opts.Forward, FlushInterval: -1, ErrorLog: quiet, ModifyResponse: p.inspect,
 		// ReverseProxy drops the parts of a query that it cannot parse.
 		Rewrite:      func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery, r.Out.RequestURI = r.In.URL.RawQuery, "" },
 		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) { p.refuse(w, r, address(r.URL), err) },
@@ -56,7 +69,11 @@ func startProxy(life context.Context, opts Options) (*proxy, error) {
 func (p *proxy) close() { _ = p.server.Close() }
 
 func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	want := "Basic " + base64.StdEncoding.EncodeToString([]byte(proxyUser+":"+p.password))
 	switch addr := address(r.URL); {
+	case subtle.ConstantTimeCompare([]byte(r.Header.Get("Proxy-Authorization")), []byte(want)) != 1:
+		w.Header().Set("Proxy-Authenticate", `Basic realm="bowmark"`)
+		w.WriteHeader(http.StatusProxyAuthRequired)
 	case p.allows != nil && !p.allows(addr):
 		p.refuse(w, r, addr, fault.New(fault.ForbiddenAddress, "%s is not an allowed host", addr))
 	case r.Method == http.MethodConnect:
@@ -67,6 +84,57 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		http.Error(w, "this is a proxy", http.StatusBadRequest)
 	}
+}
+
+// inspect watches an answer for an early end. It decompresses a document, since the
+// browser takes a compressed stream that stops short for whole.
+func (p *proxy) inspect(res *http.Response) (err error) {
+	switch res.StatusCode {
+	case http.StatusSwitchingProtocols:
+		return nil
+	case http.StatusProxyAuthRequired: // the browser would drop our password and send the request again
+		return fault.New(fault.Unreachable, "%s or a proxy before it asks for a proxy's password; check Proxy", res.Request.URL.Host)
+	}
+	body := &watchedBody{Reader: res.Body, raw: res.Body, closeDecoders: func() {}, cut: func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.cuts[res.Request.URL.String()] = time.Now()
+	}}
+	if res.Request.Header.Get("Upgrade-Insecure-Requests") != "" { // only navigations have it
+		body.Reader, body.closeDecoders, err = decompress.Decode(res.Body, res.Header)
+	}
+	res.Body = body
+	if err != nil {
+		return cutOff(res.Request.URL.String(), err)
+	}
+	return nil
+}
+
+// watchedBody calls cut if it cannot be read to its end.
+type watchedBody struct {
+	io.Reader
+	raw                io.Closer
+	closeDecoders, cut func()
+}
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, context.Canceled) {
+		b.cut()
+	}
+	return n, err
+}
+
+func (b *watchedBody) Close() error {
+	b.closeDecoders()
+	return b.raw.Close()
+}
+
+// wasCutOff reports whether a plain HTTP answer for url has ended early since the given time.
+func (p *proxy) wasCutOff(url string, since time.Time) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.cuts[url].After(since)
 }
 
 func (p *proxy) connect(w http.ResponseWriter, r *http.Request) {

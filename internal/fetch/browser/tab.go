@@ -40,6 +40,7 @@ type Tab struct {
 	targets   []*target
 	pages     []*target // the first page and the popups followed; the last is current
 	acted     bool      // whether a popup may be the result of our input
+	watched   bool      // whether it has been in a live view
 	origins   map[string]bool
 	traffic   traffic
 	lastInput chan struct{} // closed once the latest input has been reported

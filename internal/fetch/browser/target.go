@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -47,6 +48,7 @@ type target struct {
 	arriving   *load                  // the newest answer to a navigation
 	navigation proto.NetworkRequestID // the newest request for a document
 	requested  proto.NetworkRequestID // the first one since navigate was called
+	reached    bool                   // that one has been displayed
 }
 
 // add takes in a target that the browser holds before its first step.
@@ -139,6 +141,9 @@ func (tg *target) setUp() {
 		if t.opts.OnInput != nil {
 			commands = append(commands, reportInput()...)
 		}
+		if t.watched {
+			commands = append(commands, drawMenus())
+		}
 		if t.browser.remote {
 			commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: withoutUDP})
 		}
@@ -153,7 +158,10 @@ func (tg *target) handle(m *cdp.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	on(m, tg.paused)
+	on(m, tg.authenticate)
 	on(m, tg.navigated)
+	on(m, tg.loadGrew)
+	on(m, tg.loadEnded)
 	on(m, tg.dialog)
 	on(m, tg.painted)
 	on(m, t.inputReported)
@@ -170,8 +178,8 @@ func (tg *target) handle(m *cdp.Event) {
 	})
 	on(m, func(e *proto.NetworkRequestWillBeSent) {
 		t.traffic.began(e)
-		if e.Type == proto.NetworkResourceTypeDocument && tg.isMain(e.FrameID) && tg.requested == "" {
-			tg.requested = e.RequestID
+		if e.Type == proto.NetworkResourceTypeDocument && tg.isMain(e.FrameID) {
+			tg.requested, tg.navigation = cmp.Or(tg.requested, e.RequestID), e.RequestID
 		}
 	})
 	on(m, func(e *proto.NetworkLoadingFinished) { t.finished(e.RequestID, "") })
@@ -197,6 +205,7 @@ func (tg *target) navigated(e *proto.PageFrameNavigated) {
 	}
 	next.bare = e.Frame.UnreachableURL != ""
 	tg.shown = next
+	tg.reached = tg.reached || (tg.requested != "" && (next.id == string(tg.requested) || next.id == string(tg.navigation)))
 	if u, err := url.Parse(e.Frame.URL); err == nil && checkURL(e.Frame.URL) == nil && !tg.scratch {
 		tg.tab.origins[u.Scheme+"://"+u.Host] = true
 	}

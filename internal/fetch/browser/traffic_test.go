@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"slices"
 	"strconv"
@@ -119,6 +120,52 @@ func TestNothingGoesRoundTheGuard(t *testing.T) {
 	require.ErrorIs(t, err, os.ErrDeadlineExceeded)
 
 	assert.JSONEq(t, `"refused"`, eval(t, open(t, shared, s.intercepted(), s.URL), socketTo(s)))
+}
+
+func TestTheProxyServesOnlyItsTab(t *testing.T) {
+	s := newSite(t, map[string]string{"/": "<p>page"})
+	s.HandleFunc("/stranger", func(http.ResponseWriter, *http.Request) { t.Error("a stranger was served") })
+	s.HandleFunc("/asks", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="bowmark"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	s.HandleFunc("/asks-as-proxy", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) })
+	tab := open(t, shared, s.recording(s.proxied()), s.URL)
+	first := s.exchange(t, "/")
+	assert.Equal(t, "text/html; charset=utf-8", first.Header.Get("Content-Type"))
+	assert.Empty(t, first.RequestHeader.Get("Proxy-Authorization"))
+
+	for _, user := range []*url.Userinfo{nil, url.UserPassword(proxyUser, "guess")} {
+		proxy, err := url.Parse(tab.proxy.url)
+		require.NoError(t, err)
+		proxy.User = user
+		stranger := &http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy), DisableKeepAlives: true}}
+		res, err := stranger.Get(s.URL + "/stranger")
+		require.NoError(t, err)
+		require.NoError(t, res.Body.Close())
+		assert.Equal(t, http.StatusProxyAuthRequired, res.StatusCode)
+		_, err = stranger.Get(strings.Replace(s.URL, "http", "https", 1)) //nolint:bodyclose // there is none
+		assert.ErrorContains(t, err, "Proxy Authentication Required")
+	}
+
+	assert.ErrorContains(t, tab.Navigate(deadline(t), s.URL+"/asks-as-proxy"), "a proxy's password")
+	require.NoError(t, tab.Navigate(deadline(t), s.URL+"/asks"))
+	assert.Equal(t, http.StatusUnauthorized, document(t, tab).Status)
+	assert.Empty(t, s.exchange(t, "/asks").RequestHeader.Get("Authorization"))
+}
+
+func TestADocumentsOwnHeadersAreSent(t *testing.T) {
+	bothWays(t, func(t *testing.T, options func(*site) Options) {
+		s := newSite(t, nil)
+		s.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+			_, _ = io.WriteString(w, r.Header.Get("X-Key")+" "+r.Header.Get("Accept-Language")+" "+r.Referer())
+		})
+		opts := options(s)
+		opts.Header = func(string) http.Header {
+			return http.Header{"X-Key": {"k"}, "Accept-Language": {"de"}, "Referer": {"https://other.test/a"}, "Connection": {"close"}}
+		}
+		assert.Equal(t, "k de https://other.test/a", string(document(t, open(t, shared, opts, s.URL)).Body))
+	})
 }
 
 func TestTransportServesPopupsAndWorkers(t *testing.T) {

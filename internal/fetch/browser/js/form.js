@@ -67,3 +67,29 @@ api.upload = (found, target, files) => {
   setFiles(el, files.map((f) => new File([Uint8Array.from(atob(f.Data ?? ""), (c) => c.charCodeAt(0))], f.Name, { type: f.Type })));
   notify(el, "input", "change");
 };
+
+const typable = "textarea, input:not([type]), " + ["text", "search", "url", "tel", "email", "password", "number"].map((t) => `input[type=${t}]`);
+
+// focusField reports whether anything has the focus. If nothing has, it first tries the first empty text field in view.
+api.focusField = () => {
+  const idle = () => !document.activeElement || document.activeElement === document.body;
+  const inView = (el) => visible(el) && el.getBoundingClientRect().top < innerHeight && el.getBoundingClientRect().bottom > 0;
+  if (idle()) {
+    const fields = matches(typable).filter((el) => inView(el) && !disabled(el) && !el.readOnly && !el.value);
+    // On a page with a sign-in form, that comes before a search box.
+    (fields.find((el) => el.form?.querySelector("input[type=password]")) ?? fields[0])?.focus();
+  }
+  return !idle();
+};
+
+// drawMenus makes a <select> that is used draw its menu in the page. The native menu is a
+// window of its own, which a picture of the page leaves out.
+api.drawMenus = () => {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("select:not([multiple]), ::picker(select) { appearance: base-select !important }");
+  const adopt = (e) => {
+    const root = e.composedPath().find((node) => node instanceof HTMLSelectElement)?.getRootNode();
+    if (root && !root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
+  };
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, adopt, true);
+};

@@ -1,6 +1,7 @@
 // What is read from, or done to, a whole document.
 
-api.document = () => {
+// document cuts the HTML just past limit, which is enough to show that it is too long.
+api.document = (limit) => {
   const shadows = roots().slice(1);
   const composed = new Set(); // the elements whose outerHTML would miss something
   for (const root of shadows) {
@@ -20,7 +21,7 @@ api.document = () => {
     return shell.slice(0, end) + inner + shell.slice(end);
   };
   const doctype = document.doctype ? `<!DOCTYPE ${document.doctype.name}>` : "";
-  return { url: location.href, html: (doctype + serialize(document.documentElement)).toWellFormed() };
+  return { url: location.href, html: (doctype + serialize(document.documentElement)).slice(0, limit + 1).toWellFormed() };
 };
 
 // changes counts the changes of content since it was first called.
