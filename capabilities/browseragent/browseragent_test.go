@@ -24,6 +24,7 @@ type request = browseragent.StartRequest
 var finish = move{"finish", "result", "done"}
 
 func TestFinishedTasksAreLearned(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	s, folder := newSite(t), learned.Folder(t.TempDir())
 	search := func(kind string) []move {
@@ -57,6 +58,7 @@ func TestFinishedTasksAreLearned(t *testing.T) {
 }
 
 func TestWritesWaitForAYes(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	s := newSite(t)
 	cart, order := move{"open", "url", s.URL + "/cart"}, move{"click", "target", "Continue"}
@@ -86,6 +88,7 @@ func TestWritesWaitForAYes(t *testing.T) {
 }
 
 func TestOtherHostsAreNotReached(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	s := newSite(t)
 	r := newRig(t, browseragent.Config{},
@@ -103,6 +106,7 @@ func TestOtherHostsAreNotReached(t *testing.T) {
 }
 
 func TestAPersonSignsIn(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	s := newSite(t)
 	r := newRig(t, browseragent.Config{}, move{"open", "url", s.URL + "/login"}, move{"fill", "target", "Password", "value", "a guess"}, finish)
@@ -143,6 +147,7 @@ func (m thinker) Chat(ctx context.Context, c chat.Request) (*chat.Reply, error) 
 }
 
 func TestLimits(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	r := newRig(t, browseragent.Config{MaxSteps: 2}, move{"finish", "result", "three"}, move{"finish", "result", `{"n": "3"}`},
 		move{"ask", "question", "How many?"}, move{"finish", "result", `{"n": 3}`})
@@ -159,6 +164,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestTasksBelongToTheirClient(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	model := make(thinker, 2)
 	r := newRig(t, browseragent.Config{Model: model, MaxOpen: 1, WatchURL: "https://app.example.com/watch/"})

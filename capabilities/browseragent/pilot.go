@@ -114,9 +114,8 @@ func (p *pilot) step(ctx context.Context) (finished *string, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	// It is shown each page before it acts again, so further calls are dropped.
-	calls := slices.Clone(reply.Calls[:min(1, len(reply.Calls))])
-	p.add(chat.Message{Role: chat.Assistant, Content: reply.Content, Calls: calls})
+	calls := slices.Clone(reply.Calls)
+	p.add(chat.Message{Role: chat.Assistant, Content: reply.Content, Calls: calls, Raw: reply.Raw})
 	if text := strings.TrimSpace(reply.Content); text != "" {
 		p.note(thinking, response.Clip(text, maxThought))
 	}
@@ -131,6 +130,9 @@ func (p *pilot) step(ctx context.Context) (finished *string, err error) {
 	outcome := slices.Concat(p.events, p.gate.takeNotes())
 	p.add(chat.Message{Role: chat.ToolResult, CallID: calls[0].ID, Content: strings.Join(outcome, "\n")})
 	p.events, p.pageAt = nil, len(p.messages)-1
+	for _, call := range calls[1:] { // the model is shown each page before it acts again
+		p.add(chat.Message{Role: chat.ToolResult, CallID: call.ID, Content: "Not done: only the first call of a step is made."})
+	}
 	return finished, err
 }
 

@@ -91,7 +91,11 @@ func visit(t *testing.T, client *bowmark.Client, link string) person {
 
 // clickLive clicks the picture of the live browser, at a point of its page.
 func (p person) clickLive(x, y float64) {
-	raw, err := p.Eval(p.t.Context(), `(async (s) => { await s.decode(); const b = s.getBoundingClientRect(); return [b.x, b.y, b.width / s.naturalWidth] })(document.getElementById("screen"))`)
+	raw, err := p.Eval(p.t.Context(), `(async (s) => {
+		await s.decode();
+		const b = s.getBoundingClientRect();
+		return [b.x, b.y, b.width / s.naturalWidth];
+	})(document.getElementById("screen"))`)
 	require.NoError(p.t, err)
 	var at [3]float64
 	require.NoError(p.t, json.Unmarshal(raw, &at))
@@ -117,6 +121,7 @@ func (p person) keepPicture(name string) {
 }
 
 func TestThePageInChromium(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	desk, client := newDesk(t)
 	succeeds := func(t *testing.T, p person, ref, url string) {
@@ -155,6 +160,32 @@ func TestThePageInChromium(t *testing.T) {
 		require.NoError(t, p.Fill(ctx, "[name=password]", club.Password))
 		require.NoError(t, p.Press(ctx, "Enter"))
 		succeeds(t, p, ref, url)
+	})
+
+	t.Run("typing at once, and choosing from a menu", func(t *testing.T) {
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = w.Write([]byte(`<!doctype html><meta charset=utf-8><style>option { height: 60px; color: red; background: red }</style>
+				<input type=search><form action=/in><h1>Sign in</h1><input name=user><input type=password>
+				<select name=realm onchange="form.submit()" style="position:fixed;left:0;top:200px;width:300px;height:40px;appearance:none">
+				<option>staff<option>guests<option>partners</select></form>`))
+		}))
+		t.Cleanup(site.Close)
+		p, _, _ := handOver(t, desk, client, site.URL)
+		for _, key := range []string{"a", "é", "B"} {
+			require.NoError(t, p.Press(t.Context(), key))
+		}
+		p.clickLive(100, 220)
+		p.until(`((view) => {
+			view.drawImage(document.getElementById("screen"), -250, -330);
+			const [red, green] = view.getImageData(0, 0, 1, 1).data;
+			return red > 200 && green < 60;
+		})(new OffscreenCanvas(1, 1).getContext("2d"))`)
+		p.keepPicture("menu")
+		p.clickLive(100, 330)
+		p.until(`document.getElementById("address").value.includes("/in?")`)
+		address, err := p.Eval(t.Context(), `document.getElementById("address").value`)
+		require.NoError(t, err)
+		assert.Contains(t, string(address), "user=a%C3%A9B&realm=guests")
 	})
 
 	t.Run("passing a puzzle", func(t *testing.T) {

@@ -32,6 +32,9 @@ type Config struct {
 	Model   string
 	// Key is sent as a bearer token, if there is one.
 	Key string `json:"-"`
+	// Extra is a JSON object whose fields are added to every request, such as
+	// `{"reasoning_effort": "low"}`.
+	Extra string
 	// Transport is [http.DefaultTransport] by default. The operator chooses the
 	// endpoint, so the address guard does not apply to it.
 	Transport http.RoundTripper
@@ -40,6 +43,7 @@ type Config struct {
 // Client asks one model. It is safe for concurrent use.
 type Client struct {
 	cfg      Config
+	extra    object
 	endpoint *url.URL
 	http     *http.Client
 }
@@ -53,9 +57,13 @@ func New(cfg Config) (*Client, error) {
 	if cfg.Model == "" {
 		return nil, fault.Argument("Model", "want the name by which %s knows the model", base.Host)
 	}
+	extra, err := parseExtra(cfg.Extra)
+	if err != nil {
+		return nil, err
+	}
 	base.Path, base.RawPath = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/chat/completions")+"/chat/completions", ""
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse } // the prompt goes to one place
-	return &Client{cfg: cfg, endpoint: base, http: &http.Client{Transport: cfg.Transport, CheckRedirect: stay}}, nil
+	return &Client{cfg: cfg, extra: extra, endpoint: base, http: &http.Client{Transport: cfg.Transport, CheckRedirect: stay}}, nil
 }
 
 // Name returns the name of the model.
@@ -81,7 +89,7 @@ func (c *Client) Chat(ctx context.Context, req Request) (*Reply, error) {
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	body, err := encode(c.cfg.Model, req)
+	body, err := encode(c.cfg.Model, c.extra, req)
 	if err != nil {
 		return nil, fault.New(fault.BadArgument, "the conversation cannot be written as JSON: %w", err)
 	}
@@ -90,10 +98,11 @@ func (c *Client) Chat(ctx context.Context, req Request) (*Reply, error) {
 	case err != nil && ctx.Err() != nil:
 		return nil, fault.From(ctx.Err())
 	case err != nil:
-		return nil, fault.New(fault.Unreachable, "no whole answer from the model at %s (%w); check its URL, and that it is running", c.endpoint.Host, err)
+		return nil, fault.New(fault.Unreachable,
+			"no whole answer from the model at %s (%w); check its URL, and that it is running", c.endpoint.Host, err)
 	case len(answer) > maxAnswer:
 		return nil, fault.New(fault.TooLarge, "the model at %s answered with more than %d bytes", c.endpoint.Host, maxAnswer)
-	case res.StatusCode != http.StatusOK || gjson.GetBytes(answer, "error.message").Exists():
+	case res.StatusCode != http.StatusOK || errorIn(answer).Get("error.message").Exists():
 		return nil, c.refusal(res, answer)
 	}
 	return decode(answer)
@@ -120,8 +129,18 @@ func (c *Client) post(ctx context.Context, body []byte) (*http.Response, []byte,
 	return res, answer, err
 }
 
+// errorIn returns the object in which an answer would tell of an error. Gemini wraps it in an array.
+func errorIn(answer []byte) gjson.Result {
+	doc := gjson.ParseBytes(answer)
+	if doc.IsArray() {
+		return doc.Get("0")
+	}
+	return doc
+}
+
 func (c *Client) refusal(res *http.Response, answer []byte) error {
-	said := cmp.Or(gjson.GetBytes(answer, "error.message").Str, gjson.GetBytes(answer, "error").Str, http.StatusText(res.StatusCode))
+	doc := errorIn(answer)
+	said := cmp.Or(doc.Get("error.message").Str, doc.Get("error").Str, doc.Get("message").Str, doc.Get("detail").Str, http.StatusText(res.StatusCode))
 	if c.cfg.Key != "" {
 		said = strings.ReplaceAll(said, c.cfg.Key, "[key]")
 	}
@@ -158,6 +177,10 @@ type Message struct {
 	Calls []ToolCall
 	// CallID is the call that a ToolResult message answers.
 	CallID string
+	// Raw is the message as the model sent it, as JSON. It goes back with the message,
+	// since some models refuse to go on without their own fields, such as Gemini's
+	// extra_content and DeepSeek's reasoning_content. Changes to Content and Calls apply over it.
+	Raw string
 }
 
 // Tool is something that the model may call.

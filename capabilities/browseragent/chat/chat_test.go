@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -45,9 +46,47 @@ func TestChat(t *testing.T) {
 		Tools: []chat.Tool{{Name: "look", Parameters: json.RawMessage(`{"type": "object"}`)}},
 	})
 	require.NoError(t, err)
+	reply.Raw = ""
 	assert.Equal(t, &chat.Reply{InputTokens: 7, OutputTokens: 3, Message: chat.Message{Role: chat.Assistant, Calls: []chat.ToolCall{
 		{ID: "2", Name: "look", Arguments: `{"at":1}`}, {ID: "call_1", Name: "look", Arguments: `{"at":2}`},
 	}}}, reply)
+}
+
+func TestMessagesGoBackAsTheyCame(t *testing.T) {
+	const (
+		first = `{"id": "a", "type": "function", "function": {"name": "look", "arguments": "{}"},
+			"extra_content": {"google": {"thought_signature": "c2ln"}}}`
+		second   = `{"id": "b", "type": "function", "function": {"name": "look", "arguments": "{}"}}`
+		gemini   = `{"role": "assistant", "tool_calls": [` + first + `, ` + second + `]}`
+		deepseek = `{"role": "assistant", "content": "hm", "reasoning_content": "First look.", "tool_calls": [` + second + `]}`
+	)
+	for name, tc := range map[string]struct {
+		came, want string
+		change     func(*chat.Message)
+	}{
+		"Gemini":         {came: gemini, want: gemini},
+		"DeepSeek":       {came: deepseek, want: deepseek},
+		"a call dropped": {gemini, `{"role": "assistant", "tool_calls": [` + first + `]}`, func(m *chat.Message) { m.Calls = m.Calls[:1] }},
+		"text changed":   {deepseek, strings.Replace(deepseek, "hm", "[hidden]", 1), func(m *chat.Message) { m.Content = "[hidden]" }},
+		"nothing said":   {came: `{"content": null, "tool_calls": [], "n": 1}`, want: `{"role": "assistant", "content": "", "n": 1}`},
+	} {
+		var sent []byte
+		endpoint := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			sent, _ = io.ReadAll(r.Body)
+			_, _ = io.WriteString(w, `{"choices": [{"message": `+tc.came+`}]}`)
+		})
+		const extra = `"reasoning_effort": "low", "thinking": {"type": "enabled"}`
+		c, err := chat.New(chat.Config{BaseURL: "https://model.test", Model: "m", Extra: "{" + extra + "}", Transport: testkit.Transport(endpoint)})
+		require.NoError(t, err)
+		reply, err := c.Chat(t.Context(), chat.Request{})
+		require.NoError(t, err)
+		if tc.change != nil {
+			tc.change(&reply.Message)
+		}
+		_, err = c.Chat(t.Context(), chat.Request{Messages: []chat.Message{reply.Message}})
+		require.NoError(t, err)
+		assert.JSONEq(t, `{"model": "m", `+extra+`, "messages": [`+tc.want+`]}`, string(sent), name)
+	}
 }
 
 func TestFailures(t *testing.T) {
@@ -58,6 +97,8 @@ func TestFailures(t *testing.T) {
 		says   string
 	}{
 		{401, `{"error": {"message": "bad key sk-secret"}}`, fault.Blocked, "bad key [key]"},
+		{400, `[{"error": {"code": 400, "message": "missing a thought_signature"}}]`, fault.Unsupported, "missing a thought_signature"},
+		{200, `[{"error": {"message": "overloaded"}}]`, fault.Unreachable, "overloaded"},
 		{429, ``, fault.RateLimited, "try again later"},
 		{404, `{"error": "no such model"}`, fault.Unsupported, "no such model"},
 		{503, `<html>`, fault.Unreachable, "503"},
@@ -80,7 +121,13 @@ func TestFailures(t *testing.T) {
 }
 
 func TestBadConfig(t *testing.T) {
-	for field, cfg := range map[string]chat.Config{"BaseURL": {BaseURL: "localhost:11434", Model: "m"}, "Model": {BaseURL: "http://localhost"}} {
+	for cfg, field := range map[chat.Config]string{
+		{BaseURL: "localhost:11434", Model: "m"}:                                 "BaseURL",
+		{BaseURL: "http://localhost"}:                                            "Model",
+		{BaseURL: "http://localhost", Model: "m", Extra: "reasoning_effort=low"}: "Extra",
+		{BaseURL: "http://localhost", Model: "m", Extra: `["low"]`}:              "Extra",
+		{BaseURL: "http://localhost", Model: "m", Extra: `{"stream": true}`}:     "Extra",
+	} {
 		_, err := chat.New(cfg)
 		assert.Equal(t, field, fault.From(err).Field)
 	}

@@ -95,6 +95,7 @@ a | b
 }
 
 func TestFormIsSentWhole(t *testing.T) {
+	testkit.Slow(t)
 	bothWays(t, func(t *testing.T, options func(*site) Options) {
 		s := newSite(t, map[string]string{"/": formPage, "/sent": "<p id=thanks>"})
 		tab, ctx := open(t, shared, s.recording(options(s)), s.URL), deadline(t)
@@ -128,6 +129,7 @@ func TestFormIsSentWhole(t *testing.T) {
 }
 
 func TestBadActions(t *testing.T) {
+	testkit.Slow(t)
 	s := newSite(t, map[string]string{"/": formPage})
 	tab, ctx := open(t, shared, s.proxied(), s.URL), deadline(t)
 	_, thrown := tab.Eval(ctx, `throw new TypeError("oops")`)
@@ -155,6 +157,7 @@ func TestBadActions(t *testing.T) {
 }
 
 func TestFramesAndPopups(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	s := newSite(t, map[string]string{
 		"shop.test/":      `<div style="height:2000px"></div><iframe src="https://pay.test/" style="margin:90px"></iframe><a href=/popup target=_blank>More</a>`,
@@ -202,6 +205,7 @@ func TestClickWaitsForWhatItCanHit(t *testing.T) {
 }
 
 func TestAPersonDrivesTheLiveView(t *testing.T) {
+	testkit.Slow(t)
 	s := newSite(t, map[string]string{"/": `<form action=/sent><input type=password name=pw style="position:fixed;left:0;top:0;width:200px;height:50px">
 		<select name=size><option>s<option>l</select><button>Go</button></form>`, "/sent": "<p id=thanks>"})
 	inputs := make(chan Input, 16)

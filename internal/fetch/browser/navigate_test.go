@@ -45,6 +45,7 @@ func TestDocumentIsTheLiveDOM(t *testing.T) {
 }
 
 func TestAnswersThatAreNotPages(t *testing.T) {
+	testkit.Slow(t)
 	bothWays(t, func(t *testing.T, options func(*site) Options) {
 		s := newSite(t, nil)
 		tab := open(t, shared, options(s), "")
@@ -85,6 +86,7 @@ func TestAnswersThatAreNotPages(t *testing.T) {
 }
 
 func TestNavigationFailures(t *testing.T) {
+	testkit.Slow(t)
 	bothWays(t, func(t *testing.T, options func(*site) Options) {
 		s := newSite(t, map[string]string{
 			"/big":    strings.Repeat("x", 2000),

@@ -17,6 +17,7 @@ import (
 )
 
 func TestTheBrowserDiesWithItsParent(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	const asParent = "BOWMARK_TEST_PARENT"
 	if os.Getenv(asParent) != "" {

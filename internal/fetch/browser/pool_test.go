@@ -44,6 +44,7 @@ func privateTemp(t *testing.T) (profiles func() []string) {
 }
 
 func TestTheRodFlagChangesNothing(t *testing.T) {
+	testkit.Slow(t)
 	s := newSite(t, map[string]string{"/": "<button>Go</button>"})
 	defaults.ResetWith("trace,slow=1h,url=ws://refused.invalid,bin=missing")
 	defer defaults.Reset()
@@ -86,6 +87,7 @@ func TestNoBrowser(t *testing.T) {
 }
 
 func TestBoundRecycleAndClose(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	profiles := privateTemp(t)
 	t.Setenv("HOME", "")
@@ -115,6 +117,7 @@ func TestBoundRecycleAndClose(t *testing.T) {
 }
 
 func TestCrashRestartAndIdle(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	profiles := privateTemp(t)
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
@@ -137,6 +140,7 @@ func TestCrashRestartAndIdle(t *testing.T) {
 }
 
 func TestStateOutlivesTheWindow(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	tab := open(t, shared, offline, "https://shop.test/")
 	eval(t, tab, `document.cookie = "a=1"; localStorage.b = "2"`)
@@ -151,6 +155,7 @@ func TestStateOutlivesTheWindow(t *testing.T) {
 }
 
 func TestRemoteBrowser(t *testing.T) {
+	testkit.Slow(t)
 	s := newSite(t, map[string]string{"/": "<p>remote"})
 	path, err := find("")
 	require.NoError(t, err)

@@ -25,6 +25,7 @@ import (
 )
 
 func TestExchanges(t *testing.T) {
+	testkit.Slow(t)
 	bothWays(t, func(t *testing.T, options func(*site) Options) {
 		s := newSite(t, map[string]string{
 			"/": `<img src=/a.png><script>
@@ -70,6 +71,7 @@ func TestExchanges(t *testing.T) {
 }
 
 func TestALostAnswerIsNotRequestedAgain(t *testing.T) {
+	testkit.Slow(t)
 	bothWays(t, func(t *testing.T, options func(*site) Options) {
 		s := newSite(t, map[string]string{"/": ""})
 		var writes atomic.Int32
@@ -93,6 +95,7 @@ func greet(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestNothingGoesRoundTheGuard(t *testing.T) {
+	testkit.Slow(t)
 	private := newSite(t, nil)
 	private.HandleFunc("/", func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was reached", r.URL) })
 	udp, err := net.ListenPacket("udp", "127.0.0.1:0")
@@ -155,6 +158,7 @@ func TestTheProxyServesOnlyItsTab(t *testing.T) {
 }
 
 func TestADocumentsOwnHeadersAreSent(t *testing.T) {
+	testkit.Slow(t)
 	bothWays(t, func(t *testing.T, options func(*site) Options) {
 		s := newSite(t, nil)
 		s.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -169,6 +173,7 @@ func TestADocumentsOwnHeadersAreSent(t *testing.T) {
 }
 
 func TestTransportServesPopupsAndWorkers(t *testing.T) {
+	testkit.Slow(t)
 	s := newSite(t, map[string]string{
 		"shop.test/":           `<script>new Worker("/worker.js"); new SharedWorker("/shared.js"); navigator.serviceWorker.register("/service.js")</script>`,
 		"shop.test/worker.js":  `fetch("/from-worker")`,
@@ -192,6 +197,7 @@ func TestTransportServesPopupsAndWorkers(t *testing.T) {
 }
 
 func TestStateIsCarriedAndNotShared(t *testing.T) {
+	testkit.Slow(t)
 	s := newSite(t, map[string]string{"/": "<p>page"})
 	cookies := []*http.Cookie{
 		{Name: "domain", Value: "1", Domain: ".shop.test", Path: "/", Expires: time.Now().Add(time.Hour).Truncate(time.Second)},
@@ -236,12 +242,14 @@ func TestSettleWaitsForAnswersButNotForPolling(t *testing.T) {
 }
 
 func TestAPanicInTheTransportFailsOnlyTheTab(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	tab := open(t, shared, Options{Transport: testkit.RoundTripFunc(func(*http.Request) (*http.Response, error) { panic("oops") })}, "")
 	assert.Equal(t, fault.Internal, fault.CodeOf(tab.Navigate(deadline(t), "https://shop.test/")))
 }
 
 func TestATabSurvivesAnAbandonedNavigation(t *testing.T) {
+	testkit.Slow(t)
 	s := newSite(t, map[string]string{"/": "<p>here"})
 	ctx, cancel := context.WithCancel(deadline(t))
 	s.HandleFunc("/slow", func(_ http.ResponseWriter, r *http.Request) {

@@ -114,6 +114,8 @@ type event struct {
 	Key   *browser.KeyEvent
 	// Text was pasted or composed, and Go was typed as an address.
 	Text, Go string
+	// Focus comes before the typing of a person who has not clicked in this page.
+	Focus bool
 }
 
 func (v *View) input(r *http.Request) error {
@@ -131,6 +133,8 @@ func (v *View) input(r *http.Request) error {
 		case err != nil:
 		case e.Mouse != nil:
 			err = tab.Mouse(ctx, *e.Mouse)
+		case e.Focus:
+			err = tab.FocusField(ctx)
 		case e.Key != nil:
 			_ = tab.Key(ctx, *e.Key) // a key that the tab does not know must not lose the rest
 		case e.Text != "":

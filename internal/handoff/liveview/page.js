@@ -38,9 +38,14 @@ const live = (() => {
       type, modifiers: modifiers(e), clicks: e.detail, deltaX: e.deltaX, deltaY: e.deltaY,
       x: (e.clientX - box.left) * size.width / box.width,
       y: (e.clientY - box.top) * size.height / box.height,
-      button: type === "down" || type === "up" ? ["left", "middle", "right"][e.button] : e.buttons & 1 ? "left" : "",
+      button: ["left", "middle", "right"][e.button],
     } });
   }
+
+  // Until the person clicks or tabs in a page, what they type goes to its first field.
+  let aimedAt = null;
+  const aimed = () => { aimedAt = size?.url; };
+  const aim = () => aimedAt === size?.url || send({ focus: true });
 
   let escaped = false;
   function key(e) {
@@ -52,18 +57,21 @@ const live = (() => {
     const altGraph = e.getModifierState("AltGraph") || (e.altKey && e.key.length === 1);
     if (pasted || altGraph || e.isComposing || ["Dead", "Process", "Unidentified"].includes(e.key)) return;
     e.preventDefault();
+    if (e.key === "Tab") aimed();
+    else if (!up && /^\S$/u.test(e.key)) aim();
     send({ key: { key: e.key, up, modifiers: modifiers(e) } });
   }
 
   function typed(e) {
     if (e.isComposing || keys.value === "") return;
+    aim();
     send({ text: keys.value });
     keys.value = "";
   }
 
   function listen() {
     let held = false;
-    screen.onmousedown = (e) => { e.preventDefault(); keys.focus({ preventScroll: true }); held = true; mouse("down", e); };
+    screen.onmousedown = (e) => { e.preventDefault(); keys.focus({ preventScroll: true }); held = true; aimed(); mouse("down", e); };
     onmouseup = (e) => { if (held) mouse("up", e); held = false; };
     onmousemove = (e) => { if (held || e.target === screen) mouse("move", e); };
     screen.oncontextmenu = (e) => e.preventDefault();
@@ -71,6 +79,14 @@ const live = (() => {
     keys.onkeydown = keys.onkeyup = key;
     keys.oninput = typed;
     keys.addEventListener("compositionend", typed);
+    // A key that is pressed on nothing of this page's own is meant for the browser.
+    const takeKeys = () => document.activeElement === document.body && keys.focus({ preventScroll: true });
+    addEventListener("keydown", (e) => {
+      if (e.target !== document.body || e.key === "Tab") return;
+      takeKeys();
+      key(e);
+    });
+    takeKeys();
     address.onkeydown = (e) => {
       if (e.key !== "Enter") return;
       send({ go: address.value.includes("://") ? address.value : `https://${address.value}` });
