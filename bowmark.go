@@ -153,8 +153,8 @@ func (c *Client) Now() time.Time { return c.cfg.Now() }
 // binding is where the calls under a context go.
 type binding struct {
 	client  *Client
-	session *Session // or nil
-	account *account // of the running function, or nil
+	session *Session        // or nil
+	account *signin.Account // of the running function, or nil
 }
 
 // carried is what a context holds under clientKey: where its calls go, and where their steps are recorded.

@@ -14,6 +14,7 @@ import (
 	"github.com/bowmark/bowmark/internal/base/deep"
 	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/core/share"
+	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -39,7 +40,8 @@ func (f *Func[Req, Res]) call(ctx context.Context, req Req, notes []string, unde
 			return undecoded
 		}
 		var err error
-		if res, err = f.dispatch(ctx, b, req, step); res != nil {
+		res, err = f.dispatch(ctx, b, req, step)
+		if res != nil {
 			step.Warnings, step.Rows = slices.Clone(*f.warningsOf(res, &step.Warnings)), f.rowsOf(res)
 		}
 		return err
@@ -52,8 +54,8 @@ func (f *Func[Req, Res]) call(ctx context.Context, req Req, notes []string, unde
 
 // answer is what one run of a function gave.
 type answer[Res any] struct {
-	res      *Res
-	warnings []Warning
+	Result   *Res
+	Warnings []Warning
 }
 
 // dispatch checks the request and has it answered.
@@ -98,15 +100,7 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 		c.recordHealth(ctx, f.def.Path, start, meter, err)
 		return res, err
 	}
-	var res *Res
-	err := errand{
-		b: b, path: f.def.Path, origin: f.def.Unit.Origin, site: f.def.Unit.SignIn, pace: f.def.Unit.Pace, nested: step.Parent != "",
-		attempt: func(ctx context.Context, b binding) (err error) {
-			res, err = f.runLocal(ctx, b, req, step)
-			return err
-		},
-	}.run(ctx)
-	return res, err
+	return f.runWithLogin(ctx, b, req, step)
 }
 
 // runLocal has req answered in this process, once.
@@ -116,7 +110,7 @@ func (f *Func[Req, Res]) runLocal(ctx context.Context, b binding, req Req, step 
 	if f.site != "" && !f.def.Writes {
 		out = share.Do(ctx, c.reads, f.shareKey(b, &req), func(ctx context.Context) (answer[Res], bool, error) {
 			a, err := f.run(ctx, b, req)
-			return a, !slices.ContainsFunc(a.warnings, func(w Warning) bool { return w.Code == CodeIncomplete }), err
+			return a, !slices.ContainsFunc(a.Warnings, func(w Warning) bool { return w.Code == CodeIncomplete }), err
 		})
 	} else {
 		// These are waited for: a write must say how it ended, and a capability
@@ -124,14 +118,14 @@ func (f *Func[Req, Res]) runLocal(ctx context.Context, b binding, req Req, step 
 		out.Meter = new(callctx.Meter)
 		out.Value, out.Err = f.run(callctx.WithMeter(ctx, out.Meter), b, req)
 	}
-	step.Rung, step.Shared, step.Warnings = reach.Rung(out.Meter.Rung()), out.Joined, slices.Clone(out.Value.warnings)
+	step.Rung, step.Shared, step.Warnings = reach.Rung(out.Meter.Rung()), out.Joined, slices.Clone(out.Value.Warnings)
 	if !out.Cached && (b.account == nil || CodeOf(out.Err) != CodeNeedsUser) { // one login's trouble is not the site's
 		c.recordHealth(ctx, f.def.Path, start, out.Meter, out.Err)
 	}
 	if out.Shared {
-		return deep.Copy(out.Value.res), out.Err
+		return deep.Copy(out.Value.Result), out.Err
 	}
-	return out.Value.res, out.Err
+	return out.Value.Result, out.Err
 }
 
 // shareKey names the reads that are identical to this one, or is empty.
@@ -151,15 +145,15 @@ func (f *Func[Req, Res]) run(ctx context.Context, b binding, req Req) (a answer[
 	call := &Call{client: b.client, site: f.site, writes: f.def.Writes, pace: f.def.Unit.Pace, account: b.account}
 	switch {
 	case b.account != nil:
-		call.visit = b.account.visit
+		call.visit = b.account.Visit
 	case b.session != nil:
 		call.visit = b.session.visit
 	default:
 		call.visit = b.client.reach.NewVisit()
 	}
-	ctx, watch := b.watch(ctx, f.def.Unit.SignIn, f.def.Writes)
+	ctx, watch := signin.Watch(ctx, b.account, f.def.Unit.SignIn.site(), f.def.Writes)
 	if watch != nil {
-		defer func() { a, err = released(watch, b.account, a, err) }()
+		defer func() { a, err = signin.Redact(watch, b.account, a, err) }()
 	}
 	defer func() {
 		if p := recover(); p != nil {
@@ -172,15 +166,16 @@ func (f *Func[Req, Res]) run(ctx context.Context, b binding, req Req) (a answer[
 	// The binding is pinned, so that nested calls keep to the client that this
 	// one found, whatever becomes of the default.
 	ctx = b.bind(call.visit.Bind(ctx))
-	if a.res, err = f.def.Run(ctx, call, req); a.res == nil {
+	a.Result, err = f.def.Run(ctx, call, req)
+	if a.Result == nil {
 		return a, cmp.Or(err, errNoResult)
 	}
 	call.mu.Lock()
 	defer call.mu.Unlock()
-	warnings := f.warningsOf(a.res, &a.warnings)
+	warnings := f.warningsOf(a.Result, &a.Warnings)
 	*warnings = slices.Concat(*warnings, call.warnings)
-	a.warnings = *warnings
-	deep.FillLists(a.res)
+	a.Warnings = *warnings
+	deep.FillLists(a.Result)
 	return a, err
 }
 
@@ -211,7 +206,7 @@ type Call struct {
 	site    string
 	writes  bool
 	pace    reach.Pace
-	account *account // or nil
+	account *signin.Account // or nil
 
 	mu       sync.Mutex
 	warnings []Warning

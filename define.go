@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/core/argcodec"
+	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/reach"
 )
 
@@ -218,7 +219,7 @@ func (f *Func[Req, Res]) ExampleArgs(today Date) []json.RawMessage {
 // result as the wire has it. A null or missing argument is an omitted one. A
 // last argument {"connection": NAME} is as [WithLogin].
 func (f *Func[Req, Res]) CallJSON(ctx context.Context, args ...json.RawMessage) (json.RawMessage, error) {
-	args, login, badLogin := takeLogin(args, func(key string) bool { _, ok := f.requestField(key); return ok })
+	args, login, badLogin := signin.TakeLogin(args, func(key string) bool { _, ok := f.requestField(key); return ok })
 	if login != "" {
 		ctx = WithLogin(ctx, login)
 	}

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/base/deep"
-	"github.com/bowmark/bowmark/internal/core/argcodec"
 	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -111,7 +111,7 @@ func hostedWarnings(a *hosted.Answer, inResult []Warning) []Warning {
 
 // runHosted has the service answer req.
 func (f *Func[Req, Res]) runHosted(ctx context.Context, b binding, req Req, step *Step) (*Res, error) {
-	ignored, err := oursAlone(reflect.ValueOf(req))
+	ignored, err := hosted.IgnoredFields(reflect.ValueOf(req))
 	if err != nil {
 		return nil, err
 	}
@@ -119,18 +119,21 @@ func (f *Func[Req, Res]) runHosted(ctx context.Context, b binding, req Req, step
 	if err != nil {
 		return nil, err
 	}
-	args = f.withConnection(args, b.loginName(ctx))
+	args = signin.AddLogin(args, b.loginName(ctx), len(f.def.Args), f.connection != nil)
 	a, err := b.send(ctx, hosted.Invocation{Path: f.def.Path, Args: args, Read: !f.def.Writes}, step)
 	if err != nil {
 		return nil, err
 	}
-	res, err := f.decodeHosted(a.Result)
+	res, err := hosted.DecodeResult(f.codec, a.Result, hosted.Shape{
+		Path: f.def.Path, Bare: f.def.Bare != "", Rows: f.rows, MayFail: f.def.Failure != nil,
+	})
 	if err != nil {
 		return nil, err
 	}
 
 	warnings := f.warningsOf(res, &step.Warnings)
-	if *warnings = hostedWarnings(a, *warnings); !a.Ours {
+	*warnings = hostedWarnings(a, *warnings)
+	if !a.Ours {
 		for _, key := range ignored {
 			*warnings = append(*warnings, Warning{Code: CodeNotApplied, Message: key + " was not applied: hosted Bowmark has no such option"})
 		}
@@ -143,47 +146,6 @@ func (f *Func[Req, Res]) runHosted(ctx context.Context, b binding, req Req, step
 		return res, a.Failure
 	}
 	return res, f.def.Failure(res)
-}
-
-// decodeHosted reads a result. One that lacks its rows is not an empty one.
-func (f *Func[Req, Res]) decodeHosted(raw json.RawMessage) (*Res, error) {
-	res, err := f.codec.DecodeResult(raw)
-	if err != nil {
-		return nil, fault.New(hosted.BadResponse, "the service's result for %s has an unknown shape: %w", f.def.Path, err)
-	}
-	var given map[string]json.RawMessage
-	isObject := json.Unmarshal(raw, &given) == nil
-	fields := argcodec.Fields(reflect.TypeFor[Res]())
-	lacking := f.def.Bare == "" && isObject && len(given) == 0 && len(fields) > 0
-	if f.rows != nil && f.def.Failure == nil && reflect.ValueOf(res).Elem().FieldByIndex(f.rows).IsNil() {
-		// Our results have lists that hosted Bowmark's lack, so the rows count as
-		// missing only if no other field came either, or the result is the rows.
-		lacking = !slices.ContainsFunc(fields, func(field argcodec.Field) bool {
-			return field.Key != "warnings" && field.Key != "" && given[field.Key] != nil && string(given[field.Key]) != "null"
-		})
-	}
-	if lacking {
-		return nil, fault.New(hosted.BadResponse, "the service's result for %s lacks its data: %.100s", f.def.Path, raw)
-	}
-	return res, nil
-}
-
-// oursAlone names the fields set in req that only `bowmark serve` honours. A
-// field that cannot travel at all is an error.
-func oursAlone(req reflect.Value) (keys []string, err error) {
-	for _, field := range argcodec.Fields(req.Type()) {
-		v, err := req.FieldByIndexErr(field.Index)
-		switch {
-		case err != nil || v.IsZero() || (v.Kind() == reflect.Slice && v.Len() == 0):
-		case field.Key == "":
-			e := fault.New(fault.Unsupported, "%s cannot be sent to a hosted service; leave it out, or use an in-process client", field.Name)
-			e.Field = field.Name
-			return nil, e
-		case field.Tag.Get("hosted") == "no":
-			keys = append(keys, field.Key)
-		}
-	}
-	return keys, nil
 }
 
 // CallHosted calls any function of the service by its path, such as
@@ -216,12 +178,9 @@ func (b binding) callHosted(ctx context.Context, step *Step, args []any, into an
 	if err := b.client.needService("CallHosted"); err != nil {
 		return err
 	}
-	in := hosted.Invocation{Path: step.Path, Args: make([]json.RawMessage, len(args))}
-	for i, arg := range args {
-		var err error
-		if in.Args[i], err = json.Marshal(arg); err != nil {
-			return fault.Argument(fmt.Sprintf("argument %d", i+1), "cannot be written as JSON: %w", err)
-		}
+	in, err := hosted.NewInvocation(step.Path, args)
+	if err != nil {
+		return err
 	}
 	a, err := b.send(ctx, in, step)
 	if err != nil {

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // maxKept bounds the values that one client keeps for its functions.
@@ -15,7 +15,8 @@ const maxKept = 256
 // and asks to be fetched seldom, such as a public key or a daily table. Calls of
 // every session see it, so it must never hold anything of one user's.
 func (c *Call) Keep(key, value string, ttl time.Duration) {
-	if key = c.site + " " + key; ttl > 0 {
+	key = c.site + " " + key
+	if ttl > 0 {
 		c.client.kept.cache().Add(key, keptValue{value, time.Now().Add(ttl)})
 	} else {
 		c.client.kept.cache().Remove(key)

@@ -119,5 +119,15 @@ func (c *Call) Login() (Login, error) {
 	if c.account == nil {
 		return Login{}, fault.New(fault.NeedsUser, "the call has no login")
 	}
-	return c.account.login, nil
+	return c.account.Login, nil
+}
+
+// SignInCode returns a one-time code for a sign-in: the login's TOTP code if it has
+// that key, and else the one that [Config.SignInCode] gives. Call it after the
+// request that makes the site send one.
+func (c *Call) SignInCode(ctx context.Context) (code string, err error) {
+	if _, err := c.Login(); err != nil {
+		return "", err
+	}
+	return c.account.Code(ctx, c.client.cfg.SignInCode)
 }

@@ -1,5 +1,5 @@
-// Package signin keeps logins and their sessions in a secret store, and decides
-// when one of them signs in.
+// Package signin keeps logins and their sessions in a secret store, decides when a call signs in, and keeps
+// the secrets out of what the call returns.
 package signin
 
 import (
