@@ -121,10 +121,11 @@ func TestTraceLogAndInterceptor(t *testing.T) {
 			return err
 		},
 	}, says("tea"))
-	outer := bowmark.Define(definition{Path: "shopping.find", Run: func(ctx context.Context, call *bowmark.Call, req request) (*result, error) {
-		call.Warn(bowmark.CodeIncomplete, "only %d shop", 1)
-		return shop.Call(ctx, req)
-	}})
+	outer := bowmark.Define(definition{Path: "shopping.find",
+		Run: func(ctx context.Context, call *bowmark.Call, req request) (*result, error) {
+			call.Warn(bowmark.CodeIncomplete, "only %d shop", 1)
+			return shop.Call(ctx, req)
+		}})
 
 	ctx, trace := bowmark.WithTrace(c.Bind(t.Context()))
 	res, err := outer.Call(ctx, request{Query: "private-words"})
@@ -150,7 +151,8 @@ func TestEveryFailureIsAnError(t *testing.T) {
 		bowmark.CodeUnknown:  func() (*result, error) { return nil, cause },
 		bowmark.CodeCanceled: func() (*result, error) { return nil, context.Canceled },
 	} {
-		f := bowmark.Define(definition{Path: "providers.mine.get", Run: func(context.Context, *bowmark.Call, request) (*result, error) { return run() }})
+		f := bowmark.Define(definition{Path: "providers.mine.get",
+			Run: func(context.Context, *bowmark.Call, request) (*result, error) { return run() }})
 		_, err := f.Call(newClient(t, bowmark.Config{}, nil).Bind(t.Context()), request{})
 		e, ok := errors.AsType[*bowmark.Error](err)
 		require.True(t, ok)

@@ -180,7 +180,8 @@ func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
 		switch t := field.Type; {
 		case t == reflect.TypeFor[[]Warning]():
 			f.warnings = field.Index
-		case f.rows == nil && !field.Optional && t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.String && t.Elem().Kind() != reflect.Uint8:
+		case f.rows == nil && !field.Optional && t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.String &&
+			t.Elem().Kind() != reflect.Uint8:
 			f.rows = field.Index
 		}
 	}

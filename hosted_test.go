@@ -76,9 +76,12 @@ func TestHostedResults(t *testing.T) {
 	}{
 		{name: "rows", envelope: `{"ok":true,"result":{"teas":[1],"warnings":[],"new":1}}`, teas: []int{1}},
 		{name: "no rows", envelope: `{"ok":true,"result":{"teas":[]}}`, teas: []int{}},
-		{name: "its warning", envelope: `{"ok":true,"status":"partial","result":{"teas":[1],"warnings":["a shop was late"]}}`, teas: []int{1}, warning: bowmark.CodeUnknown},
-		{name: "partial bare array", fn: bare, envelope: `{"ok":true,"status":"partial","result":[1],"incomplete":{"summary":"thin"}}`, teas: []int{1}, warning: bowmark.CodeIncomplete},
-		{name: "field that it ignores", req: teaRequest{Organic: true}, envelope: `{"ok":true,"result":{"teas":[1]}}`, teas: []int{1}, warning: bowmark.CodeNotApplied},
+		{name: "its warning", envelope: `{"ok":true,"status":"partial","result":{"teas":[1],"warnings":["a shop was late"]}}`, teas: []int{1},
+			warning: bowmark.CodeUnknown},
+		{name: "partial bare array", fn: bare, envelope: `{"ok":true,"status":"partial","result":[1],"incomplete":{"summary":"thin"}}`,
+			teas: []int{1}, warning: bowmark.CodeIncomplete},
+		{name: "field that it ignores", req: teaRequest{Organic: true}, envelope: `{"ok":true,"result":{"teas":[1]}}`, teas: []int{1},
+			warning: bowmark.CodeNotApplied},
 		{name: "field that cannot travel", req: teaRequest{Taste: func() {}}, code: bowmark.CodeUnsupported},
 		{name: "function that it lacks", fn: defineTea(bowmark.Def[teaRequest, teaResult]{}), teas: []int{-1}},
 		{name: "no result", envelope: `{"ok":true}`, code: bowmark.CodeBadResponse},
@@ -110,7 +113,9 @@ func TestHostedResults(t *testing.T) {
 
 func TestHostedFailureAsResult(t *testing.T) {
 	t.Parallel()
-	fn := defineTea(bowmark.Def[teaRequest, teaResult]{Unit: onService, Failure: func(*teaResult) error { return fault.New(fault.Blocked, "a wall") }})
+	fn := defineTea(bowmark.Def[teaRequest, teaResult]{Unit: onService, Failure: func(*teaResult) error {
+		return fault.New(fault.Blocked, "a wall")
+	}})
 	c, _ := standIn(t, `{"ok":true,"result":{"teas":[7]}}`)
 	res, err := fn.Call(c.Bind(t.Context()), teaRequest{})
 	assert.Equal(t, bowmark.CodeBlocked, bowmark.CodeOf(err))
@@ -120,7 +125,8 @@ func TestHostedFailureAsResult(t *testing.T) {
 func TestCallHosted(t *testing.T) {
 	t.Parallel()
 	c, _ := standIn(t, `{"ok":true,"result":{"teas":[2],"warnings":["w"]},"notes":[{"notes":["n"]}],
-		"trace":[{"kind":"provider","capability":"tea","provider":"shop","fn":"list","results":1,"status":"ok","ms":5},{"kind":"capability","capability":"tea"}]}`)
+		"trace":[{"kind":"provider","capability":"tea","provider":"shop","fn":"list","results":1,"status":"ok","ms":5},
+			{"kind":"capability","capability":"tea"}]}`)
 	ctx, trace := bowmark.WithTrace(c.Bind(t.Context()))
 	res, err := bowmark.CallHosted[struct{ Teas []int }](ctx, "bowmark.tea.list", "green", map[string]int{"limit": 1})
 	require.NoError(t, err)

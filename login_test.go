@@ -122,13 +122,14 @@ func TestWrongPasswordIsSentOnce(t *testing.T) {
 	wrong.Password = "not the password"
 	for name, fn := range map[string]*bowmark.Func[clubRequest, clubPage]{
 		"form": m.fn,
-		"a sign-in that checks nothing": clubFunc(&bowmark.SignIn{Page: m.site.URL, Run: func(ctx context.Context, call *bowmark.Call, l bowmark.Login) error {
-			_, err := call.Do(ctx, reach.Request{
-				URL: m.site.URL + "/login", Body: []byte("pass=" + url.QueryEscape(l.Password)),
-				Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
-			})
-			return err
-		}}, getPage),
+		"a sign-in that checks nothing": clubFunc(&bowmark.SignIn{Page: m.site.URL,
+			Run: func(ctx context.Context, call *bowmark.Call, l bowmark.Login) error {
+				_, err := call.Do(ctx, reach.Request{
+					URL: m.site.URL + "/login", Body: []byte("pass=" + url.QueryEscape(l.Password)),
+					Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
+				})
+				return err
+			}}, getPage),
 	} {
 		before := m.site.Attempts()
 		for range 3 {

@@ -62,7 +62,8 @@ func run(ctx context.Context, w io.Writer, live bool, args []string) error {
 		if f.NearbyAirport {
 			note += "nearby airport"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", price, f.Depart, f.Arrive, f.Stops, strings.Join(f.Airlines, ", "), strings.Join(f.Sites, ", "), note)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", price, f.Depart, f.Arrive, f.Stops, strings.Join(f.Airlines, ", "),
+			strings.Join(f.Sites, ", "), note)
 	}
 	fmt.Fprintf(table, "\n%d warnings\n", len(res.Warnings))
 	for _, warning := range res.Warnings {

@@ -52,7 +52,8 @@ func run(ctx context.Context, w io.Writer) error {
 
 const (
 	innsHost   = "inns.example"
-	innsAnswer = `{"inns":[{"id":"az","name":"Azulejo","total":430,"currency":"USD"},{"id":"tj","name":"Tejo Inn","total":315.5,"currency":"USD"}]}`
+	innsAnswer = `{"inns":[{"id":"az","name":"Azulejo","total":430,"currency":"USD"},
+		{"id":"tj","name":"Tejo Inn","total":315.5,"currency":"USD"}]}`
 )
 
 // withInns plays the made-up site, and leaves other hosts to the next transport.

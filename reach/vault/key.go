@@ -73,7 +73,9 @@ func (k *keySource) identity(ctx context.Context) (*age.X25519Identity, error) {
 		return nil, diskError(err)
 	}
 	if id == nil || id.Recipient().String() != recipient {
-		return nil, fault.New(fault.BadArgument, "the key of the vault in %s is missing or is another; unlock the keyring, or set BOWMARK_VAULT_KEY or BOWMARK_VAULT_KEY_FILE. If it is lost, remove the folder and save the logins again", k.dir)
+		return nil, fault.New(fault.BadArgument,
+			"the key of the vault in %s is missing or is another; unlock the keyring, or set BOWMARK_VAULT_KEY or BOWMARK_VAULT_KEY_FILE. "+
+				"If it is lost, remove the folder and save the logins again", k.dir)
 	}
 	k.found.Store(id)
 	return id, nil

@@ -78,7 +78,8 @@ func parseKey(text, source string) (*age.X25519Identity, error) {
 			return id, nil
 		}
 	}
-	return nil, fault.New(fault.BadArgument, "%s is not an age identity (AGE-SECRET-KEY-1...); make one with `bowmark login --new-key` or age-keygen", source)
+	return nil, fault.New(fault.BadArgument,
+		"%s is not an age identity (AGE-SECRET-KEY-1...); make one with `bowmark login --new-key` or age-keygen", source)
 }
 
 // sealed encrypts the values of a store.
@@ -133,7 +134,8 @@ func (s *sealed) Get(ctx context.Context, key string) ([]byte, error) {
 	}
 	switch {
 	case r.Version > version:
-		return nil, fault.New(fault.Unsupported, "the vault's %s has format version %d, and this bowmark reads up to %d; update bowmark", key, r.Version, version)
+		return nil, fault.New(fault.Unsupported, "the vault's %s has format version %d, and this bowmark reads up to %d; update bowmark", key,
+			r.Version, version)
 	case err != nil || r.Key != key:
 		return nil, fault.New(fault.Unknown, "the vault's %s is damaged; restore it from a backup, or delete the login and save it again", key)
 	}

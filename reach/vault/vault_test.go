@@ -161,7 +161,8 @@ func TestWhatCannotBeReadIsRefused(t *testing.T) {
 	require.NoError(t, err)
 	store, err := vault.Encrypt(inner, key)
 	require.NoError(t, err)
-	for record, want := range map[string]string{`{"version":2,"key":"k"}`: "format version 2", `{"version":1,"key":"moved"}`: "damaged", `{`: "damaged"} {
+	for record, want := range map[string]string{`{"version":2,"key":"k"}`: "format version 2", `{"version":1,"key":"moved"}`: "damaged",
+		`{`: "damaged"} {
 		var sealed bytes.Buffer
 		w, err := age.Encrypt(&sealed, id.Recipient())
 		require.NoError(t, err)

@@ -61,7 +61,8 @@ func New(cfg Config) (*Client, error) {
 	u, err := url.Parse(base)
 	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		// The setting is not quoted: a key may have been put there.
-		return nil, fault.Argument("Hosted.URL", `want a URL such as %q or "http://127.0.0.1:8080", with no credentials or query (it may come from BOWMARK_API_URL)`, DefaultURL)
+		return nil, fault.Argument("Hosted.URL",
+			`want a URL such as %q or "http://127.0.0.1:8080", with no credentials or query (it may come from BOWMARK_API_URL)`, DefaultURL)
 	}
 	network := newNetwork(cfg.Proxy)
 	transport := cfg.Transport
@@ -185,7 +186,8 @@ func (c *Client) lost(req request, cause *fault.Error) *fault.Error {
 	if req.repeatable {
 		return cause
 	}
-	return fault.New(fault.OutcomeUnknown, "the request was sent, but its answer was lost (%w); see whether it took effect before you send it again", cause)
+	return fault.New(fault.OutcomeUnknown,
+		"the request was sent, but its answer was lost (%w); see whether it took effect before you send it again", cause)
 }
 
 func (c *Client) send(ctx context.Context, req request) (*reply, *fault.Error) {
@@ -214,7 +216,8 @@ func (c *Client) send(ctx context.Context, req request) (*reply, *fault.Error) {
 		return nil, c.lost(req, fault.New(fault.TooLarge, "the service's answer passed %d MB; ask for less", maxReply>>20))
 	}
 	seconds, _ := strconv.Atoi(res.Header.Get("Retry-After"))
-	r := &reply{status: res.StatusCode, body: body, ours: res.Header.Get(ServerHeader) != "", retryAfter: time.Duration(max(seconds, 0)) * time.Second}
+	r := &reply{status: res.StatusCode, body: body, ours: res.Header.Get(ServerHeader) != "",
+		retryAfter: time.Duration(max(seconds, 0)) * time.Second}
 	// A short key, as tests have, may be an ordinary word of a good answer.
 	if len(c.key) >= 16 || r.status != http.StatusOK || !json.Valid(body) {
 		r.body = bytes.ReplaceAll(body, []byte(c.key), []byte("[key]"))
@@ -224,7 +227,8 @@ func (c *Client) send(ctx context.Context, req request) (*reply, *fault.Error) {
 
 func (c *Client) admit(ctx context.Context) error {
 	if c.pace != nil && c.pace.Wait(ctx) != nil && ctx.Err() == nil {
-		return fault.New(fault.RateLimited, "the service's request limit leaves no turn before the deadline; make fewer calls, or several in one script")
+		return fault.New(fault.RateLimited,
+			"the service's request limit leaves no turn before the deadline; make fewer calls, or several in one script")
 	}
 	return ctx.Err()
 }

@@ -46,7 +46,8 @@ func TestErrors(t *testing.T) {
 		read, write fault.Code
 		reads       int
 	}{
-		{"bad key", 401, `{"ok":false,"status":"needs_user","error":"no such key: ` + testKey + `","meta":{"accountRequired":{"keyRejected":true}}}`, BadKey, BadKey, 1},
+		{"bad key", 401, `{"ok":false,"status":"needs_user","error":"no such key: ` + testKey +
+			`","meta":{"accountRequired":{"keyRejected":true}}}`, BadKey, BadKey, 1},
 		{"no credit", 402, `{"ok":false,"error":"cap"}`, PaymentRequired, PaymentRequired, 1},
 		{"edge limit", 429, `slow down`, fault.RateLimited, fault.RateLimited, 3},
 		{"service limit", 429, `{"ok":false,"code":"rate_limited","error":"busy"}`, fault.RateLimited, fault.RateLimited, 1},
@@ -55,10 +56,12 @@ func TestErrors(t *testing.T) {
 		{"portal", 200, `<html>`, BadResponse, fault.OutcomeUnknown, 1},
 		{"not an envelope", 200, `{}`, fault.Unknown, fault.Unknown, 1},
 		{"throw", 200, `{"ok":false,"status":"error","error":"Error: no"}`, fault.Unknown, fault.Unknown, 1},
-		{"fixable", 200, `{"ok":false,"status":"error","error":"Error: no","incomplete":{"failures":[{"fixable":true,"path":["odd"]}]}}`, fault.BadArgument, fault.BadArgument, 1},
+		{"fixable", 200, `{"ok":false,"status":"error","error":"Error: no","incomplete":{"failures":[{"fixable":true,"path":["odd"]}]}}`,
+			fault.BadArgument, fault.BadArgument, 1},
 		{"no such function", 400, `{"ok":false,"error":"Refused before running: x"}`, fault.UnknownFunction, fault.UnknownFunction, 1},
 		{"sign-in", 200, `{"ok":false,"status":"needs_user","needs":[{"provider":"shop"}]}`, fault.NeedsUser, fault.NeedsUser, 1},
-		{"cut off", 200, `{"ok":true,"status":"partial","result":null,"incomplete":{"cutOff":{"by":"time"}}}`, fault.Timeout, fault.OutcomeUnknown, 1},
+		{"cut off", 200, `{"ok":true,"status":"partial","result":null,"incomplete":{"cutOff":{"by":"time"}}}`, fault.Timeout,
+			fault.OutcomeUnknown, 1},
 		{"new code", 200, `{"ok":false,"status":"paused","code":"novel","error":"?"}`, "novel", "novel", 1},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -85,7 +88,9 @@ func TestBrokenConnections(t *testing.T) {
 		return err
 	}
 	assert.Equal(t, fault.OutcomeUnknown, fault.CodeOf(write(t.Context(), func() error { return io.ErrUnexpectedEOF })))
-	assert.Equal(t, fault.Unreachable, fault.CodeOf(write(t.Context(), func() error { return &net.OpError{Op: "dial", Err: errors.New("refused")} })))
+	assert.Equal(t, fault.Unreachable, fault.CodeOf(write(t.Context(), func() error {
+		return &net.OpError{Op: "dial", Err: errors.New("refused")}
+	})))
 
 	ctx, cancel := context.WithCancel(t.Context())
 	err := write(ctx, func() error { cancel(); return ctx.Err() })

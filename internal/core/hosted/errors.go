@@ -53,7 +53,8 @@ func refused(r *reply, o *Outcome) *fault.Error {
 	case http.StatusUnauthorized:
 		return fault.New(BadKey, "the service rejected the API key; check Hosted.Key or BOWMARK_API_KEY (it said: %s)", said)
 	case http.StatusPaymentRequired:
-		return fault.New(PaymentRequired, "the account has no credit left or has reached its cap; see its billing page (the service said: %s)", said)
+		return fault.New(PaymentRequired,
+			"the account has no credit left or has reached its cap; see its billing page (the service said: %s)", said)
 	case http.StatusGone:
 		return fault.New(fault.Closed, "the session has expired, and its cookies with it; open another")
 	case http.StatusRequestEntityTooLarge:

@@ -32,7 +32,8 @@ func New(store reach.SecretStore) *Keeper { return &Keeper{store: store} }
 // Ready fails if there is no store.
 func (k *Keeper) Ready() error {
 	if k.store == nil {
-		return fault.New(fault.Unsupported, "this client keeps no logins; give it a store, such as vault.Open makes, in Config.Secrets or Tenant.Secrets")
+		return fault.New(fault.Unsupported,
+			"this client keeps no logins; give it a store, such as vault.Open makes, in Config.Secrets or Tenant.Secrets")
 	}
 	return nil
 }
@@ -53,7 +54,8 @@ func get[T any](ctx context.Context, k *Keeper, key string) (v T, found bool, er
 	var stored versioned[T]
 	switch err := json.Unmarshal(data, &stored); {
 	case stored.Version > version:
-		return v, false, fault.New(fault.Unsupported, "the stored %s has format version %d, and this bowmark reads up to %d; update bowmark", key, stored.Version, version)
+		return v, false, fault.New(fault.Unsupported, "the stored %s has format version %d, and this bowmark reads up to %d; update bowmark",
+			key, stored.Version, version)
 	case err != nil || stored.Version < 1: // err may quote the value
 		return v, false, fault.New(fault.Unknown, "the stored %s is damaged; delete the login and save it again", key)
 	}

@@ -59,7 +59,8 @@ func (c Call) stoppedBy(ctx context.Context, err error) *stop {
 		attendant.Met(s.origin(), kind)
 	}
 	// One site's puzzle does not hold up a fan-out.
-	s.puzzle = isBot && wall.Kind == reach.Puzzle && attendant != nil && !c.Nested && c.Keeper.Ready() == nil && c.Reach.BrowserAvailable() == nil
+	s.puzzle = isBot && wall.Kind == reach.Puzzle && attendant != nil && !c.Nested && c.Keeper.Ready() == nil &&
+		c.Reach.BrowserAvailable() == nil
 	if isBot && !s.puzzle {
 		return nil
 	}

@@ -106,7 +106,8 @@ func (s *Session) setState(origins []string, state reach.State) {
 		s.Storage = state.Storage
 	}
 	for _, c := range state.Cookies {
-		s.Cookies = append(s.Cookies, cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires.UTC(), c.Quoted, c.Secure, c.HttpOnly, c.Partitioned, c.SameSite})
+		s.Cookies = append(s.Cookies,
+			cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires.UTC(), c.Quoted, c.Secure, c.HttpOnly, c.Partitioned, c.SameSite})
 	}
 }
 

@@ -158,7 +158,8 @@ func (k *Keeper) Only(ctx context.Context, origin string) (*reach.Login, error) 
 	for i, l := range all {
 		names[i] = l.Name
 	}
-	return nil, fault.Argument("connection", `%s has several logins (%s); name one, in a last argument {"connection": NAME} or with --login`, origin, strings.Join(names, ", "))
+	return nil, fault.Argument("connection",
+		`%s has several logins (%s); name one, in a last argument {"connection": NAME} or with --login`, origin, strings.Join(names, ", "))
 }
 
 // Guard has g bind l's secrets, and those of a session, to l's origins.

@@ -34,7 +34,8 @@ func TestCodesOfRFC6238(t *testing.T) {
 }
 
 func TestBadSeedsAreNotQuoted(t *testing.T) {
-	for _, text := range []string{"234567", "not base32 at all!", "otpauth://hotp/a?secret=GEZDGNBVGY3TQOJQ", "otpauth://totp/a?secret=GEZDGNBVGY3TQOJQ&period=0"} {
+	for _, text := range []string{"234567", "not base32 at all!", "otpauth://hotp/a?secret=GEZDGNBVGY3TQOJQ",
+		"otpauth://totp/a?secret=GEZDGNBVGY3TQOJQ&period=0"} {
 		_, err := totp.Parse(text)
 		require.Error(t, err)
 		assert.NotContains(t, err.Error(), text)

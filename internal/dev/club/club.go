@@ -160,7 +160,8 @@ func Encodings(secret string) []string {
 	inside := func(quoted string) string { return quoted[1 : len(quoted)-1] }
 	return []string{
 		secret, url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret), inside(fmt.Sprintf("%q", secret)),
-		inside(fmt.Sprintf("%+q", secret)), hex.EncodeToString(data), base64.RawStdEncoding.EncodeToString(data), base64.RawURLEncoding.EncodeToString(data),
+		inside(fmt.Sprintf("%+q", secret)), hex.EncodeToString(data), base64.RawStdEncoding.EncodeToString(data),
+		base64.RawURLEncoding.EncodeToString(data),
 	}
 }
 

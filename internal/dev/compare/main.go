@@ -51,7 +51,8 @@ func report(s set) error {
 		if one.heldOut() {
 			part = "(held out)"
 		} else if *each {
-			fmt.Printf("%.3f P %.2f R %.2f %s %s %s\n", f1(result.precision, result.recall), result.precision, result.recall, one.ID, one.Type, one.URL)
+			fmt.Printf("%.3f P %.2f R %.2f %s %s %s\n", f1(result.precision, result.recall), result.precision, result.recall, one.ID, one.Type,
+				one.URL)
 		}
 		for _, group := range slices.Compact([]string{"", one.Type, part}) {
 			groups[group] = append(groups[group], result)

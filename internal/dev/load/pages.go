@@ -44,7 +44,9 @@ func pages(ctx context.Context, scale float64) (string, error) {
 		if served.Add(1)%25 == 0 {
 			kills.Add(killBrowser(temp))
 		}
-		fmt.Fprintf(w, `<html><div id="app"></div><script>app.innerHTML = "<p>This is page " + %q + ", drawn by its script.</p>"</script></html>`, r.URL.Path[1:])
+		fmt.Fprintf(w,
+			`<html><div id="app"></div><script>app.innerHTML = "<p>This is page " + %q + ", drawn by its script.</p>"</script></html>`,
+			r.URL.Path[1:])
 	}))
 	defer site.Close()
 	client, err := bowmark.New(bowmark.Config{Reach: reach.Config{AllowPrivate: true, Proxy: "direct"}})
@@ -82,7 +84,8 @@ func pages(ctx context.Context, scale float64) (string, error) {
 	if overrun.Load() > 0 || len(files) > 0 || len(processes) > 0 {
 		err = errors.Join(err, fmt.Errorf("reads overran, or these were left: %v %v", files, processes))
 	}
-	return fmt.Sprintf("%d pages, the browser killed %d times; %d reads failed and said so, the rest are right; %d overran; %d processes and %d folders left",
+	return fmt.Sprintf("%d pages, the browser killed %d times; %d reads failed and said so, the rest are right; "+
+		"%d overran; %d processes and %d folders left",
 		total, kills.Load(), failed.Load(), overrun.Load(), len(processes), len(files)), err
 }
 

@@ -72,9 +72,11 @@ func searches(ctx context.Context, scale float64) (string, error) {
 	if heaps[1] > 1.2*heaps[0] {
 		err = fmt.Errorf("the heap grew %.2f times", heaps[1]/heaps[0])
 	}
-	return fmt.Sprintf("%d searches, no wrong row; %d failing sites, all named; %d sound ones dropped as late or resting, all named; %d searches with no answer; "+
+	return fmt.Sprintf("%d searches, no wrong row; %d failing sites, all named; "+
+		"%d sound ones dropped as late or resting, all named; %d searches with no answer; "+
 		"heap %.1f MB after a tenth and %.1f MB after all (%.2f times); %+v before, %+v after",
-		total, s.failing.Load(), s.sound.Load(), s.unanswered.Load(), heaps[0], heaps[1], heaps[1]/heaps[0], before, after), errors.Join(err, leaked)
+		total, s.failing.Load(), s.sound.Load(), s.unanswered.Load(), heaps[0], heaps[1], heaps[1]/heaps[0],
+		before, after), errors.Join(err, leaked)
 }
 
 type searcher struct {

@@ -71,12 +71,14 @@ func serve(ctx context.Context, scale float64) (string, error) {
 	if err = g.Wait(); err == nil && (executed.Load() != total || refused.Load() == 0) {
 		err = fmt.Errorf("%d runs were executed for %d answers, with %d refusals", executed.Load(), total, refused.Load())
 	}
-	return fmt.Sprintf("%d runs by %d callers with a limit of %d, each executed once and answered rightly; %d refusals, each a 429 with a code and Retry-After",
+	return fmt.Sprintf("%d runs by %d callers with a limit of %d, each executed once and answered rightly; "+
+		"%d refusals, each a 429 with a code and Retry-After",
 		total, 10*serveLimit, serveLimit, refused.Load()), err
 }
 
 func runScript(ctx context.Context, site *httptest.Server, n int64) (admitted bool, err error) {
-	body := fmt.Sprintf(`{"script": "const r = await bowmark.flights.search({from: 'SFO', to: 'JFK', depart: '2027-03-10'}); return r.flights.length && %d"}`, n+1)
+	body := fmt.Sprintf(`{"script": "const r = await bowmark.flights.search({from: 'SFO', to: 'JFK', depart: '2027-03-10'}); `+
+		`return r.flights.length && %d"}`, n+1)
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, site.URL+"/v1/run", strings.NewReader(body))
 	if err != nil {
 		return false, err

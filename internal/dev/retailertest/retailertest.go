@@ -46,7 +46,8 @@ func (s Store) Conform(t *testing.T, noResults http.RoundTripper) {
 	})
 	t.Run("getProduct", func(t *testing.T) {
 		providertest.Run(t, providertest.Site{
-			Rows: samples.Transport{}, NoResults: providertest.Answer(http.StatusNotFound, "text/html", "Not found"), NoResultsCode: bowmark.CodeNotFound,
+			Rows: samples.Transport{}, NoResults: providertest.Answer(http.StatusNotFound, "text/html", "Not found"),
+			NoResultsCode: bowmark.CodeNotFound,
 			Call: func(ctx context.Context) error {
 				_, err := s.Provider.GetProduct(ctx, goods.ProductRequest{URL: s.URL})
 				return err

@@ -43,7 +43,8 @@ func Postgres(tb testing.TB) *Cluster {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(tb, err)
 	c.addr = l.Addr().String()
-	settings := fmt.Sprintf("listen_addresses = '127.0.0.1'\nport = %d\nunix_socket_directories = ''\nfsync = off\nshared_buffers = 16MB\nmax_connections = 300\n",
+	settings := fmt.Sprintf("listen_addresses = '127.0.0.1'\nport = %d\nunix_socket_directories = ''\n"+
+		"fsync = off\nshared_buffers = 16MB\nmax_connections = 300\n",
 		l.Addr().(*net.TCPAddr).Port)
 	require.NoError(tb, os.WriteFile(filepath.Join(dir, "data", "postgresql.conf"), []byte(settings), 0o600))
 	require.NoError(tb, l.Close())

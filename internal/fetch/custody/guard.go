@@ -124,7 +124,8 @@ func (g *Guard) check(u *url.URL, header http.Header, body []byte) (carries bool
 		}
 		carries = true
 		if !slices.ContainsFunc(all, func(o bound) bool { return o.value == b.value && slices.Contains(o.origins, origin) }) {
-			return false, fault.New(fault.ForbiddenAddress, "a request to %s holds a secret that is bound to %s, and was not sent; add that origin to the login if it may have it",
+			return false, fault.New(fault.ForbiddenAddress,
+				"a request to %s holds a secret that is bound to %s, and was not sent; add that origin to the login if it may have it",
 				origin, strings.Join(b.origins, ", "))
 		}
 	}

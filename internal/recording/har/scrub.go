@@ -13,9 +13,11 @@ import (
 )
 
 var (
-	wordBreak   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	passwordRE  = regexp.MustCompile(`(?:password|passwd|passphrase|passcode)(?:[^a-z]|$)|(?:^|[^a-z])(?:pass|pwd|pw|otp|totp)$`)
-	secretRE    = regexp.MustCompile(`(?:token|secret|authorization|signature|credentials?|(?:api|access|private|secret|subscription|auth|session)[^a-z]?key|sess(?:ion)?[^a-z]?id)\]?$|[cx]srf|(?:^|[^a-z])(?:auth|jwt|sid|sig|session|cvv|cvc)\]?$`)
+	wordBreak  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	passwordRE = regexp.MustCompile(`(?:password|passwd|passphrase|passcode)(?:[^a-z]|$)|(?:^|[^a-z])(?:pass|pwd|pw|otp|totp)$`)
+	secretRE   = regexp.MustCompile(`(?:token|secret|authorization|signature|credentials?|` +
+		`(?:api|access|private|secret|subscription|auth|session)[^a-z]?key|sess(?:ion)?[^a-z]?id)\]?$|` +
+		`[cx]srf|(?:^|[^a-z])(?:auth|jwt|sid|sig|session|cvv|cvc)\]?$`)
 	placeholder = regexp.MustCompile(`REDACTED_\d+|\b9090909\d{4}\b`)
 )
 

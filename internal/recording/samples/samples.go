@@ -121,5 +121,7 @@ func (Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 			Header: r.header(), ContentLength: int64(len(body)), Body: io.NopCloser(bytes.NewReader(body)),
 		}, nil
 	}
-	return nil, fault.New(fault.Unsupported, "no sample answers this %s of %s%s; the samples cover each function's example, such as flights from SFO to JFK on 2027-03-10", req.Method, req.URL.Host, req.URL.Path)
+	return nil, fault.New(fault.Unsupported,
+		"no sample answers this %s of %s%s; the samples cover each function's example, such as flights from SFO to JFK on 2027-03-10",
+		req.Method, req.URL.Host, req.URL.Path)
 }

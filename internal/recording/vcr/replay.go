@@ -42,7 +42,8 @@ func Replay(cfg *bowmark.Config, path string) (*Player, error) {
 		if err != nil || (u.Scheme != "http" && u.Scheme != "https") {
 			continue
 		}
-		p.recorded = append(p.recorded, &recorded{Entry: e, parts: split(e.Request.Method, u, e.Request.Headers.Get("Content-Type"), e.Request.Body())})
+		p.recorded = append(p.recorded,
+			&recorded{Entry: e, parts: split(e.Request.Method, u, e.Request.Headers.Get("Content-Type"), e.Request.Body())})
 		usedBrowser = usedBrowser || strings.HasPrefix(e.Request.Headers.Get("User-Agent"), "Mozilla/")
 		// What was allowed when it was recorded is allowed now; nothing is dialled.
 		cfg.Reach.AllowPrivate = cfg.Reach.AllowPrivate || guard.CheckURL(u) != nil

@@ -27,7 +27,9 @@ func Decode(body io.Reader, h http.Header) (_ io.Reader, closeAll func(), err er
 			z.Close()
 		}
 	}
-	codings := strings.FieldsFunc(strings.ToLower(strings.Join(h.Values("Content-Encoding"), ",")), func(r rune) bool { return r == ',' || r == ' ' })
+	codings := strings.FieldsFunc(strings.ToLower(strings.Join(h.Values("Content-Encoding"), ",")), func(r rune) bool {
+		return r == ',' || r == ' '
+	})
 	if len(codings) > 3 {
 		return nil, closeAll, fault.New(fault.TooLarge, "the answer is compressed %d times over", len(codings))
 	}
