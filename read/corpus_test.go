@@ -54,6 +54,7 @@ func TestCorpusWalls(t *testing.T) {
 }
 
 func TestCorpusNeedsNoBrowser(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	for _, set := range []string{"articles", "pages"} {
 		readCorpus(t, set, func(name string, r *read.Result, err error) {

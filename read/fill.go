@@ -60,10 +60,26 @@ func (r *Result) fill(doc *extract.Document, o Options) {
 	for _, gap := range doc.Gaps {
 		r.warn(fault.Incomplete, "%s", gap)
 	}
+	r.warnOfGaps(doc)
 	if doc.Kind != extract.HTML && len(o.Include)+len(o.Exclude) > 0 {
 		r.warn(fault.NotApplied, "include and exclude were not applied: the document is %s, not HTML", doc.Kind)
 	}
 	r.setContent(doc.Content, cmp.Or(o.MaxChars, defaultMaxChars))
+}
+
+// warnOfGaps says what the content of a page is known or thought to lack.
+func (r *Result) warnOfGaps(doc *extract.Document) {
+	if doc.Cut {
+		r.Truncated = true
+		r.warn(fault.Incomplete, "the document is past the limits of conversion, so this is only its start; the html format has all of it")
+	}
+	if doc.Doubtful {
+		r.warn(fault.Incomplete, "the content lacks what the page's own description says, so it may be the wrong part; wholePage gives all of it")
+	}
+	if len(doc.Frames) > 0 && doc.Account.Kept() < stubSize {
+		r.warn(fault.Incomplete, "the page has little text of its own, and what its frames show was not read; read %s",
+			strings.Join(doc.Frames[:min(len(doc.Frames), 3)], " and "))
+	}
 }
 
 func (r *Result) setContent(text string, limit int) {
@@ -94,8 +110,14 @@ func structuredOf(p *page.Page, unlimited bool) *Structured {
 		return nil
 	}
 	s, room := &Structured{Entities: []Entity{}}, maxStructured
+	if unlimited { // each row repeats the headers, so even then tables need a limit
+		room = page.Budget(len(p.Content))
+	}
 	fits := func(field string, size int) bool {
-		if unlimited || size <= room {
+		if unlimited && field != "tables" {
+			return true
+		}
+		if size <= room {
 			room -= size
 			return true
 		}
@@ -121,6 +143,7 @@ func structuredOf(p *page.Page, unlimited bool) *Structured {
 // sizeOf is about the length of t as JSON, where each row repeats the headers.
 func sizeOf(t page.Table) (size int) {
 	for _, row := range t.Rows {
+		size += len("{},")
 		for i, cell := range row[:min(len(row), len(t.Headers))] {
 			size += len(t.Headers[i]) + utf8.RuneCountInString(cell) + len(`"":"",`)
 		}
@@ -132,11 +155,12 @@ func sizeOf(t page.Table) (size int) {
 // number, so that no cell is lost.
 func keyed(t page.Table) Table {
 	out := Table{Title: orNil(t.Title)}
+	seen := map[string]bool{}
 	for i, header := range t.Headers {
-		if header == "" || slices.Contains(out.Headers, header) {
+		if header == "" || seen[header] {
 			header = fmt.Sprintf("%s %d", cmp.Or(header, "column"), i+1)
 		}
-		out.Headers = append(out.Headers, header)
+		out.Headers, seen[header] = append(out.Headers, header), true
 	}
 	for _, cells := range t.Rows {
 		row := make(map[string]string, len(cells))

@@ -70,6 +70,9 @@ func (r *Result) checkNotEmpty() error {
 	if strings.TrimSpace(r.Content) != "" {
 		return nil
 	}
+	if r.Truncated {
+		return fault.New(fault.TooLarge, "the page is past the limits of conversion before any of its text; ask for the html format")
+	}
 	if r.Removed != nil && r.Removed.Pruned > 0 {
 		return fault.Argument("exclude", "leaves nothing of the page; use narrower selectors")
 	}

@@ -114,7 +114,8 @@ type Image struct {
 }
 
 // Structured is the page's data in a form for programs. It has a limit of its
-// own, 50,000 characters, unless MaxChars is Unlimited.
+// own, 50,000 characters. If MaxChars is Unlimited, only Tables have one: the
+// budget of output.
 type Structured struct {
 	// Entities are the page's JSON-LD objects.
 	Entities []Entity `json:"entities"`

@@ -4,21 +4,22 @@ package main
 
 import (
 	"bytes"
-	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
 	"time"
 
 	"golang.org/x/net/html"
+
+	"github.com/bowmark/bowmark/internal/dev/readscore"
 )
 
 // BenchmarkCPU reports the processor time of each reader, garbage collection
 // included, as a multiple of a bare html.Parse of the same pages.
 func BenchmarkCPU(b *testing.B) {
-	for _, s := range sets {
-		b.Run(s.name, func(b *testing.B) {
-			samples, err := load(filepath.Join(*corpus, s.name))
+	for _, s := range readscore.Sets {
+		b.Run(s.Name, func(b *testing.B) {
+			samples, err := s.Load(*corpus)
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -36,12 +37,12 @@ func BenchmarkCPU(b *testing.B) {
 	}
 }
 
-func bareParse(s sample) (string, error) {
+func bareParse(s readscore.Sample) (string, error) {
 	_, err := html.Parse(bytes.NewReader(s.HTML))
 	return "", err
 }
 
-func spend(b *testing.B, samples []sample, read func(sample) (string, error)) time.Duration {
+func spend(b *testing.B, samples []readscore.Sample, read func(readscore.Sample) (string, error)) time.Duration {
 	runtime.GC()
 	start := cpuTime(b)
 	for _, s := range samples {

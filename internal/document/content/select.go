@@ -1,6 +1,7 @@
 package content
 
 import (
+	"context"
 	"regexp"
 
 	"golang.org/x/net/html"
@@ -24,7 +25,7 @@ type Account struct {
 func (a Account) Kept() int { return a.Page - a.Hidden - a.Pruned - a.OutsideRoot }
 
 // Whole removes what is hidden from body.
-func Whole(body *html.Node) Account {
+func Whole(_ context.Context, body *html.Node) Account {
 	t := index(body)
 	t.strikeHidden()
 	return t.apply(0)
@@ -32,7 +33,8 @@ func Whole(body *html.Node) Account {
 
 // Main returns the element of body that holds its main content, with what is
 // hidden and what is furniture removed from it.
-func Main(body *html.Node, genre Genre) (*html.Node, Account) {
+func Main(_ context.Context, body *html.Node, claims Claims) Choice {
+	genre := claims.Genre
 	t := index(body)
 	t.strikeHidden()
 	visible := t[0].total.text
@@ -48,7 +50,7 @@ func Main(body *html.Node, genre Genre) (*html.Node, Account) {
 	}
 	account := t.apply(root)
 	account.FellBack = fellBack
-	return t[root].node, account
+	return Choice{Roots: []*html.Node{t[root].node}, Account: account}
 }
 
 // isThin reports whether so little was kept of so much that the choice is more
@@ -94,4 +96,14 @@ func (t tree) apply(root int) (a Account) {
 		}
 	}
 	return a
+}
+
+// Claims are what a page says of itself.
+type Claims struct{ Genre Genre }
+
+// Choice is a page's main content.
+type Choice struct {
+	Roots    []*html.Node
+	Account  Account
+	Doubtful bool
 }

@@ -89,6 +89,8 @@ func (t *tree) add(n *html.Node, parent int, line *size, inLink, inCode bool) {
 			own.text, chars = own.text+bytes, chars+runes
 		} else if c.Type == html.ElementNode && !dom.IsMute(c.DataAtom) {
 			t.add(c, i, line, inLink, inCode)
+		} else if dom.IsEmbed(c) { // it may be struck, though it has no text
+			*t = append(*t, element{node: c, parent: i, end: len(*t) + 1, hints: hintsOf(c, inCode)})
 		}
 	}
 	if inLink && !inCode {

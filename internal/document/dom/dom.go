@@ -4,7 +4,10 @@ package dom
 
 import (
 	"bytes"
+	"context"
+	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -21,21 +24,41 @@ type Document struct {
 	// They share memory with the source.
 	JSONLD   [][]byte
 	NextData []byte
+	// HasTeX reports that the page loads a script that typesets the TeX in its text.
+	HasTeX bool
+	// Cut reports that the page has more than [MaxNodes], so that the tree is only its start.
+	Cut bool
 }
 
-// Parse reads UTF-8 HTML. Unless allAttributes is set, it keeps only the
-// attributes that reading looks at, which is much of its speed.
+// Parse reads UTF-8 HTML whole, or refuses it as too large. Unless allAttributes
+// is set, it keeps only the attributes that reading looks at.
 func Parse(source []byte, allAttributes bool) (*Document, error) {
-	doc := &Document{}
-	s := slimmer{src: source, doc: doc, allAttributes: allAttributes}
-	slim := s.run()
-	root, err := parse(slim)
+	doc, err := ParseStart(context.Background(), source, allAttributes)
+	if err == nil && doc.Cut {
+		return nil, fault.New(fault.TooLarge, "the HTML has more than %d elements and texts", MaxNodes(len(source)))
+	}
+	return doc, err
+}
+
+// ParseStart is [Parse] for as much of source as [MaxNodes] allows. It stops when ctx ends.
+func ParseStart(ctx context.Context, source []byte, allAttributes bool) (*Document, error) {
+	s := slimmer{src: source, doc: &Document{}, allAttributes: allAttributes}
+	slim := s.run(ctx)
+	if s.doc.Cut && s.clones > 0 {
+		s = slimmer{src: source, doc: &Document{}, allAttributes: allAttributes, load: load{closeEarly: true}}
+		slim = s.run(ctx)
+	}
+	doc := s.doc
+	root, err := parse(ctx, slim)
 	// The parser's only complaint is depth. It opens some elements of its own,
 	// so the first cap may not be enough.
 	for _, depth := range [...]int{200, 40, 0} {
-		if err != nil {
-			root, err = parse(flatten(slim, depth))
+		if err != nil && ctx.Err() == nil {
+			root, err = parse(ctx, flatten(ctx, slim, depth))
 		}
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	if err != nil {
 		return nil, fault.New(fault.Unsupported, "the HTML cannot be parsed (%w); ask for the html format to get it as it is", err)
@@ -48,12 +71,31 @@ func Parse(source []byte, allAttributes bool) (*Document, error) {
 		placeStreamed(root)
 		composeShadows(root)
 	}
+	if s.sawMath {
+		settleFormulas(doc.Body)
+	}
 	return doc, nil
 }
 
-func parse(source []byte) (*html.Node, error) {
-	return html.ParseWithOptions(bytes.NewReader(source), html.ParseOptionEnableScripting(false))
+func parse(ctx context.Context, source []byte) (*html.Node, error) {
+	return html.ParseWithOptions(feed(ctx, source), html.ParseOptionEnableScripting(false))
 }
+
+// feed returns a reader that gives source in small pieces until ctx ends, which
+// is the only way to stop the parser.
+func feed(ctx context.Context, source []byte) io.Reader {
+	r := bytes.NewReader(source)
+	return readerFunc(func(p []byte) (int, error) {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		return r.Read(p[:min(len(p), 4096)])
+	})
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 // Attr returns the value of n's attribute key, or "".
 func Attr(n *html.Node, key string) string {
@@ -106,6 +148,9 @@ func Find(root *html.Node, tag atom.Atom) *html.Node {
 
 // Text returns the text below n on one line.
 func Text(n *html.Node) string {
+	if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode {
+		return OneLine(only.Data)
+	}
 	var b strings.Builder
 	for c := range All(n) {
 		if c.Type == html.TextNode {
@@ -115,6 +160,28 @@ func Text(n *html.Node) string {
 		}
 	}
 	return OneLine(b.String())
+}
+
+// ShortText is [Text] at a cost that does not grow with n. It reports false if
+// there is more than about limit bytes of text, or of markup.
+func ShortText(n *html.Node, limit int) (string, bool) {
+	for c := range All(n) {
+		limit -= 1 + len(c.Data)
+		if limit < 0 {
+			return "", false
+		}
+	}
+	return Text(n), true
+}
+
+// HasClass reports whether n has one of the class names.
+func HasClass(n *html.Node, names ...string) bool {
+	for class := range strings.FieldsSeq(Attr(n, "class")) {
+		if slices.Contains(names, class) {
+			return true
+		}
+	}
+	return false
 }
 
 // OneLine trims s and turns each run of white space in it into one space.
@@ -143,6 +210,9 @@ func Element(tag atom.Atom, attrs ...string) *html.Node {
 	}
 	return n
 }
+
+// TextNode returns a new text node.
+func TextNode(text string) *html.Node { return &html.Node{Type: html.TextNode, Data: text} }
 
 // IsHeading reports whether tag is h1 to h6.
 func IsHeading(tag atom.Atom) bool {

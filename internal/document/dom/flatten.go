@@ -1,7 +1,7 @@
 package dom
 
 import (
-	"bytes"
+	"context"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -10,9 +10,9 @@ import (
 // flatten rewrites source so that the parser's depth limit is not reached.
 // Below depth, plain wrappers are dropped and the elements that mean something
 // are kept; below twice that, only the text and its line breaks are.
-func flatten(source []byte, depth int) []byte {
+func flatten(ctx context.Context, source []byte, depth int) []byte {
 	f := flattener{depth: depth, open: map[string]int{}}
-	z := html.NewTokenizer(bytes.NewReader(source))
+	z := html.NewTokenizer(feed(ctx, source))
 	for {
 		kind := z.Next()
 		if kind == html.ErrorToken {

@@ -1,10 +1,16 @@
 package dom
 
-import "bytes"
+import (
+	"bytes"
+	"context"
+
+	"golang.org/x/net/html/atom"
+)
 
 // slimmer copies HTML without what reading never looks at: scripts, styles,
 // drawings, comments and most attributes. They are most of a page's bytes, and
 // skipping them here costs a fraction of what the parser would spend on them.
+// The parser has no limits of its own, so this is also where they are kept.
 type slimmer struct {
 	src           []byte
 	pos           int
@@ -12,32 +18,58 @@ type slimmer struct {
 	doc           *Document
 	allAttributes bool
 	sawTemplate   bool
+	sawMath       bool
 	nextEnd       map[string]int
+	name          [16]byte
+	load
+	packer
 }
 
-func (s *slimmer) run() []byte {
+// run stops early if the page is past its limit of nodes, or if ctx ends.
+func (s *slimmer) run(ctx context.Context) []byte {
 	s.out = make([]byte, 0, len(s.src)/3)
 	s.nextEnd = map[string]int{}
-	for {
+	limit := MaxNodes(len(s.src))
+	for step := 1; ; step++ {
+		if s.nodes+s.clones > limit || (step%1024 == 0 && ctx.Err() != nil) {
+			s.doc.Cut = true
+			return s.out
+		}
 		rest := s.src[s.pos:]
 		i := bytes.IndexByte(rest, '<')
 		if i < 0 || i+1 == len(rest) {
 			return append(s.out, rest...)
 		}
-		s.out = append(s.out, rest[:i]...)
+		if i > 0 {
+			s.text(rest[:i])
+		}
 		s.pos += i
 		switch c := rest[i+1]; {
 		case isLetter(c):
 			s.startTag()
+		case c == '/' && i+2 < len(rest) && isLetter(rest[i+2]):
+			name, _ := s.tagName(s.pos + 2)
+			s.countEnd(atom.Lookup(name))
+			s.copyTo(s.past(s.pos, ">"))
 		case bytes.HasPrefix(rest[i:], []byte("<!--")):
 			s.comment()
 		case c == '/' || c == '!' || c == '?':
+			s.nodes++
 			s.copyTo(s.past(s.pos, ">"))
 		default:
 			s.out = append(s.out, "&lt;"...)
 			s.pos++
 		}
 	}
+}
+
+// tagName returns the name that starts at a position, in lower case, and its
+// end. The name is good until the next call.
+func (s *slimmer) tagName(start int) (name []byte, end int) {
+	for end = start; end < len(s.src) && !endsName(s.src[end]); {
+		end++
+	}
+	return lower(s.name[:], s.src[start:end]), end
 }
 
 func (s *slimmer) copyTo(end int) {
@@ -63,21 +95,26 @@ func (s *slimmer) comment() {
 	}
 	switch string(s.src[s.pos:end]) {
 	case "<!--$-->", "<!--$?-->", "<!--$!-->", "<!--/$-->": // the bounds of streamed content
+		s.nodes++
 		s.copyTo(end)
 	}
 	s.pos = end
 }
 
 func (s *slimmer) startTag() {
-	start, mark := s.pos, len(s.out)
-	end := start + 1
-	for end < len(s.src) && !endsName(s.src[end]) {
-		end++
+	name, end := s.tagName(s.pos + 1)
+	tag := atom.Lookup(name)
+	if tag == atom.Tr && s.packRows() {
+		return
 	}
-	var buf [len("template")]byte
-	name := lower(buf[:], s.src[start+1:end])
+	wanted := s.countStart(tag)
+	start, mark := s.pos, len(s.out)
 	s.copyTo(end)
-	selfClosing := s.attributes()
+	selfClosing := s.attributes(s.allAttributes || needsAllAttributes(name), maxAttributes(tag, s.allAttributes))
+	if !wanted {
+		s.out = s.out[:mark]
+	}
+	s.noteTable(tag, s.out[mark:])
 
 	switch string(name) {
 	case "script":
@@ -85,8 +122,8 @@ func (s *slimmer) startTag() {
 			s.out = s.out[:mark]
 			return
 		}
-		s.script(s.src[start:s.pos])
 		s.out = s.out[:mark]
+		s.script(s.src[start:s.pos])
 	case "style":
 		s.pos = s.past(s.endTag(s.pos, "style"), ">")
 		s.out = s.out[:mark]
@@ -97,17 +134,21 @@ func (s *slimmer) startTag() {
 	case "title", "textarea", "xmp", "iframe", "noembed", "noframes":
 		if end, ok := s.closing(string(name)); ok {
 			s.copyTo(end)
-		} else { // left open, it would swallow the rest of the page
+		} else if tag == atom.Iframe { // left open, it would swallow the rest of the page
+			s.out = append(s.out, "</iframe>"...)
+		} else {
 			s.out = s.out[:mark]
 		}
 	case "template":
 		s.sawTemplate = true
+	case "math", "mml:math", "m:math":
+		s.sawMath = true
 	}
 }
 
-// attributes copies the wanted attributes and the end of the tag.
-func (s *slimmer) attributes() (selfClosing bool) {
-	src, i := s.src, s.pos
+// attributes copies the wanted attributes, up to a limit, and the end of the tag.
+func (s *slimmer) attributes(all bool, limit int) (selfClosing bool) {
+	src, i, count := s.src, s.pos, 0
 	for i < len(src) && src[i] != '>' {
 		if isSpace(src[i]) || src[i] == '/' {
 			selfClosing = src[i] == '/'
@@ -120,10 +161,12 @@ func (s *slimmer) attributes() (selfClosing bool) {
 		}
 		name := src[start:i]
 		i, selfClosing = valueEnd(src, i), false
-		if s.allAttributes || wanted(name) {
+		if count < limit && (all || isWanted(name)) {
 			s.out = append(append(s.out, ' '), src[start:i]...)
+			count++
 		}
 	}
+	s.nodes += count / 2
 	if selfClosing {
 		s.out = append(s.out, " /"...)
 	}
@@ -154,20 +197,33 @@ func valueEnd(src []byte, nameEnd int) int {
 	return i
 }
 
-func wanted(name []byte) bool {
+// needsAllAttributes reports whether a tag is that of embedded content or of a
+// formula, whose attributes are too various to list.
+func needsAllAttributes(name []byte) bool {
+	switch string(name) {
+	case "iframe", "frame", "embed", "object", "video", "audio", "lite-youtube", "lite-vimeo", "amp-youtube", "amp-vimeo",
+		"math", "mfenced", "mfrac", "mi", "menclose", "mjx-container":
+		return true
+	}
+	return false
+}
+
+func isWanted(name []byte) bool {
 	var buf [24]byte
 	switch string(lower(buf[:], name)) {
 	case "class", "id", "href", "src", "srcset", "alt", "style", "role", "hidden", "aria-expanded", "aria-modal",
 		"itemprop", "name", "property", "content", "http-equiv", "rel", "lang", "xml:lang", "type",
 		"colspan", "rowspan", "start", "checked", "datetime", "width", "height", "slot", "open",
 		"shadowrootmode", "shadowroot", "alttext", "encoding", "data-lang", "data-language",
+		"disabled", "aria-checked", "data-checked", "aria-controls", "data-line-number", "data-tex", "data-latex", "data-math",
 		"data-src", "data-srcset", "data-original", "data-lazy", "data-lazy-src", "data-lazy-srcset":
 		return true
 	}
 	return false
 }
 
-// script skips a script's text, and keeps it aside if it is data.
+// script skips a script's text. It keeps it aside if it is data, and in its
+// place if it is a formula.
 func (s *slimmer) script(tag []byte) {
 	end := s.endTag(s.pos, "script")
 	// After "<!--<script", an end tag closes only that inner script.
@@ -180,6 +236,10 @@ func (s *slimmer) script(tag []byte) {
 		s.doc.JSONLD = append(s.doc.JSONLD, text)
 	case bytes.Contains(tag, []byte("__NEXT_DATA__")):
 		s.doc.NextData = text
+	case bytes.Contains(tag, []byte("math/tex")):
+		s.formula(tag, text)
+	case !s.doc.HasTeX:
+		s.doc.HasTeX = namesTypesetter(tag) || namesTypesetter(text[:min(len(text), 200)])
 	}
 	s.pos = s.past(end, ">")
 }

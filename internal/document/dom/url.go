@@ -8,11 +8,25 @@ import (
 	"golang.org/x/net/html"
 )
 
+// maxAddress is the longest URL that is taken for one. Servers refuse longer ones.
+const maxAddress = 8 << 10
+
 // Base makes a page's references absolute. The zero Base leaves them as they are.
 type Base struct {
 	url    *url.URL
 	origin string
+	room   *int // bytes of addresses that may still be made, or nil for any number
 }
+
+// Limited returns a Base that resolves nothing more once it has made so many
+// bytes of addresses. A long base makes a long address of the shortest reference.
+func (b Base) Limited(bytes int) Base {
+	b.room = &bytes
+	return b
+}
+
+// Spent reports whether a [Base.Limited] has reached its limit.
+func (b Base) Spent() bool { return b.room != nil && *b.room < 0 }
 
 // NewBase returns the Base of a page at address, which may be "".
 func NewBase(address string) Base {
@@ -27,7 +41,17 @@ func NewBase(address string) Base {
 // Resolve returns ref as an absolute URL. It returns "" for one that cannot be
 // parsed, or that holds code or data instead of pointing somewhere.
 func (b Base) Resolve(ref string) string {
-	ref = strings.TrimSpace(ref)
+	if len(ref) > maxAddress || b.Spent() {
+		return ""
+	}
+	address := b.resolve(strings.TrimSpace(ref))
+	if b.room != nil {
+		*b.room -= max(len(ref), len(address))
+	}
+	return address
+}
+
+func (b Base) resolve(ref string) string {
 	if isPlain(ref) {
 		if IsWeb(ref) {
 			return ref
@@ -48,6 +72,9 @@ func (b Base) Resolve(ref string) string {
 		return ""
 	}
 	if b.url != nil {
+		if b.room != nil {
+			*b.room -= len(b.url.Path) // work that "../" may leave no trace of
+		}
 		u = b.url.ResolveReference(u)
 	}
 	return strings.ReplaceAll(u.String(), " ", "%20")

@@ -81,7 +81,7 @@ func Read(ctx context.Context, src page.Source, opts Options) (*Document, error)
 		}
 		return doc, nil
 	}
-	p, err := page.Read(src, opts.Options)
+	p, err := page.Read(ctx, src, opts.Options)
 	if p == nil {
 		return nil, err
 	}

@@ -15,19 +15,13 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// maxOutput is how many bytes a document of some size may give.
-func maxOutput(size int) int { return 4<<20 + 8*size }
-
 // maxMarkup is how much HTML a document of another kind may become, since that has yet to be converted.
 func maxMarkup(size int) int { return 3<<20 + 2*size }
 
 // asPage converts the HTML that a document of another kind has become. All of it is content.
 func asPage(ctx context.Context, doc *Document, src page.Source, metadata page.Metadata, opts Options) (*Document, error) {
-	if ctx.Err() != nil {
-		return nil, fault.From(ctx.Err())
-	}
 	opts.WholePage, opts.Include, opts.Exclude = true, nil, nil
-	p, err := page.Read(src, opts.Options)
+	p, err := page.Read(ctx, src, opts.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +64,7 @@ func readOffice(ctx context.Context, src page.Source, opts Options) (*Document, 
 
 func readPDF(ctx context.Context, body []byte, opts Options) (*Document, error) {
 	const maxHeading = 200
-	file, err := pdftext.Read(ctx, body, maxOutput(len(body)))
+	file, err := pdftext.Read(ctx, body, page.Budget(len(body)))
 	if err != nil {
 		return nil, err
 	}

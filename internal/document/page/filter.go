@@ -1,6 +1,8 @@
 package page
 
 import (
+	"context"
+
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
@@ -47,22 +49,22 @@ func selectors(field string, sources []string) (all cascadia.SelectorGroup, err 
 func (f filter) active() bool { return f.include != nil || f.exclude != nil }
 
 // remove takes the excluded elements out, and returns how much text they had.
-func (f filter) remove(doc *dom.Document) int {
+func (f filter) remove(ctx context.Context, doc *dom.Document) int {
 	if f.exclude == nil {
 		return 0
 	}
-	return detachAll(outermost(nil, doc.Body, f.exclude))
+	return detachAll(outermost(ctx, nil, doc.Body, f.exclude))
 }
 
 // pick returns the included elements, without the excluded ones inside them.
-func (f filter) pick(doc *dom.Document) (roots []*html.Node, a content.Account, err error) {
+func (f filter) pick(ctx context.Context, doc *dom.Document) (roots []*html.Node, a content.Account, err error) {
 	a.Page = textSize(doc.Body)
-	matches := outermost(nil, doc.Root, f.include)
-	a.Pruned = f.remove(doc)
+	matches := outermost(ctx, nil, doc.Root, f.include)
+	a.Pruned = f.remove(ctx, doc)
 	a.OutsideRoot = a.Page - a.Pruned
 	for _, root := range matches {
 		if attached(root, doc.Root) {
-			inner := content.Whole(root)
+			inner := content.Whole(ctx, root)
 			a.OutsideRoot -= inner.Page
 			a.Hidden += inner.Hidden
 			roots = append(roots, root)
@@ -82,12 +84,15 @@ func attached(n, root *html.Node) bool {
 }
 
 // outermost appends the matches below n that are not inside another.
-func outermost(found []*html.Node, n *html.Node, m cascadia.Matcher) []*html.Node {
+func outermost(ctx context.Context, found []*html.Node, n *html.Node, m cascadia.Matcher) []*html.Node {
 	for c := range n.ChildNodes() {
+		if ctx.Err() != nil {
+			break
+		}
 		if c.Type == html.ElementNode && m.Match(c) {
 			found = append(found, c)
 		} else {
-			found = outermost(found, c, m)
+			found = outermost(ctx, found, c, m)
 		}
 	}
 	return found

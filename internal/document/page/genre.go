@@ -35,3 +35,8 @@ func genreOf(entities []Entity, openGraph, address string) content.Genre {
 	}
 	return genre
 }
+
+// claims gathers what the page says of itself.
+func (s *surveyor) claims(entities []Entity, address string) content.Claims {
+	return content.Claims{Genre: genreOf(entities, s.meta["og:type"], address)}
+}

@@ -3,13 +3,17 @@
 package page
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
+	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/bowmark/bowmark/internal/document/content"
 	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/document/render"
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // Format is the form that content takes.
@@ -61,12 +65,22 @@ type Page struct {
 	// AsksPassword reports that the page has a password field.
 	AsksPassword bool
 
-	genre content.Genre
+	// Frames are the addresses of the documents that the content shows in frames, which were not read.
+	Frames []string
+	// Cut reports that the page was past a limit, so that Content or Links are only its start.
+	Cut bool
+	// Doubtful reports that Content lacks what the page says that it is about.
+	Doubtful bool
+
+	claims content.Claims
 }
+
+// Budget is the most output, in bytes, that is made of a document of size bytes.
+func Budget(size int) int { return 4<<20 + 4*size }
 
 // MainMarkdown returns the main content of a page as markdown.
 func MainMarkdown(src Source) (string, error) {
-	p, err := Read(src, Options{})
+	p, err := Read(context.Background(), src, Options{})
 	if err != nil {
 		return "", err
 	}
@@ -75,74 +89,91 @@ func MainMarkdown(src Source) (string, error) {
 
 // Read reads src as HTML in UTF-8. A page without words is no error: its
 // Content is empty. If Include matches nothing, the Page comes with the error.
-func Read(src Source, opts Options) (*Page, error) {
+func Read(ctx context.Context, src Source, opts Options) (*Page, error) {
+	p, err := read(ctx, src, opts)
+	if ctx.Err() != nil {
+		return nil, ended(ctx.Err())
+	}
+	return p, err
+}
+
+func read(ctx context.Context, src Source, opts Options) (*Page, error) {
 	filter, err := compile(opts)
 	if err != nil {
 		return nil, err
 	}
-	doc, err := dom.Parse(src.Body, filter.active())
+	doc, err := dom.ParseStart(ctx, src.Body, filter.active())
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{}
-	base := p.survey(doc, src.URL, opts.Images)
-
-	roots := []*html.Node{doc.Body}
+	budget := Budget(len(src.Body))
+	p := &Page{Cut: doc.Cut}
+	base := p.survey(ctx, doc, src.URL, opts.Images, budget)
+	roots, err := p.choose(ctx, doc, filter, opts)
 	switch {
-	case filter.include != nil:
-		roots, p.Account, err = filter.pick(doc)
-	case opts.WholePage || opts.Format == HTML:
-		excluded := filter.remove(doc)
-		if opts.Format == HTML {
-			p.Account.Page = textSize(doc.Body)
-		} else {
-			p.Account = content.Whole(doc.Body)
-		}
-		p.countPruned(excluded)
-	default:
-		excluded := filter.remove(doc)
-		roots[0], p.Account = content.Main(doc.Body, p.genre)
-		p.countPruned(excluded)
-	}
-	if err != nil {
-		return p, err
-	}
-	if opts.Format == HTML && !filter.active() {
+	case err != nil || ctx.Err() != nil:
+	case opts.Format == HTML && !filter.active():
 		p.Content = string(src.Body)
-		return p, nil
+	case opts.Format == HTML:
+		p.Content, err = render.HTML(roots)
+	default:
+		limits := render.Options{Base: base.Limited(budget), HasTeX: doc.HasTeX, MaxBytes: budget, MaxNodes: dom.MaxNodes(len(src.Body))}
+		err = p.write(ctx, opts.Format, limits, roots)
 	}
-	return p, p.write(opts.Format, base, roots)
+	if len(p.Content) > budget { // the limits of the tree only estimate the output
+		p.Content, p.Cut = strings.ToValidUTF8(p.Content[:budget], ""), true
+	}
+	return p, err
 }
 
-func (p *Page) countPruned(chars int) {
-	p.Account.Page += chars
-	p.Account.Pruned += chars
+// choose returns the nodes that are the content, and accounts for the rest.
+func (p *Page) choose(ctx context.Context, doc *dom.Document, filter filter, opts Options) (roots []*html.Node, err error) {
+	if filter.include != nil {
+		roots, p.Account, err = filter.pick(ctx, doc)
+		return roots, err
+	}
+	excluded := filter.remove(ctx, doc)
+	roots = []*html.Node{doc.Body}
+	switch {
+	case opts.Format == HTML:
+		p.Account.Page = textSize(doc.Body)
+	case opts.WholePage:
+		p.Account = content.Whole(ctx, doc.Body)
+	default:
+		main := content.Main(ctx, doc.Body, p.claims)
+		roots, p.Account, p.Doubtful = main.Roots, main.Account, main.Doubtful && excluded == 0
+	}
+	p.Account.Page += excluded
+	p.Account.Pruned += excluded
+	return roots, nil
 }
 
-func (p *Page) write(format Format, base dom.Base, roots []*html.Node) (err error) {
-	if format == HTML {
-		p.Content, err = render.HTML(gather(roots))
+func (p *Page) write(ctx context.Context, format Format, opts render.Options, roots []*html.Node) error {
+	tree, err := render.Clean(ctx, opts, roots...)
+	if err != nil {
 		return err
 	}
-	clean := render.Clean(base, roots...)
-	p.Tables = tablesOf(clean)
+	p.Cut = p.Cut || tree.Cut
+	p.Tables = tablesOf(ctx, tree.Root)
+	for _, e := range tree.Embeds {
+		if !e.Media {
+			p.Frames = append(p.Frames, e.URL)
+		}
+	}
 	switch format {
 	case Text:
-		p.Content = render.Text(clean)
+		p.Content, err = render.Text(ctx, tree.Root)
 	case CleanHTML:
-		p.Content, err = render.HTML(clean)
+		p.Content, err = render.CleanHTML(ctx, tree.Root)
 	default:
-		p.Content, err = render.Markdown(clean)
+		p.Content, err = render.Markdown(ctx, tree.Root)
 	}
 	return err
 }
 
-// gather moves nodes under a new parent.
-func gather(nodes []*html.Node) *html.Node {
-	parent := &html.Node{Type: html.DocumentNode}
-	for _, n := range nodes {
-		dom.Detach(n)
-		parent.AppendChild(n)
+func ended(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fault.New(fault.Timeout, "time ran out while the page was being converted (%w); allow more, or ask for the html format", err)
 	}
-	return parent
+	return fault.From(err)
 }

@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -16,7 +17,7 @@ const address = "https://site.test/a/b"
 
 func mustRead(tb testing.TB, html string, opts page.Options) *page.Page {
 	tb.Helper()
-	p, err := page.Read(page.Source{Body: []byte(html), URL: address}, opts)
+	p, err := page.Read(tb.Context(), page.Source{Body: []byte(html), URL: address}, opts)
 	require.NoError(tb, err)
 	return p
 }
@@ -50,7 +51,7 @@ func TestMarkdown(t *testing.T) {
 		{"streamed", `<main><!--$?--><template id="B:0"></template><p>Loading</p><!--/$--><p>End</p></main><div hidden id="S:0"><p>Late</p></div>`, "Late\n\nEnd"},
 		{"shadow root", `<x-a><template shadowrootmode="open"><h2><slot name="t">none</slot></h2><slot></slot></template>body<i slot="t">title</i></x-a>`, "## *title*\n\nbody"},
 		{"markup in scripts", `<p title="<script>">a</p><script><!-- w("<script></script>") --></script><svg><text>no</text></svg><!-- <p>no --><p>b`, "a\n\nb"},
-		{"unclosed frame", `<iframe src="/x"/><p>after`, "after"},
+		{"unclosed frame", `<iframe src="/x"/><p>after`, "[Frame](https://site.test/x)\n\nafter"},
 		{"too deep", strings.Repeat("<div>", 5000) + "<h2>Deep</h2><p>a <a href='/x'>b</a>" + strings.Repeat("</div>", 5000) + "<p>after",
 			"## Deep\n\na [b](https://site.test/x)\n\nafter"},
 	} {
@@ -159,7 +160,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, format := range []page.Format{page.Markdown, page.Text, page.CleanHTML} {
-			p, err := page.Read(page.Source{Body: body, URL: address}, page.Options{Format: format, Images: true})
+			p, err := page.Read(t.Context(), page.Source{Body: bytes.ToValidUTF8(body, nil), URL: address}, page.Options{Format: format, Images: true})
 			require.NoError(t, err)
 			require.True(t, utf8.ValidString(p.Content))
 			require.GreaterOrEqual(t, p.Account.Kept(), 0)

@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/bowmark/bowmark/internal/document/dom"
+	"github.com/bowmark/bowmark/internal/document/render"
 )
 
 // Entity is one JSON-LD object, with the first of its types.
@@ -46,21 +48,35 @@ func validJSON(text []byte) json.RawMessage {
 	return nil
 }
 
+// maxEntities is far more than any page has that is not made to exhaust its reader.
+const maxEntities = 20_000
+
 func entitiesOf(scripts [][]byte) (entities []Entity) {
 	for _, script := range scripts {
-		for _, value := range gjson.ParseBytes(validJSON(script)).Array() {
-			members := []gjson.Result{value}
+		each(gjson.ParseBytes(validJSON(script)), func(value gjson.Result) {
 			if graph := value.Get(`\@graph`); graph.Exists() {
-				members = graph.Array()
+				value = graph
 			}
-			for _, m := range members {
-				if m.IsObject() {
+			each(value, func(m gjson.Result) {
+				if m.IsObject() && len(entities) < maxEntities {
 					entities = append(entities, Entity{Type: firstOf(m.Get(`\@type`)).String(), Value: json.RawMessage(m.Raw)})
 				}
-			}
-		}
+			})
+		})
 	}
 	return entities
+}
+
+// each calls f on the members of an array, or on any other value itself.
+func each(value gjson.Result, f func(gjson.Result)) {
+	if !value.IsArray() {
+		f(value)
+		return
+	}
+	value.ForEach(func(_, member gjson.Result) bool {
+		f(member)
+		return true
+	})
 }
 
 func firstOf(value gjson.Result) gjson.Result {
@@ -81,40 +97,42 @@ func credit(entities []Entity) (author, date string) {
 			continue
 		}
 		var names []string
-		for _, person := range gjson.GetBytes(e.Value, "author").Array() {
+		each(gjson.GetBytes(e.Value, "author"), func(person gjson.Result) {
 			if name := cmp.Or(person.Str, person.Get("name").Str); name != "" && !dom.IsWeb(name) {
 				names = append(names, dom.OneLine(html.UnescapeString(name)))
 			}
-		}
+		})
 		author = strings.Join(names, ", ")
 	}
 	return author, date
 }
 
-func tablesOf(clean *html.Node) (tables []Table) {
+func tablesOf(ctx context.Context, clean *html.Node) (tables []Table) {
 	for n := range clean.ChildNodes() {
 		if n.DataAtom != atom.Table {
 			continue
 		}
-		head := n.FirstChild.FirstChild
-		if head.LastChild.DataAtom != atom.Th || head.NextSibling == nil {
-			continue
+		var t Table
+		for row := range render.Rows(n) {
+			if ctx.Err() != nil || (t.Headers == nil && row[len(row)-1].DataAtom != atom.Th) {
+				break
+			}
+			cells := make([]string, len(row))
+			for i, cell := range row {
+				cells[i] = render.CellText(cell)
+			}
+			if t.Headers == nil {
+				t.Headers = cells
+			} else {
+				t.Rows = append(t.Rows, cells)
+			}
 		}
-		t := Table{Headers: cellsOf(head)}
 		if above := n.PrevSibling; above != nil && dom.IsHeading(above.DataAtom) {
 			t.Title = dom.Text(above)
 		}
-		for row := head.NextSibling; row != nil; row = row.NextSibling {
-			t.Rows = append(t.Rows, cellsOf(row))
+		if t.Rows != nil {
+			tables = append(tables, t)
 		}
-		tables = append(tables, t)
 	}
 	return tables
-}
-
-func cellsOf(row *html.Node) (cells []string) {
-	for cell := range row.ChildNodes() {
-		cells = append(cells, dom.Text(cell))
-	}
-	return cells
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"context"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,8 @@ import (
 )
 
 const (
-	maxImages = 500
+	maxImages   = 500
+	maxLinkText = 8 << 10
 	// maxRefreshDelay, in seconds, parts a redirect from a page that is meant
 	// to be read before it moves on.
 	maxRefreshDelay = 10
@@ -43,9 +45,12 @@ type surveyor struct {
 }
 
 // survey fills in all but the content, and returns the page's base URL.
-func (p *Page) survey(doc *dom.Document, address string, images bool) dom.Base {
+func (p *Page) survey(ctx context.Context, doc *dom.Document, address string, images bool, budget int) dom.Base {
 	s := surveyor{meta: map[string]string{}}
 	for n := range dom.All(doc.Root) {
+		if ctx.Err() != nil {
+			break
+		}
 		if n.Type == html.ElementNode && n.Namespace == "" {
 			s.note(n)
 		}
@@ -57,13 +62,15 @@ func (p *Page) survey(doc *dom.Document, address string, images bool) dom.Base {
 	p.Entities = entitiesOf(doc.JSONLD)
 	p.NextData = validJSON(doc.NextData)
 	p.Metadata = s.metadata(base, p.Entities)
-	p.Links = s.links(base)
+	limited := base.Limited(budget)
+	p.Links = s.links(ctx, limited)
 	p.Refresh = base.Resolve(refreshTarget(s.meta["refresh"]))
-	p.genre = genreOf(p.Entities, s.meta["og:type"], address)
+	p.claims = s.claims(p.Entities, address)
 	p.AsksPassword = s.password
 	if images {
-		p.Images = s.pictures(base)
+		p.Images = s.pictures(limited)
 	}
+	p.Cut = p.Cut || limited.Spent()
 	return base
 }
 
@@ -88,15 +95,16 @@ func (s *surveyor) note(n *html.Node) {
 	case atom.A, atom.Area:
 		s.anchors = append(s.anchors, n)
 		if dom.Attr(n, "rel") == "author" {
-			s.set("<a author>", dom.Text(n))
+			s.set("<a author>", linkText(n))
 		}
-	case atom.Frame:
-		n.Attr = append(n.Attr, html.Attribute{Key: "href", Val: dom.Attr(n, "src")})
-		s.anchors = append(s.anchors, n)
 	case atom.Img:
 		s.images = append(s.images, n)
 	case atom.Input:
 		s.password = s.password || strings.EqualFold(dom.Attr(n, "type"), "password")
+	default:
+		if dom.IsEmbed(n) && n.Parent.DataAtom != atom.Noscript {
+			s.anchors = append(s.anchors, n)
+		}
 	}
 }
 
@@ -152,28 +160,47 @@ func (s *surveyor) metadata(base dom.Base, entities []Entity) Metadata {
 }
 
 // links returns each web page that is linked to once, without its fragment.
-func (s *surveyor) links(base dom.Base) []Link {
+func (s *surveyor) links(ctx context.Context, base dom.Base) []Link {
 	links := make([]Link, 0, len(s.anchors))
 	at := make(map[string]int, len(s.anchors))
 	for _, a := range s.anchors {
+		if ctx.Err() != nil {
+			break
+		}
 		ref, _, _ := strings.Cut(dom.Attr(a, "href"), "#")
-		address := base.Resolve(ref)
-		if !dom.IsWeb(address) {
+		link := Link{URL: base.Resolve(ref)}
+		if dom.IsEmbed(a) {
+			e, _ := base.Embed(a)
+			link.URL, _, _ = strings.Cut(e.URL, "#")
+			link.Text = e.Title
+		}
+		if !dom.IsWeb(link.URL) {
 			continue
 		}
-		if i, ok := at[address]; !ok {
-			at[address] = len(links)
-			links = append(links, Link{URL: address, Text: dom.Text(a)})
-		} else if links[i].Text == "" {
-			links[i].Text = dom.Text(a)
+		i, ok := at[link.URL]
+		if !ok {
+			i, at[link.URL] = len(links), len(links)
+			links = append(links, link)
+		}
+		if links[i].Text == "" {
+			links[i].Text = linkText(a)
 		}
 	}
 	return links
 }
 
+// linkText is "" for a link that was left open around a large part of the page.
+func linkText(a *html.Node) string {
+	text, _ := dom.ShortText(a, maxLinkText)
+	return text
+}
+
 func (s *surveyor) pictures(base dom.Base) (images []Image) {
 	seen := map[string]bool{}
 	for _, n := range s.images {
+		if len(images) == maxImages {
+			break
+		}
 		image := Image{URL: base.Resolve(dom.Attr(n, "content")), Source: "meta"}
 		if n.DataAtom == atom.Img {
 			address, fromSet := base.Image(n)
@@ -181,7 +208,7 @@ func (s *surveyor) pictures(base dom.Base) (images []Image) {
 				image.Source = "srcset"
 			}
 		}
-		if image.URL != "" && !seen[image.URL] && len(images) < maxImages {
+		if image.URL != "" && !seen[image.URL] {
 			seen[image.URL] = true
 			images = append(images, image)
 		}

@@ -11,19 +11,31 @@ import (
 )
 
 func (b *builder) codeBlock(pre *html.Node) {
-	if isGutter(pre.Parent) || (pre.Parent != nil && isGutter(pre.Parent.Parent)) {
+	if text := codeOf(pre); !isNumbering(text) || !hasCodeBeside(pre) {
+		b.code(text, language(pre))
+	}
+}
+
+func codeOf(n *html.Node) string { return trimCode(appendCode(nil, n)) }
+
+func trimCode(code []byte) string {
+	return strings.TrimLeft(strings.TrimRight(strings.ReplaceAll(string(code), "\u00a0", " "), " \t\n"), "\n")
+}
+
+func (b *builder) code(text, lang string) {
+	if text == "" {
 		return
 	}
-	text := strings.ReplaceAll(string(appendCode(nil, pre)), "\u00a0", " ")
-	if text = strings.TrimLeft(strings.TrimRight(text, " \t\n"), "\n"); text == "" {
+	code := b.element(atom.Code)
+	if lang != "" {
+		code.Attr = []html.Attribute{{Key: "class", Val: "language-" + lang}}
+	}
+	b.spend(strings.Count(text, "\n") * 4 * b.nesting)
+	if b.stopped() {
 		return
 	}
-	code := dom.Element(atom.Code)
-	if lang := language(pre); lang != "" {
-		code = dom.Element(atom.Code, "class", "language-"+lang)
-	}
-	code.AppendChild(&html.Node{Type: html.TextNode, Data: text})
-	block := dom.Element(atom.Pre)
+	code.AppendChild(b.textNode(text))
+	block := b.element(atom.Pre)
 	block.AppendChild(code)
 	b.block.AppendChild(block)
 }
@@ -37,7 +49,7 @@ func appendCode(out []byte, n *html.Node) []byte {
 			out = append(out, c.Data...)
 		case c.DataAtom == atom.Br:
 			out = append(out, '\n')
-		case c.DataAtom == atom.Button, dom.IsMute(c.DataAtom), isGutter(c):
+		case c.DataAtom == atom.Button, dom.IsMute(c.DataAtom), isGutter(c), isUnselectableNumber(c):
 		default:
 			before := len(out)
 			out = appendCode(out, c)
@@ -54,25 +66,7 @@ func isCodeLine(n *html.Node) bool {
 	if next == nil || next.DataAtom == atom.Br || (next.Type == html.TextNode && strings.HasPrefix(next.Data, "\n")) {
 		return false
 	}
-	return dom.IsBlock(n.DataAtom) || hasClass(n, "line", "code-line", "token-line")
-}
-
-// isGutter reports whether n holds a code block's line numbers.
-func isGutter(n *html.Node) bool {
-	return n != nil && hasClass(n, "lineno", "linenos", "linenodiv", "line-number", "line-numbers-rows",
-		"linenumber", "gutter", "rouge-gutter", "ln", "lnt", "hljs-ln-numbers") &&
-		strings.Trim(dom.Text(n), "0123456789 ") == ""
-}
-
-func hasClass(n *html.Node, names ...string) bool {
-	for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
-		for _, name := range names {
-			if class == name {
-				return true
-			}
-		}
-	}
-	return false
+	return dom.IsBlock(n.DataAtom) && !isCell(n) || dom.HasClass(n, "line", "code-line", "token-line")
 }
 
 // language finds a block's language on its <code>, itself or its wrappers.
@@ -82,7 +76,7 @@ func language(pre *html.Node) string {
 		n = code
 	}
 	for range 4 {
-		if lang := namedLanguage(n); lang != "" && !strings.ContainsAny(lang, "`~ \t\n") {
+		if lang := namedLanguage(n); lang != "" && len(lang) < 40 && !strings.ContainsAny(lang, "`~ \t\n") {
 			return strings.ToLower(lang)
 		}
 		if n = n.Parent; n == nil {

@@ -65,39 +65,56 @@ func (b *builder) open() {
 	switch {
 	case b.tip == nil && b.inCell:
 		if b.tip = b.block; b.tip.FirstChild != nil {
-			b.tip.AppendChild(dom.Element(atom.Br))
+			b.tip.AppendChild(b.element(atom.Br))
 		}
 	case b.tip == nil:
-		b.tip = dom.Element(b.lineTag)
+		b.tip = b.element(b.lineTag)
 		b.block.AppendChild(b.tip)
 	case b.breaks > 0 && b.lineTag == atom.P:
 		b.closeMarks(0)
 		b.flush()
-		b.tip.AppendChild(dom.Element(atom.Br))
+		b.tip.AppendChild(b.element(atom.Br))
 	case b.space || b.breaks > 0:
 		b.text = append(b.text, ' ')
 	}
 	b.space, b.breaks = false, 0
+	if b.box != "" {
+		b.flush()
+		box := b.element(atom.Span, "class", taskClass)
+		box.AppendChild(b.textNode(b.box))
+		b.tip.AppendChild(box)
+		b.text, b.box = append(b.text, ' '), ""
+	}
 	for ; b.opened < len(b.marks); b.opened++ {
 		b.flush()
 		m := b.marks[b.opened]
-		if last := b.tip.LastChild; last != nil && last.DataAtom == m.tag && dom.Attr(last, "href") == m.href {
+		if last := b.tip.LastChild; last != nil && last.DataAtom == m.tag && len(last.Attr) < 2 && dom.Attr(last, "href") == m.href {
 			b.tip = last
 			continue
 		}
-		n := dom.Element(m.tag)
+		n := b.element(m.tag)
 		if m.tag == atom.A {
 			n.Attr = []html.Attribute{{Key: "href", Val: m.href}}
+			b.spend(len(m.href))
 		}
 		b.tip.AppendChild(n)
 		b.tip = n
 	}
 }
 
+// leaf adds an element that holds only text to the line.
+func (b *builder) leaf(n *html.Node, text string) {
+	b.open()
+	b.flush()
+	n.AppendChild(b.textNode(text))
+	b.tip.AppendChild(n)
+	b.image = ""
+}
+
 // flush turns the text gathered so far into a node.
 func (b *builder) flush() {
 	if len(b.text) > 0 {
-		b.tip.AppendChild(&html.Node{Type: html.TextNode, Data: string(b.text)})
+		b.tip.AppendChild(b.textNode(string(b.text)))
 		b.text = b.text[:0]
 	}
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"context"
 	"regexp"
 	"strings"
 	"sync"
@@ -26,18 +27,87 @@ var markdown = sync.OnceValue(func() *converter.Converter {
 	))
 	c.Register.Renderer(renderOurs, converter.PriorityEarly)
 	c.Register.TextTransformer(escapeEntities, converter.PriorityEarly)
+	c.Register.PostRenderer(dropIfEnded, converter.PriorityEarly)
 	c.Register.TextTransformer(escapeBrackets, converter.PriorityLate)
 	return c
 })
 
+const (
+	// batchSize is about how many bytes of blocks are converted at once. The
+	// library cannot be stopped inside most of its passes.
+	batchSize = 64 << 10
+	// longText is the length from which a text's escapes are settled here. The
+	// library looks along the line for each, which is quadratic.
+	longText = 4 << 10
+)
+
 // Markdown writes a tree from [Clean] as GitHub-flavoured markdown. It uses
-// the tree up.
-func Markdown(clean *html.Node) (string, error) {
-	out, err := markdown().ConvertNode(clean)
+// the tree up, and returns at once when ctx ends.
+func Markdown(ctx context.Context, clean *html.Node) (string, error) {
+	var parts []string
+	for clean.FirstChild != nil {
+		batch, size := dom.Element(atom.Div), 0
+		for block := clean.FirstChild; block != nil && size < batchSize; block = clean.FirstChild {
+			size += sizeOf(block)
+			clean.RemoveChild(block)
+			batch.AppendChild(block)
+		}
+		convert := convert
+		if size > 2*batchSize {
+			convert = convertAside
+		}
+		part, err := convert(ctx, batch)
+		if err != nil {
+			return "", err
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, "\n\n"), nil
+}
+
+// sizeOf weighs a node as the text that takes as long to convert.
+func sizeOf(block *html.Node) (size int) {
+	for n := range dom.All(block) {
+		size += 16 + len(n.Data)
+	}
+	return size
+}
+
+func convert(ctx context.Context, blocks *html.Node) (string, error) {
+	for n := range dom.All(blocks) {
+		if rows := dom.Packed(n); n.DataAtom == atom.Tr && rows != "" { // out of reach of the library's passes over text
+			n.Attr = append(n.Attr, html.Attribute{Key: heldRows, Val: rows})
+			n.RemoveChild(n.FirstChild)
+		}
+	}
+	out, err := markdown().ConvertNode(blocks, converter.WithContext(ctx))
 	if err != nil {
 		return "", fault.New(fault.Internal, "writing markdown: %w; ask for the text format instead", err)
 	}
-	return string(out), nil
+	return string(out), ctx.Err()
+}
+
+// convertAside is convert for a block so large that the caller cannot wait for
+// the library's pass to end. The work stops after that pass.
+func convertAside(ctx context.Context, blocks *html.Node) (string, error) {
+	var out string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if v := recover(); v != nil {
+				err = fault.New(fault.Internal, "writing markdown: %v; ask for the text format instead", v)
+			}
+			done <- err
+		}()
+		out, err = convert(ctx, blocks)
+	}()
+	select {
+	case err := <-done:
+		return out, err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
 }
 
 var entity = regexp.MustCompile(`&(#?\w+;)`)
@@ -53,15 +123,35 @@ func escapeEntities(_ converter.Context, text string) string {
 // escapeBrackets settles that every "[" is escaped. The library would search the
 // rest of the line for each one's partner, which is quadratic on a long line.
 func escapeBrackets(_ converter.Context, text string) string {
-	return strings.ReplaceAll(text, string(marker.MarkerEscaping)+"[", `\[`)
+	if len(text) > longText {
+		text = text[:64] + settled.Replace(text[64:]) // what starts a line is still the library's to judge
+	}
+	return strings.ReplaceAll(text, undecided+"[", `\[`)
+}
+
+const undecided = string(marker.MarkerEscaping)
+
+var settled = strings.NewReplacer(undecided+"*", `\*`, undecided+"_", `\_`, undecided+"`", "\\`", undecided+"~", `\~`,
+	undecided+`\`, `\\`, undecided+"[", `\[`, undecided+"]", `\]`, undecided, "")
+
+func dropIfEnded(ctx converter.Context, content []byte) []byte {
+	if ctx.Err() != nil {
+		return nil
+	}
+	return content
 }
 
 func renderOurs(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
-	switch n.DataAtom {
-	case atom.Table:
+	switch {
+	case ctx.Err() != nil:
+	case n.DataAtom == atom.Table:
 		renderTable(ctx, w, n)
-	case atom.Li:
+	case n.DataAtom == atom.Li:
 		renderItem(ctx, w, n)
+	case n.DataAtom == atom.Span && n.FirstChild != nil: // a formula or a task's box, which is not to be escaped
+		_, _ = w.WriteString(n.FirstChild.Data) // w is a buffer
+	case n.DataAtom == atom.Sup, n.DataAtom == atom.Sub:
+		ctx.RenderNodes(ctx, w, dom.TextNode(scriptText(n)))
 	default:
 		return converter.RenderTryNext
 	}
@@ -70,26 +160,39 @@ func renderOurs(ctx converter.Context, w converter.Writer, n *html.Node) convert
 
 // inCell mends what would end a cell or its row. The library's table plugin
 // lets a bar inside code do so.
-var inCell = strings.NewReplacer("  \n", "<br>", "\n", "<br>", string(marker.MarkerEscaping)+"|", `\|`, "|", `\|`)
+var inCell = strings.NewReplacer("  \n", "<br>", "\n", "<br>", undecided+"|", `\|`, "|", `\|`)
 
 // renderTable takes the first row as the header, which markdown must have.
 func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) {
 	var cell bytes.Buffer
-	out := []byte("\n\n")
-	for i, row := range rows(table) {
-		columns := 0
-		for c := range row.ChildNodes() {
-			cell.Reset()
-			ctx.RenderChildNodes(ctx, &cell, c)
-			out = append(append(append(out, "| "...), inCell.Replace(string(bytes.TrimSpace(cell.Bytes())))...), ' ')
-			columns++
+	out, first := []byte("\n\n"), true
+	for row := range Rows(table) {
+		if ctx.Err() != nil {
+			return
 		}
-		if out = append(out, "|\n"...); i == 0 {
-			out = append(out, strings.Repeat("|---", columns)+"|\n"...)
+		for _, c := range row {
+			out = append(out, "| "...)
+			if text := c.FirstChild; text != nil && text == c.LastChild && text.Type == html.TextNode && needsNoEscape(text.Data) {
+				out = append(out, text.Data...)
+			} else if text != nil {
+				cell.Reset()
+				ctx.RenderChildNodes(ctx, &cell, c)
+				out = append(out, inCell.Replace(string(bytes.TrimSpace(cell.Bytes())))...)
+			}
+			out = append(out, ' ')
 		}
+		out = append(out, "|\n"...)
+		if first {
+			out, first = append(out, strings.Repeat("|---", len(row))+"|\n"...), false
+		}
+		_, _ = w.Write(out) // w is a buffer
+		out = out[:0]
 	}
-	_, _ = w.Write(append(out, '\n')) // w is a buffer
+	_ = w.WriteByte('\n')
 }
+
+// needsNoEscape reports whether text means itself in a cell, where no line can start.
+func needsNoEscape(text string) bool { return !strings.ContainsAny(text, "\\*_`~[]<>&|") }
 
 // renderItem puts a sublist straight under its item's line, with no blank one.
 func renderItem(ctx converter.Context, w converter.Writer, item *html.Node) {

@@ -2,19 +2,21 @@ package render
 
 import (
 	"bytes"
+	"context"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// HTML writes a tree from [Clean] as HTML, a block on each line.
-func HTML(clean *html.Node) (string, error) {
+// HTML writes nodes as HTML, each on a line.
+func HTML(nodes []*html.Node) (string, error) {
 	var b strings.Builder
-	for block := range clean.ChildNodes() {
-		if err := html.Render(&b, block); err != nil {
+	for _, n := range nodes {
+		if err := html.Render(&b, n); err != nil {
 			return "", fault.New(fault.Internal, "writing HTML: %w; ask for the text format instead", err)
 		}
 		b.WriteByte('\n')
@@ -22,14 +24,65 @@ func HTML(clean *html.Node) (string, error) {
 	return strings.TrimSuffix(b.String(), "\n"), nil
 }
 
-// Text writes a tree from [Clean] as words alone: a blank line between blocks,
-// a line for each item or row, and a tab between cells.
-func Text(clean *html.Node) string {
-	return string(bytes.Trim(appendText(nil, clean), "\n"))
+// CleanHTML writes a tree from [Clean] as HTML, a block on each line.
+func CleanHTML(ctx context.Context, clean *html.Node) (string, error) {
+	var out []byte
+	for block := range clean.ChildNodes() {
+		out = append(appendHTML(ctx, out, block), '\n')
+	}
+	return string(bytes.TrimSuffix(out, []byte("\n"))), ctx.Err()
 }
 
-func appendText(out []byte, parent *html.Node) []byte {
-	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+func appendHTML(ctx context.Context, out []byte, n *html.Node) []byte {
+	if n.Type == html.TextNode {
+		return append(out, html.EscapeString(n.Data)...)
+	}
+	if ctx.Err() != nil {
+		return out
+	}
+	out = append(append(out, '<'), n.Data...)
+	for _, a := range n.Attr {
+		if n.DataAtom != atom.Table {
+			out = append(out, " "+a.Key+`="`+html.EscapeString(a.Val)+`"`...)
+		}
+	}
+	switch n.DataAtom {
+	case atom.Br, atom.Hr, atom.Img:
+		return append(out, "/>"...)
+	case atom.Table:
+		out = append(out, "><tbody>"...)
+		for row := range Rows(n) {
+			out = append(out, "<tr>"...)
+			for _, cell := range row {
+				out = appendHTML(ctx, out, cell)
+			}
+			out = append(out, "</tr>"...)
+		}
+		return append(out, "</tbody></table>"...)
+	}
+	out = append(out, '>')
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		out = appendHTML(ctx, out, c)
+	}
+	return append(append(append(out, "</"...), n.Data...), '>')
+}
+
+// Text writes a tree from [Clean] as words alone: a blank line between blocks,
+// a line for each item or row, and a tab between cells.
+func Text(ctx context.Context, clean *html.Node) (string, error) {
+	return string(bytes.Trim(appendText(ctx, nil, clean), "\n")), ctx.Err()
+}
+
+// CellText returns the words of a cell that [Rows] gives, on one line.
+func CellText(cell *html.Node) string {
+	if only := cell.FirstChild; only != nil && only == cell.LastChild && only.Type == html.TextNode {
+		return only.Data
+	}
+	return dom.OneLine(string(appendText(context.Background(), nil, cell)))
+}
+
+func appendText(ctx context.Context, out []byte, parent *html.Node) []byte {
+	for n := parent.FirstChild; n != nil && ctx.Err() == nil; n = n.NextSibling {
 		switch n.DataAtom {
 		case 0:
 			out = append(out, n.Data...)
@@ -39,20 +92,40 @@ func appendText(out []byte, parent *html.Node) []byte {
 			} else {
 				out = append(out, '\n')
 			}
-		case atom.Td, atom.Th:
-			if n.PrevSibling != nil {
-				out = append(out, '\t')
+		case atom.Sup, atom.Sub:
+			out = append(out, scriptText(n)...)
+		case atom.A, atom.Strong, atom.Em, atom.Del, atom.Code, atom.Img, atom.Span:
+			out = appendText(ctx, out, n)
+			if dom.Attr(n, "class") == embedClass {
+				out = append(out, " ("+dom.Attr(n, "href")+")"...)
 			}
-			out = appendText(out, n)
-		case atom.A, atom.Strong, atom.Em, atom.Del, atom.Code, atom.Img, atom.Tbody:
-			out = appendText(out, n)
 		default:
 			lines := 2
-			if n.DataAtom == atom.Li || n.DataAtom == atom.Tr || parent.DataAtom == atom.Li {
+			if n.DataAtom == atom.Li || parent.DataAtom == atom.Li {
 				lines = 1
 			}
-			out = endLines(appendText(endLines(out, lines), n), lines)
+			inside := appendText
+			if n.DataAtom == atom.Table {
+				inside = appendRows
+			}
+			out = endLines(inside(ctx, endLines(out, lines), n), lines)
 		}
+	}
+	return out
+}
+
+func appendRows(ctx context.Context, out []byte, table *html.Node) []byte {
+	for row := range Rows(table) {
+		if ctx.Err() != nil {
+			break
+		}
+		for i, cell := range row {
+			if i > 0 {
+				out = append(out, '\t')
+			}
+			out = appendText(ctx, out, cell)
+		}
+		out = endLines(out, 1)
 	}
 	return out
 }

@@ -1,0 +1,88 @@
+package dom
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Embed is another document that a page shows in its own place.
+type Embed struct {
+	URL, Title string
+	// Media reports a video or a sound, which has no text to be read.
+	Media bool
+}
+
+// IsEmbed reports whether n is an element that shows another document.
+func IsEmbed(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Iframe, atom.Frame, atom.Embed, atom.Object, atom.Video, atom.Audio:
+		return true
+	case 0:
+		return n.Type == html.ElementNode && (strings.HasPrefix(n.Data, "amp-") || strings.HasPrefix(n.Data, "lite-")) && player(n) != ""
+	}
+	return false
+}
+
+// Embed returns what an element for which [IsEmbed] holds shows. It reports
+// false for one with no address, or too small to be seen, as trackers are.
+func (b Base) Embed(n *html.Node) (Embed, bool) {
+	for _, key := range [...]string{"width", "height"} {
+		if size := strings.TrimSuffix(Attr(n, key), "px"); size == "0" || size == "1" {
+			return Embed{}, false
+		}
+	}
+	var address string
+	for _, ref := range [...]string{player(n), Attr(n, "data-src"), Attr(n, "data-lazy-src"), Attr(n, "src"), Attr(n, "data"), innerSource(n)} {
+		if address == "" {
+			address = b.Resolve(ref)
+		}
+	}
+	for _, a := range n.Attr { // consent managers hold the address back under names of their own
+		if address == "" && strings.HasPrefix(a.Key, "data-") && strings.Contains(a.Key, "src") && strings.Contains(a.Val, "//") {
+			address = b.Resolve(a.Val)
+		}
+	}
+	if address == "" || strings.HasSuffix(address, ".svg") {
+		return Embed{}, false
+	}
+	kind := "Frame"
+	switch {
+	case n.DataAtom == atom.Audio:
+		kind = "Audio"
+	case n.DataAtom == atom.Video, HasAttr(n, "allowfullscreen") && strings.Contains(address, "/embed"), strings.Contains(n.Data, "-"):
+		kind = "Video"
+	}
+	media := kind != "Frame" && n.Data != "amp-iframe"
+	if strings.Contains(strings.ToLower(address), ".pdf") || Attr(n, "type") == "application/pdf" {
+		kind, media = "PDF", false
+	}
+	title := OneLine(cmp.Or(Attr(n, "title"), Attr(n, "aria-label"), Attr(n, "playlabel")))
+	return Embed{URL: address, Title: cmp.Or(title, kind), Media: media}, true
+}
+
+// player returns the address that a video's custom element stands for.
+func player(n *html.Node) string {
+	id := url.PathEscape(cmp.Or(Attr(n, "videoid"), Attr(n, "data-videoid")))
+	switch {
+	case n.Data == "amp-iframe", n.Data == "amp-video":
+		return Attr(n, "src")
+	case id != "" && strings.HasSuffix(n.Data, "-youtube"):
+		return "https://www.youtube.com/embed/" + id
+	case id != "" && strings.HasSuffix(n.Data, "-vimeo"):
+		return "https://player.vimeo.com/video/" + id
+	}
+	return ""
+}
+
+func innerSource(n *html.Node) string {
+	for c := range n.ChildNodes() {
+		if c.DataAtom == atom.Source {
+			return cmp.Or(Attr(c, "src"), Attr(c, "data-src"))
+		}
+	}
+	return ""
+}
