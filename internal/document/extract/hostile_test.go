@@ -98,7 +98,7 @@ var hostilePDFs = []hostile{
 		return testdoc.Page{Content: word, Page: "/A[" + times("<</a/b>>", n*120) + "]"}.PDF()
 	}},
 	{"a long array, packed", func(n int) []byte {
-		return indexedPDF([]string{bomb("/Type/ObjStm/N 1/First 4", "1 0 <</A["+times("1 ", n*900)+"]>>")}, nil)
+		return indexedPDF([]string{bomb("/Type/ObjStm/N 1/First 4", "1 0 <</A["+times("<</a/b>>", n*160)+"]>>")}, nil)
 	}},
 	{"many object streams of many objects", func(n int) []byte {
 		return indexedPDF(repeated(bomb("/Type/ObjStm/N 2000/First 8000", times("1 0 ", 2000)+"<<>>"), 2*n), nil)
@@ -112,6 +112,8 @@ var hostilePDFs = []hostile{
 	{"an index of one object many times", func(n int) []byte { return chainedPDF(1, "/Size 90000/W[1 1 0]", times("\x01\x09", 90_000)) }},
 	{"an index that claims too much", func(n int) []byte { return chainedPDF(1, fmt.Sprintf("/Size %d000000/W[1 2 1]", n), "") }},
 	{"objects that never end", func(n int) []byte { return []byte("%PDF-1.7\n" + each(n*50, "%d 0 obj <</A(\n")) }},
+	{"words like the start of a stream", func(n int) []byte { return testdoc.PDF("[" + times("stream ", n*140) + "]") }},
+	{"words like the end of an object", func(n int) []byte { return testdoc.PDF("[" + times("endobjx", n*140) + "]") }},
 	{"streams that never end", func(n int) []byte { return testdoc.PDF(repeated("<</Length 0>>\nstream\nx", n*14)...) }},
 	{"wide ranges in a font", func(n int) []byte {
 		return testdoc.Page{

@@ -16,6 +16,7 @@ type limit string
 const (
 	limitObjects  limit = "has more objects than a file of its size may have"
 	limitUnpacked limit = "unpacks to more data than a file of its size may"
+	limitSearch   limit = "takes more searching for its objects than a file of its size may"
 	limitWork     limit = "draws more than a file of its size may"
 	limitText     limit = "holds more text than a file of its size may"
 )

@@ -19,6 +19,9 @@ import (
 
 // open has pdfcpu read the file's index and objects, and decrypt them.
 func open(b *budget, data []byte) (*document, error) {
+	if searchCost(data) > 64<<20+64*len(data) {
+		return nil, tooLarge(limitSearch)
+	}
 	data = withIndirectEncryption(b, data)
 	conf := model.NewStatelessConfiguration()
 	objects := maxObjects(len(data))
@@ -89,6 +92,7 @@ type source struct {
 	budget      *budget
 	limits      *model.ResourceLimits
 	seeks       int
+	unread      int // bytes that may still be read
 	maxSeeks    int
 	indexSeeks  int // the most seeks that the cross-reference sections take
 	objectShare int64
@@ -98,7 +102,9 @@ func newSource(b *budget, data []byte, limits *model.ResourceLimits) *source {
 	size := int64(len(data))
 	// A file with ten times the objects has ten times the streams, and an index ten times as long.
 	scale := max(1, size>>20)
-	allowance, most := min(24<<20*scale*scale, 1<<30), 2<<20+2*size
+	allowance := min(24<<20*scale*scale, 1<<30)
+	// The catalog is parsed with no context, and can take 60 times the size of the stream that it is in.
+	most := 5<<18 + 4*max(0, size-1<<20)
 	count := countNames(data, "Size", "Prev", "XRefStm", "First")
 	sections := max(1, min(count[0], 1+count[1]+count[2]))
 	// An entry of one byte in a cross-reference stream takes eight more in memory.
@@ -108,13 +114,23 @@ func newSource(b *budget, data []byte, limits *model.ResourceLimits) *source {
 	return &source{
 		interruptible: interruptible{b.ctx, bytes.NewReader(data)}, budget: b, limits: limits, indexSeeks: 4 * sections, objectShare: share,
 		// An object costs a few seeks and takes 16 bytes or more, unless many entries point at the same bytes.
-		maxSeeks: 1000 + len(data)/8,
+		maxSeeks: 1000 + len(data)/8, unread: 1<<20 + 16*len(data),
 	}
 }
 
+func (s *source) Read(p []byte) (int, error) {
+	n, err := s.interruptible.Read(p)
+	s.unread -= n
+	if s.unread < 0 {
+		s.budget.stop(limitSearch)
+	}
+	return n, err
+}
+
 func (s *source) Seek(offset int64, whence int) (int64, error) {
+	const readAhead = 4 << 10
 	if whence == io.SeekStart {
-		s.seeks++
+		s.seeks, s.unread = s.seeks+1, s.unread+readAhead
 	}
 	if s.seeks > s.indexSeeks {
 		s.limits.MaxDecodeBytes = s.objectShare
@@ -123,6 +139,25 @@ func (s *source) Seek(offset int64, whence int) (int64, error) {
 		s.budget.stop(limitObjects)
 	}
 	return s.interruptible.Seek(offset, whence)
+}
+
+// searchCost is about how many bytes pdfcpu may look at, without asking its context, to tell keywords from text that resembles them.
+// It searches back to the last ">>" for each "stream", and to the end for each "endobj" that no space follows.
+func searchCost(data []byte) (cost int) {
+	distance := 0
+	for between := range bytes.SplitSeq(data, []byte("stream")) {
+		if at := bytes.LastIndex(between, []byte(">>")); at >= 0 {
+			distance = -at
+		}
+		distance += len(between) + len("stream")
+		cost += distance
+	}
+	for after := range bytes.SplitSeq(data, []byte("endobj")) {
+		if len(after) == 0 || !isSpace(after[0]) {
+			cost += len(data) / 4
+		}
+	}
+	return cost
 }
 
 // countNames counts how often each of the names is written in data, with or without escapes.
