@@ -15,7 +15,9 @@ import (
 )
 
 const (
-	// maxInterruptions keeps a run that kills its server from doing so for ever.
+	// maxCrashes keeps a run that kills its server from doing so at each restart.
+	maxCrashes = 4
+	// maxInterruptions also counts orderly shutdowns, which say nothing against the run.
 	maxInterruptions = 100
 	// maxInProgress bounds one look at the work of all servers.
 	maxInProgress = 10_000
@@ -52,6 +54,9 @@ func (s *Service) rescueRuns(ctx context.Context, alive func(server string) bool
 				if st.Status != Working || st.Attempts != seen.Attempts {
 					return errNotOurs
 				}
+				if !orphan {
+					st.Crashes++
+				}
 				return s.requeueOrEnd(ctx, tx, st)
 			})
 		}
@@ -68,6 +73,9 @@ func (s *Service) requeueOrEnd(ctx context.Context, tx store.Tx, st *state) erro
 	switch {
 	case slices.ContainsFunc(st.recent(), entry.mayHaveBeenSent):
 		st.set(OutcomeUnknown, fault.New(fault.OutcomeUnknown, "the server stopped after it had begun a write; %s", checkFirst))
+	case st.Crashes >= maxCrashes:
+		st.set(Failed, fault.New(fault.Internal, "the run was interrupted %d times: each time, the server that worked on it died. "+
+			"It may be the cause, so it is not started again; see the servers' logs", st.Crashes))
 	case st.Interruptions >= maxInterruptions:
 		st.set(Failed, fault.New(fault.Internal, "servers stopped %d times while working on this run, so it is given up; see their logs",
 			st.Interruptions))

@@ -117,6 +117,8 @@ type state struct {
 	// Asked is the last question, which a wrong answer brings back.
 	Asked         *Question `json:"asked,omitempty"`
 	Interruptions int       `json:"interruptions,omitempty"`
+	// Crashes are the interruptions in which the server died.
+	Crashes int `json:"crashes,omitempty"`
 
 	owner string
 }

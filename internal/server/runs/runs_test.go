@@ -28,6 +28,8 @@ func TestRuns(t *testing.T) {
 		"cancel before the start":       testCancelWaiting,
 		"a server closes":               testClose,
 		"a server is taken for dead":    testTakenForDead,
+		"servers keep dying":            testCrashes,
+		"servers keep closing":          testManyCloses,
 		"health outlasts and is shared": testHealth,
 	})
 }
@@ -222,6 +224,36 @@ func testTakenForDead(t *testing.T, location string) {
 	require.Eventually(t, func() bool { return len(lost.attempts()) == 0 }, patience, glance)
 	assert.ElementsMatch(t, []string{"GET /gate", "POST /gate", "GET /gate", "POST /201"}, shop.requests())
 	assert.Equal(t, [3]int{1, 0, 0}, counts(heir.await(late, OutcomeUnknown)))
+}
+
+func testCrashes(t *testing.T, location string) {
+	shop := newShop(t, location)
+	s := shop.serve(t, Config{Workers: 1}) // so a server that is taken for dead has no worker left
+	id := s.start(call("shop.browse", "GET /gate"))
+	for range maxCrashes {
+		assert.Equal(t, "GET", <-shop.arrived)
+		s.stopBackground()
+		s.background.Wait()
+		s.presence.Close()
+		s = shop.serve(t, Config{Workers: 1})
+	}
+	run := s.await(id, Failed)
+	assert.Contains(t, run.Error, "interrupted 4 times")
+	assert.Equal(t, maxCrashes, run.Attempts)
+}
+
+func testManyCloses(t *testing.T, location string) {
+	shop := newShop(t, location)
+	s := shop.serve(t, Config{})
+	id := s.start(call("shop.browse", "GET /gate"))
+	for range maxCrashes {
+		assert.Equal(t, "GET", <-shop.arrived)
+		require.NoError(t, s.Close())
+		assert.Equal(t, "hung up", <-shop.arrived)
+		s = shop.serve(t, Config{})
+	}
+	shop.open()
+	s.await(id, Succeeded)
 }
 
 func testHealth(t *testing.T, location string) {
