@@ -71,7 +71,11 @@ func (r *Result) fill(doc *extract.Document, o Options) {
 func (r *Result) warnOfGaps(doc *extract.Document) {
 	if doc.Cut {
 		r.Truncated = true
-		r.warn(fault.Incomplete, "the document is past the limits of conversion, so this is only its start; the html format has all of it")
+		remedy := ""
+		if doc.Kind == extract.HTML {
+			remedy = "; the html format has all of it"
+		}
+		r.warn(fault.Incomplete, "the document is past the limits of conversion, so this is only its start%s", remedy)
 	}
 	if doc.Doubtful {
 		r.warn(fault.Incomplete, "the content lacks what the page's own description says, so it may be the wrong part; wholePage gives all of it")

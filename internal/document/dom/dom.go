@@ -33,19 +33,19 @@ type Document struct {
 // Parse reads UTF-8 HTML whole, or refuses it as too large. Unless allAttributes
 // is set, it keeps only the attributes that reading looks at.
 func Parse(source []byte, allAttributes bool) (*Document, error) {
-	doc, err := ParseStart(context.Background(), source, allAttributes)
+	doc, err := ParseStart(context.Background(), source, MaxNodes(len(source)), allAttributes)
 	if err == nil && doc.Cut {
 		return nil, fault.New(fault.TooLarge, "the HTML has more than %d elements and texts", MaxNodes(len(source)))
 	}
 	return doc, err
 }
 
-// ParseStart is [Parse] for as much of source as [MaxNodes] allows. It stops when ctx ends.
-func ParseStart(ctx context.Context, source []byte, allAttributes bool) (*Document, error) {
-	s := slimmer{src: source, doc: &Document{}, allAttributes: allAttributes}
+// ParseStart is [Parse] for as much of source as has maxNodes elements and texts. It stops when ctx ends.
+func ParseStart(ctx context.Context, source []byte, maxNodes int, allAttributes bool) (*Document, error) {
+	s := slimmer{src: source, maxNodes: maxNodes, doc: &Document{}, allAttributes: allAttributes}
 	slim := s.run(ctx)
 	if s.doc.Cut && s.clones > 0 {
-		s = slimmer{src: source, doc: &Document{}, allAttributes: allAttributes, load: load{closeEarly: true}}
+		s = slimmer{src: source, maxNodes: maxNodes, doc: &Document{}, allAttributes: allAttributes, load: load{closeEarly: true}}
 		slim = s.run(ctx)
 	}
 	doc := s.doc

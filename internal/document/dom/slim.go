@@ -12,6 +12,7 @@ import (
 // skipping them here costs a fraction of what the parser would spend on them.
 // The parser has no limits of its own, so this is also where they are kept.
 type slimmer struct {
+	maxNodes      int
 	src           []byte
 	pos           int
 	out           []byte
@@ -29,7 +30,7 @@ type slimmer struct {
 func (s *slimmer) run(ctx context.Context) []byte {
 	s.out = make([]byte, 0, len(s.src)/3)
 	s.nextEnd = map[string]int{}
-	limit := MaxNodes(len(s.src))
+	limit := s.maxNodes
 	for step := 1; ; step++ {
 		if s.nodes+s.clones > limit || (step%1024 == 0 && ctx.Err() != nil) {
 			s.doc.Cut = true

@@ -67,7 +67,7 @@ func checkRead(ctx context.Context, t require.TestingT, body []byte) {
 		return
 	}
 	require.True(t, utf8.ValidString(doc.Content))
-	require.LessOrEqual(t, len(doc.Content), 8*megabyte+16*len(body))
+	require.LessOrEqual(t, len(doc.Content), page.Budget(len(body))+megabyte)
 }
 
 // The tests that measure the heap do not run in parallel.

@@ -58,7 +58,7 @@ func Read(ctx context.Context, src page.Source, opts Options) (*Document, error)
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	if isPDF(src.Body) {
+	if isPDF(src.Body, src.ContentType) {
 		return readPDF(ctx, src.Body, opts)
 	}
 	if doc, err := readOffice(ctx, src, opts); !errors.Is(err, office.ErrNotOffice) {

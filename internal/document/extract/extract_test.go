@@ -44,6 +44,9 @@ func TestDispatch(t *testing.T) {
 		{rss + "</channel></rss>", "text/html", extract.Feed, "# Café\n\n## [One](https://site.test/1)\n\nA **start**", 0},
 		{rss + "<item><title>Tw", "", extract.Feed, "# Café\n\n## [One](https://site.test/1)\n\nA **start**", 1},
 		{atom, "application/xml", extract.Feed, "# Log\n\n## [One](https://site.test/1)\n\nDesk, 2026-01-02\n\nA *start*", 0},
+		{"<b>Notice</b>: no cache\n" + samplePDF(drawn), "text/html", extract.PDF, "<!-- page 1 -->\nTide table\nMonday 4.2", 0},
+		{string(testdoc.Word(paragraph).Zip()), "text/plain", extract.Word, "tide", 0},
+		{string(sheetOf(times("<row><c><v>1</v></c></row>", 2)).Zip()), "", extract.Excel, "## Tides\n\n| 1 |\n|---|\n| 1 |", 0},
 		{samplePDF(drawn, ""), "text/html", extract.PDF, "<!-- page 1 -->\nTide table\nMonday 4.2\n\n<!-- page 2 -->", 1},
 	} {
 		doc, err := read(t, tt.body, tt.contentType)

@@ -15,18 +15,16 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// maxMarkup is how much HTML a document of another kind may become, since that has yet to be converted.
-func maxMarkup(size int) int { return 3<<20 + 2*size }
-
 // asPage converts the HTML that a document of another kind has become. All of it is content.
-func asPage(ctx context.Context, doc *Document, src page.Source, metadata page.Metadata, opts Options) (*Document, error) {
+func asPage(ctx context.Context, doc *Document, src page.Source, markup []byte, opts Options) (*Document, error) {
 	opts.WholePage, opts.Include, opts.Exclude = true, nil, nil
-	p, err := page.Read(ctx, src, opts.Options)
+	p, err := page.Read(ctx, page.Source{Body: markup, URL: src.URL, Size: len(src.Body)}, opts.Options)
 	if err != nil {
 		return nil, err
 	}
-	metadata.Title = cmp.Or(metadata.Title, p.Title)
-	doc.Page, doc.Metadata, doc.Refresh = *p, metadata, ""
+	doc.Title = cmp.Or(doc.Title, p.Title)
+	p.Metadata, p.Cut, p.Refresh = doc.Metadata, p.Cut || doc.Cut, ""
+	doc.Page = *p
 	return doc, nil
 }
 
@@ -45,21 +43,21 @@ func readFeed(ctx context.Context, src page.Source, opts Options) (*Document, er
 		gap := fmt.Sprintf("the feed is not well formed (%.200s), so it is given as text", err.Error())
 		return &Document{Kind: Text, Page: plain(string(src.Body), opts), Gaps: []string{gap}}, nil
 	}
-	markup, whole := f.HTML(ctx, maxMarkup(len(src.Body)))
-	if !whole {
-		doc.Gaps = append(doc.Gaps, "the content was cut: the feed gives more text than one of its size may")
-	}
-	metadata := page.Metadata{Title: f.Title, Description: f.Description, Language: f.Language, Date: f.Date}
-	return asPage(ctx, doc, page.Source{Body: markup, URL: src.URL}, metadata, opts)
+	markup, whole := f.HTML(ctx, page.Budget(len(src.Body)))
+	doc.Cut = !whole
+	doc.Metadata = page.Metadata{Title: f.Title, Description: f.Description, Language: f.Language, Date: f.Date}
+	return asPage(ctx, doc, src, markup, opts)
 }
 
 func readOffice(ctx context.Context, src page.Source, opts Options) (*Document, error) {
-	f, err := office.Read(ctx, src.Body, maxMarkup(len(src.Body)))
+	f, err := office.Read(ctx, src.Body, page.Budget(len(src.Body)))
 	if err != nil {
 		return nil, err
 	}
-	metadata := page.Metadata{Title: f.Title, Description: f.Description, Author: f.Author, Language: f.Language, Date: f.Date}
-	return asPage(ctx, &Document{Kind: Kind(f.Kind), Gaps: f.Gaps}, page.Source{Body: f.HTML, URL: src.URL}, metadata, opts)
+	doc := &Document{Kind: Kind(f.Kind), Gaps: f.Gaps}
+	doc.Cut = f.Cut
+	doc.Metadata = page.Metadata{Title: f.Title, Description: f.Description, Author: f.Author, Language: f.Language, Date: f.Date}
+	return asPage(ctx, doc, src, f.HTML, opts)
 }
 
 func readPDF(ctx context.Context, body []byte, opts Options) (*Document, error) {
@@ -78,6 +76,7 @@ func readPDF(ctx context.Context, body []byte, opts Options) (*Document, error) 
 		}
 	}
 	doc := &Document{Kind: PDF, Page: plain(strings.Join(parts, "\n\n"), opts), Gaps: file.Gaps}
+	doc.Cut = file.Cut
 	heading, _, _ := strings.Cut(cmp.Or(file.Pages...), "\n")
 	if len(heading) > maxHeading {
 		heading = ""

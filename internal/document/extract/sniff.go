@@ -3,17 +3,21 @@ package extract
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
-	"encoding/xml"
 	"mime"
 	"net/http"
 	"strings"
 
 	"github.com/bowmark/bowmark/internal/document/charset"
-	"github.com/bowmark/bowmark/internal/document/feed"
+	"github.com/bowmark/bowmark/internal/document/xmlwalk"
 )
 
-const sniffWindow = 2 << 10
+const (
+	sniffWindow = 2 << 10
+	// maxProlog is how far into a document its first element is looked for.
+	maxProlog = 256 << 10
+)
 
 func head(body []byte) []byte { return body[:min(len(body), sniffWindow)] }
 
@@ -24,8 +28,13 @@ func mediaType(contentType string) string {
 
 func sniff(body []byte) string { return mediaType(http.DetectContentType(body)) }
 
-func isPDF(body []byte) bool {
-	return sniff(bytes.TrimLeft(head(body), "\ufeff \t\r\n\x00")) == "application/pdf"
+// isPDF allows for a server's message before the file, as viewers do, where the file is served as a PDF or ends as one.
+func isPDF(body []byte, contentType string) bool {
+	if sniff(bytes.TrimLeft(head(body), "\ufeff \t\r\n\x00")) == "application/pdf" {
+		return true
+	}
+	ends := bytes.HasSuffix(bytes.TrimSpace(body), []byte("%%EOF")) && !strings.HasPrefix(contentType, "text/plain")
+	return bytes.Contains(head(body), []byte("%PDF-")) && (ends || mediaType(contentType) == "application/pdf")
 }
 
 // binaryType names the type of body if it is not text, and else returns "".
@@ -68,13 +77,6 @@ func rootElement(markup []byte) string {
 	if !bytes.HasPrefix(markup, []byte("<")) {
 		return ""
 	}
-	for d := feed.NewDecoder(markup); ; {
-		token, err := d.RawToken()
-		if err != nil {
-			return ""
-		}
-		if start, ok := token.(xml.StartElement); ok {
-			return strings.ToLower(start.Name.Local)
-		}
-	}
+	root, _ := xmlwalk.New(context.Background(), bytes.NewReader(markup[:min(len(markup), maxProlog)])).Root()
+	return strings.ToLower(root.Name)
 }

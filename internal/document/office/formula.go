@@ -95,6 +95,7 @@ func (c construct) tex(name string) string {
 		if c.property("nor", "0") != "0" {
 			return `\text{` + strings.Join(c.arguments, "") + "}"
 		}
+		return function(strings.Join(c.arguments, ""))
 	case "f":
 		if c.properties["type"] == "noBar" {
 			return "{" + c.arg("num") + ` \atop ` + c.arg("den") + "}"
@@ -115,9 +116,9 @@ func (c construct) tex(name string) string {
 		return `\left` + delimiter(c.property("begChr", "(")) + strings.Join(c.arguments, texEscaper.Replace(c.property("sepChr", "|"))) +
 			`\right` + delimiter(c.property("endChr", ")"))
 	case "func":
-		return function(c.arg("fName")) + "{" + base + "}"
+		return c.arg("fName") + "{" + base + "}"
 	case "limLow":
-		return grouped(function(base)) + "_{" + c.arg("lim") + "}"
+		return grouped(base) + "_{" + c.arg("lim") + "}"
 	case "limUpp":
 		return `\overset{` + c.arg("lim") + "}{" + base + "}"
 	case "acc":
@@ -155,16 +156,13 @@ func grouped(tex string) string {
 
 func delimiter(sign string) string { return cmp.Or(texEscaper.Replace(sign), ".") }
 
-// function gives the name of a known function as its command. Scripts may follow the name.
-func function(tex string) string {
-	name, scripts := tex, ""
-	if inner, ok := strings.CutPrefix(tex, "{"); ok {
-		name, scripts, _ = strings.Cut(inner, "}")
+// function gives the name of a known function as its command.
+func function(text string) string {
+	const names = "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan log ln exp lim min max det"
+	if name := strings.TrimSpace(text); len(name) > 1 && !strings.Contains(name, " ") && strings.Contains(" "+names+" ", " "+name+" ") {
+		return `\` + name + " "
 	}
-	if strings.Contains(" sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan log ln exp lim min max det ", " "+name+" ") {
-		return `\` + name + scripts
-	}
-	return tex
+	return text
 }
 
 var accents = map[string]string{

@@ -34,6 +34,8 @@ type File struct {
 	HTML                                       []byte
 	// Gaps are sentences about what HTML is known to lack.
 	Gaps []string
+	// Cut reports that the file passed a limit, which the last gap names.
+	Cut bool
 }
 
 // Read reads the file in data. The HTML is cut, with a gap, after about maxSize bytes. A file that gives no text is an error.
@@ -112,6 +114,8 @@ func (r *reader) read() (file File, err error) {
 		return file, r.tooLarge()
 	case r.damage != nil:
 		return file, fault.New(fault.Unsupported, "the Office file is damaged (%w); fetch it again or repair it", r.damage)
+	case r.hasPictures:
+		return file, fault.New(fault.Unsupported, "the Office file has no text, only pictures; if they are scans, it needs OCR first")
 	default:
 		return file, fault.New(fault.Unsupported, "%s", strings.Join(append([]string{"the Office file has no text"}, r.gaps...), "; "))
 	}
@@ -121,7 +125,7 @@ func (r *reader) read() (file File, err error) {
 	if r.limit != nil {
 		r.gap(fmt.Sprintf("the content was cut, because the file is too large: %v", r.limit))
 	}
-	file.HTML, file.Gaps = r.out, r.gaps
+	file.HTML, file.Gaps, file.Cut = r.out, r.gaps, r.limit != nil
 	return file, nil
 }
 

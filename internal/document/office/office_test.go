@@ -70,6 +70,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		".xlsb":             testdoc.Parts{}.With("", "a", "officeDocument", "xl/workbook.bin", "\x83").Zip(),
 		"cut short":         whole[:len(whole)-30],
 		"is damaged":        testdoc.Parts{testdoc.Document: "<w:document><w:body><w:p"}.Zip(),
+		"only pictures":     testdoc.Word(para("", "<w:r><w:drawing><a:blip/></w:drawing></w:r>")).Zip(),
 		"has no text":       testdoc.Excel("").Zip(),
 	} {
 		_, err := office.Read(t.Context(), data, 1<<20)

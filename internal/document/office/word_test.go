@@ -22,7 +22,7 @@ func para(properties, content string) string {
 func styled(id, text string) string { return para(`<w:pStyle w:val="`+id+`"/>`, run(text)) }
 
 func item(list, level int, text string) string {
-	return para(fmt.Sprintf(`<w:numPr><w:ilvl w:val="%d"/><w:numId w:val="%d"/></w:numPr>`, level, list), run(text))
+	return para(fmt.Sprintf(`<w:numPr><w:ilvl w:val="%d"/><w:numId w:val="%d"/></w:numPr><w:pStyle w:val="L"/>`, level, list), run(text))
 }
 
 func TestWordStyles(t *testing.T) {

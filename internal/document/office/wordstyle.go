@@ -39,16 +39,16 @@ func (w *wordReader) readStyles(part string) {
 			continue
 		}
 		s, name := &style{}, id
-		for property := range e.Children() {
+		for property := range e.Descendants() {
 			switch property.Name {
 			case "name":
 				name = property.Attr("val")
 			case "basedOn":
 				s.basedOn = property.Attr("val")
-			case "pPr":
-				w.readParagraphProperties(s, property)
-			case "rPr":
-				w.readRunProperties(s, property)
+			case "pPrChange", "rPrChange", "tblStylePr":
+				property.Skip()
+			default:
+				s.set(property)
 			}
 		}
 		w.memory -= styleSize
@@ -104,50 +104,49 @@ func (w *wordReader) styleOf(id string) (s style) {
 	return s
 }
 
-func (w *wordReader) paragraphStyle(properties element) (s style) {
-	w.readParagraphProperties(&s, properties)
-	return s
-}
-
-func (w *wordReader) readParagraphProperties(s *style, properties element) {
-	for e := range properties.Descendants() {
-		switch e.Name {
-		case "pStyle":
-			*s = w.styleOf(e.Attr("val"))
-		case "outlineLvl":
-			s.heading, s.outlined = max(0, e.Int("val")+1)%(maxLevels+1), true
-		case "numId":
-			s.list = e.Attr("val")
-		case "ilvl":
-			s.level, s.indent = min(max(e.Int("val"), 0), maxLevels-1), 0
-		case "pPrChange", "rPr", "sectPr":
+// properties returns the style that a paragraph or a run names, with what it sets for itself. Writers give them in any order.
+func (w *wordReader) properties(parent element) (s style) {
+	const maxOwn = 32
+	var own []element
+	for e := range parent.Descendants() {
+		switch {
+		case e.Name == "pStyle", e.Name == "rStyle":
+			s = w.styleOf(e.Attr("val"))
+		case e.Name == "rPr", e.Name == "sectPr", strings.HasSuffix(e.Name, "Change"):
 			e.Skip()
+		case len(own) < maxOwn && len(e.Attrs) <= 2 && new(style).set(e):
+			own = append(own, e)
 		}
 	}
-}
-
-func (w *wordReader) runStyle(properties element) (s style) {
-	w.readRunProperties(&s, properties)
+	for _, e := range own {
+		s.set(e)
+	}
 	return s
 }
 
-func (w *wordReader) readRunProperties(s *style, properties element) {
-	for e := range properties.Children() {
-		switch e.Name {
-		case "rStyle":
-			*s = w.styleOf(e.Attr("val"))
-		case "b":
-			s.look.bold = isOn(e)
-		case "i":
-			s.look.italic = isOn(e)
-		case "strike", "dstrike":
-			s.look.struck = s.look.struck && e.Name == "dstrike" || isOn(e)
-		case "vanish":
-			s.hidden = isOn(e)
-		case "vertAlign":
-			s.look.script = map[string]string{"superscript": "sup", "subscript": "sub"}[e.Attr("val")]
-		}
+// set applies a property, and reports whether it is one that matters.
+func (s *style) set(e element) bool {
+	switch e.Name {
+	case "outlineLvl":
+		s.heading, s.outlined = max(0, e.Int("val")+1)%(maxLevels+1), true
+	case "numId":
+		s.list = e.Attr("val")
+	case "ilvl":
+		s.level, s.indent = min(max(e.Int("val"), 0), maxLevels-1), 0
+	case "b":
+		s.look.bold = isOn(e)
+	case "i":
+		s.look.italic = isOn(e)
+	case "strike", "dstrike":
+		s.look.struck = s.look.struck && e.Name == "dstrike" || isOn(e)
+	case "vanish":
+		s.hidden = isOn(e)
+	case "vertAlign":
+		s.look.script = map[string]string{"superscript": "sup", "subscript": "sub"}[e.Attr("val")]
+	default:
+		return false
 	}
+	return true
 }
 
 // level is how one level of a list is numbered. In its pattern, "%2" stands for the number of the second level.

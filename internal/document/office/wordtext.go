@@ -48,7 +48,7 @@ func (p *paragraph) content(parent element, outer look) {
 		inner := outer
 		switch e.Name {
 		case "pPr":
-			p.style = p.paragraphStyle(e)
+			p.style = p.properties(e)
 		case "r":
 			p.run(e, outer)
 		case "hyperlink":
@@ -74,7 +74,7 @@ func (p *paragraph) run(r element, l look) {
 	for e := range r.Children() {
 		switch e.Name {
 		case "rPr":
-			s := p.runStyle(e)
+			s := p.properties(e)
 			if s.hidden {
 				r.Skip()
 				return

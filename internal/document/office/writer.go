@@ -12,10 +12,11 @@ const elementCost = 16
 
 // writer builds HTML within a budget. What it is given is always written, so that tags stay balanced; the reading stops instead.
 type writer struct {
-	out     []byte
-	left    int
-	full    func()
-	hasText bool
+	out  []byte
+	left int
+	full func()
+	// hasText leaves out our own labels.
+	hasText, hasPictures bool
 }
 
 func (w *writer) charge(n int) {
@@ -171,7 +172,7 @@ func (w *writer) picture(description string) {
 		return
 	}
 	w.text("(image)")
-	w.hasText = hadText
+	w.hasText, w.hasPictures = hadText, true
 }
 
 // lists nests the items that a file gives one by one, each with its level.

@@ -3,6 +3,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,6 +33,8 @@ type Source struct {
 	Body        []byte
 	ContentType string
 	URL         string
+	// Size, if set, is that of the document which Body was made from. The limits follow it.
+	Size int
 }
 
 // Options say what to take from a page. The zero Options give its main content
@@ -102,11 +105,12 @@ func read(ctx context.Context, src Source, opts Options) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := dom.ParseStart(ctx, src.Body, filter.active())
+	size := cmp.Or(src.Size, len(src.Body))
+	doc, err := dom.ParseStart(ctx, src.Body, dom.MaxNodes(size), filter.active())
 	if err != nil {
 		return nil, err
 	}
-	budget := Budget(len(src.Body))
+	budget := Budget(size)
 	p := &Page{Cut: doc.Cut}
 	base := p.survey(ctx, doc, src.URL, opts.Images, budget)
 	roots, err := p.choose(ctx, doc, filter, opts)
@@ -117,7 +121,7 @@ func read(ctx context.Context, src Source, opts Options) (*Page, error) {
 	case opts.Format == HTML:
 		p.Content, err = render.HTML(roots)
 	default:
-		limits := render.Options{Base: base.Limited(budget), HasTeX: doc.HasTeX, MaxBytes: budget, MaxNodes: dom.MaxNodes(len(src.Body))}
+		limits := render.Options{Base: base.Limited(budget), HasTeX: doc.HasTeX, MaxBytes: budget, MaxNodes: dom.MaxNodes(size)}
 		err = p.write(ctx, opts.Format, limits, roots)
 	}
 	if len(p.Content) > budget { // the limits of the tree only estimate the output

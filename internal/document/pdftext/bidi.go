@@ -103,7 +103,7 @@ func fromLeft(line []placed) []piece {
 	slices.SortStableFunc(letters, func(a, b placed) int { return cmp.Compare(a.start+a.end, b.start+b.end) })
 	for _, mark := range marks {
 		// A mark has no width, and is drawn to the right of its origin.
-		at := (mark.start+mark.end)/2 + 0.1*mark.size
+		at := (mark.start+mark.end)/2 + 0.2*mark.size
 		i, _ := slices.BinarySearchFunc(letters, at, func(g placed, x float64) int { return cmp.Compare(g.end, x) })
 		i = min(i, len(letters)-1)
 		if letters[i].text == " " && i+1 < len(letters) {

@@ -22,6 +22,8 @@ type File struct {
 	Pages                         []string
 	// Gaps are sentences about what Pages is known to lack.
 	Gaps []string
+	// Cut reports that the file passed a limit, which the last gap names.
+	Cut bool
 }
 
 // Read reads the PDF in data. The text is cut, with a gap, after about maxText bytes. A file that gives no text is an error.
@@ -45,7 +47,7 @@ func Read(ctx context.Context, data []byte, maxText int) (file File, err error) 
 	if !r.hasText {
 		return File{}, r.refusal()
 	}
-	r.file.Gaps = r.gaps()
+	r.file.Gaps, r.file.Cut = r.gaps(), r.passed() != ""
 	return r.file, nil
 }
 
