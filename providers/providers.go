@@ -11,13 +11,109 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/amazon"
+	"github.com/bowmark/bowmark/providers/ashby"
+	"github.com/bowmark/bowmark/providers/bhphoto"
+	"github.com/bowmark/bowmark/providers/bing"
+	"github.com/bowmark/bowmark/providers/bingnews"
+	"github.com/bowmark/bowmark/providers/booking"
+	"github.com/bowmark/bowmark/providers/brave"
+	"github.com/bowmark/bowmark/providers/deezer"
+	"github.com/bowmark/bowmark/providers/duckduckgo"
+	"github.com/bowmark/bowmark/providers/ebay"
+	"github.com/bowmark/bowmark/providers/ecb"
+	"github.com/bowmark/bowmark/providers/flightstats"
+	"github.com/bowmark/bowmark/providers/frankfurter"
+	"github.com/bowmark/bowmark/providers/github"
+	"github.com/bowmark/bowmark/providers/googleflights"
+	"github.com/bowmark/bowmark/providers/googlenews"
+	"github.com/bowmark/bowmark/providers/greenhouse"
+	"github.com/bowmark/bowmark/providers/hackernews"
+	"github.com/bowmark/bowmark/providers/itunes"
+	"github.com/bowmark/bowmark/providers/kayak"
+	"github.com/bowmark/bowmark/providers/kiwi"
+	"github.com/bowmark/bowmark/providers/lever"
+	"github.com/bowmark/bowmark/providers/metnorway"
+	"github.com/bowmark/bowmark/providers/microcenter"
+	"github.com/bowmark/bowmark/providers/newegg"
+	"github.com/bowmark/bowmark/providers/openmeteo"
+	"github.com/bowmark/bowmark/providers/rdap"
+	"github.com/bowmark/bowmark/providers/ryanair"
+	"github.com/bowmark/bowmark/providers/searxng"
+	"github.com/bowmark/bowmark/providers/shopify"
+	"github.com/bowmark/bowmark/providers/skiplagged"
+	"github.com/bowmark/bowmark/providers/soundcloud"
+	"github.com/bowmark/bowmark/providers/target"
+	"github.com/bowmark/bowmark/providers/trivago"
+	"github.com/bowmark/bowmark/providers/walmart"
+	"github.com/bowmark/bowmark/providers/weathergov"
+	"github.com/bowmark/bowmark/providers/wikipedia"
+	"github.com/bowmark/bowmark/providers/woocommerce"
+)
+
+// The travel sites.
+var (
+	Kayak         = list(kayak.Provider{})
+	Momondo       = list(kayak.Momondo())
+	Cheapflights  = list(kayak.Cheapflights())
+	GoogleFlights = list(googleflights.Provider{})
+	Kiwi          = list(kiwi.Provider{})
+	Skiplagged    = list(skiplagged.Provider{})
+	Ryanair       = list(ryanair.Provider{})
+	Trivago       = list(trivago.Provider{})
+	Booking       = list(booking.Provider{})
+	FlightStats   = list(flightstats.Provider{})
+)
+
+// The sites of the open web: search, weather, rates, music, jobs, domains and code.
+var (
+	DuckDuckGo  = list(duckduckgo.Provider{})
+	Brave       = list(brave.Provider{})
+	Bing        = list(bing.Provider{})
+	Wikipedia   = list(wikipedia.Provider{})
+	SearXNG     = list(searxng.Provider{})
+	BingNews    = list(bingnews.Provider{})
+	GoogleNews  = list(googlenews.Provider{})
+	HackerNews  = list(hackernews.Provider{})
+	OpenMeteo   = list(openmeteo.Provider{})
+	METNorway   = list(metnorway.Provider{})
+	WeatherGov  = list(weathergov.Provider{})
+	Frankfurter = list(frankfurter.Provider{})
+	ECB         = list(ecb.Provider{})
+	RDAP        = list(rdap.Provider{})
+	GitHub      = list(github.Provider{})
+	SoundCloud  = list(soundcloud.Provider{})
+	ITunes      = list(itunes.Provider{})
+	Deezer      = list(deezer.Provider{})
+	Greenhouse  = list(greenhouse.Provider{})
+	Lever       = list(lever.Provider{})
+	Ashby       = list(ashby.Provider{})
+)
+
+// The stores.
+var (
+	Amazon      = list(amazon.Provider{})
+	BHPhoto     = list(bhphoto.Provider{})
+	EBay        = list(ebay.Provider{})
+	MicroCenter = list(microcenter.Provider{})
+	Newegg      = list(newegg.Provider{})
+	Target      = list(target.Provider{})
+	Walmart     = list(walmart.Provider{})
+)
+
+// The storefront engines, each of which runs many shops.
+var (
+	Shopify     = list(shopify.Provider{})
+	WooCommerce = list(woocommerce.Provider{})
 )
 
 // All returns the functions of every provider, for [bowmark.NewLibrary].
-func All() []bowmark.Function {
-	return slices.Concat(
-		travel(),
-		web(),
-		shopping(),
-	)
+func All() []bowmark.Function { return slices.Clone(all) }
+
+var all []bowmark.Function
+
+// list adds a provider's functions to those of [All].
+func list[P interface{ Functions() []bowmark.Function }](p P) P {
+	all = append(all, p.Functions()...)
+	return p
 }

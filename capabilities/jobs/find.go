@@ -19,16 +19,16 @@ import (
 
 // The most pages that one call reads, and boards that it asks for at one step.
 const (
-	maxPages = 4
-	maxLeads = 6
+	maxPages      = 4
+	maxCandidates = 6
 )
 
-// lead is a board that may exist.
-type lead struct{ site, token string }
+// candidate is a board that may exist.
+type candidate struct{ site, token string }
 
 // found is a board that does.
 type found struct {
-	lead
+	candidate
 	*job.Board
 }
 
@@ -39,7 +39,7 @@ type finder struct {
 
 	by, on   string
 	pages    []string
-	tried    []lead
+	tried    []candidate
 	other    string // a board on a site that has no provider
 	warnings []bowmark.Warning
 	failures []error // of pages and boards that could not be read
@@ -49,9 +49,9 @@ type finder struct {
 func (f *finder) find(ctx context.Context) ([]found, error) {
 	start := kit.WebURL(f.req.URL)
 	if start != nil {
-		if leads := leadsIn(start.String()); len(leads) > 0 {
+		if candidates := candidatesIn(start.String()); len(candidates) > 0 {
 			f.by = "url"
-			return f.orError(ctx, f.ask(ctx, leads[:1], f.req.Descriptions))
+			return f.orError(ctx, f.ask(ctx, candidates[:1], f.req.Descriptions))
 		}
 		// If a board that the company links to is down, a namesake's is no stand-in.
 		if boards, down := f.crawl(ctx, start); len(boards) > 0 || down {
@@ -83,7 +83,7 @@ func (f *finder) crawl(ctx context.Context, start *url.URL) (boards []found, dow
 		text := res.URL.String() + " " + string(res.Body) // the page may redirect to the board
 		f.on, f.other = queue[0], cmp.Or(f.other, otherBoard.FindString(text))
 		before := len(f.failures)
-		if boards = f.ask(ctx, leadsIn(text), f.req.Descriptions); len(boards) > 0 || len(f.failures) > before {
+		if boards = f.ask(ctx, candidatesIn(text), f.req.Descriptions); len(boards) > 0 || len(f.failures) > before {
 			return boards, len(boards) == 0
 		}
 		queue = append(queue, careersLinks(res)...)
@@ -98,12 +98,12 @@ func (f *finder) byName(ctx context.Context, start *url.URL) []found {
 		_, home = kit.Domain(start.Host) // an IP address has no name to try
 	}
 	for _, token := range tokensOf(f.req.Company, home) {
-		var leads []lead
+		var candidates []candidate
 		for _, s := range sites {
-			leads = append(leads, lead{s.Name, token})
+			candidates = append(candidates, candidate{s.Name, token})
 		}
 		// Ashby answers with no jobs for a name that it does not know.
-		boards := slices.DeleteFunc(f.ask(ctx, leads, f.req.Descriptions || home != ""), func(b found) bool { return b.site == "ashby" && len(b.Jobs) == 0 })
+		boards := slices.DeleteFunc(f.ask(ctx, candidates, f.req.Descriptions || home != ""), func(b found) bool { return b.site == "ashby" && len(b.Jobs) == 0 })
 		if len(boards) == 0 {
 			continue
 		}
@@ -122,16 +122,16 @@ func (b found) mentions(domain string) bool {
 	return slices.ContainsFunc(b.Jobs, func(j Job) bool { return strings.Contains(strings.ToLower(j.URL+" "+j.DescriptionHTML), domain) })
 }
 
-// ask asks at once for the leads that are new, and returns the boards that exist:
-// in the leads' order, except that those without jobs come last.
-func (f *finder) ask(ctx context.Context, leads []lead, descriptions bool) (boards []found) {
-	leads = slices.DeleteFunc(leads, func(l lead) bool { return slices.Contains(f.tried, l) })
-	leads = leads[:min(len(leads), maxLeads)]
-	f.tried = append(f.tried, leads...)
+// ask asks at once for the candidates that are new, and returns the boards that exist:
+// in the candidates' order, except that those without jobs come last.
+func (f *finder) ask(ctx context.Context, candidates []candidate, descriptions bool) (boards []found) {
+	candidates = slices.DeleteFunc(candidates, func(l candidate) bool { return slices.Contains(f.tried, l) })
+	candidates = candidates[:min(len(candidates), maxCandidates)]
+	f.tried = append(f.tried, candidates...)
 
-	outcomes, errs := make([]fanout.Outcome[job.Board], len(leads)), make([]error, len(leads))
+	outcomes, errs := make([]fanout.Outcome[job.Board], len(candidates)), make([]error, len(candidates))
 	var wg sync.WaitGroup
-	for i, l := range leads {
+	for i, l := range candidates {
 		site := sites[slices.Index(fanout.Names(sites), l.site):][:1]
 		wg.Go(func() {
 			outcomes[i], errs[i] = fanout.First(ctx, site, job.Query{Board: l.token, Descriptions: descriptions}, f.req.Timeout)
@@ -139,7 +139,7 @@ func (f *finder) ask(ctx context.Context, leads []lead, descriptions bool) (boar
 	}
 	wg.Wait()
 
-	for i, l := range leads {
+	for i, l := range candidates {
 		switch code := bowmark.CodeOf(errs[i]); code {
 		case "":
 			boards = append(boards, found{l, outcomes[i].Answers[0].Res})

@@ -1,13 +1,10 @@
 package jobs
 
 import (
-	"bytes"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach"
@@ -23,24 +20,24 @@ var boardLinks = map[string]*regexp.Regexp{
 var otherBoard = regexp.MustCompile(
 	`\b(?:myworkdayjobs\.com|workable\.com|smartrecruiters\.com|recruitee\.com|teamtailor\.com|bamboohr\.com|ats\.rippling\.com|jobs\.personio\.\w+|breezy\.hr|icims\.com)\b`)
 
-// leadsIn returns the boards that text links to, the most often linked first.
-func leadsIn(text string) (leads []lead) {
+// candidatesIn returns the boards that text links to, the most often linked first.
+func candidatesIn(text string) (candidates []candidate) {
 	text = strings.NewReplacer(`\/`, "/", `\u002F`, "/", `\u002f`, "/", `\u0026`, "&").Replace(text) // as in a script's JSON
-	counts := map[lead]int{}
+	counts := map[candidate]int{}
 	for _, s := range sites {
 		for _, m := range boardLinks[s.Name].FindAllStringSubmatch(text, -1) {
 			token, err := url.PathUnescape(m[1])
 			if err != nil || token == "embed" || token == "v1" {
 				continue
 			}
-			l := lead{s.Name, token}
+			l := candidate{s.Name, token}
 			if counts[l]++; counts[l] == 1 {
-				leads = append(leads, l)
+				candidates = append(candidates, l)
 			}
 		}
 	}
-	slices.SortStableFunc(leads, func(a, b lead) int { return counts[b] - counts[a] })
-	return leads
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return counts[b] - counts[a] })
+	return candidates
 }
 
 var careersWords = regexp.MustCompile(`(?i)\b(?:careers?|jobs|join[- ]us|work[- ](?:with|for)[- ]us|open[- ](?:roles|positions)|openings|vacancies|hiring|karriere)\b`)
@@ -48,7 +45,7 @@ var careersWords = regexp.MustCompile(`(?i)\b(?:careers?|jobs|join[- ]us|work[- 
 // careersLinks returns the links of a page that look like ways to its jobs. The
 // shortest come first: /careers is likelier than an article about careers.
 func careersLinks(res *reach.Response) (links []string) {
-	doc, err := goquery.NewDocumentFromReader(bytes.NewReader(res.Body))
+	doc, err := kit.Page(res.Text()).DOM()
 	if err != nil {
 		return nil
 	}

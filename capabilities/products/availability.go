@@ -12,7 +12,7 @@ import (
 	"github.com/bowmark/bowmark/internal/document/price"
 	"github.com/bowmark/bowmark/internal/fetch/wall"
 	"github.com/bowmark/bowmark/internal/sitekit/offer"
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -138,9 +138,9 @@ var getAvailability = bowmark.Define(bowmark.Def[AvailabilityRequest, Availabili
 // read asks the store's own provider, which knows where its markup misleads, and
 // reads any other page as it comes.
 func (r *AvailabilityResult) read(ctx context.Context, call *bowmark.Call) error {
-	u, err := retailer.ParseURL(r.RequestedURL)
-	if err != nil {
-		return err
+	u := kit.WebURL(r.RequestedURL)
+	if u == nil {
+		return fault.Argument("url", `want a product's address, such as "https://shop.example.com/products/blue-mug"`)
 	}
 	store, known := stores.Serving(u.String())
 	if !known {
@@ -185,7 +185,7 @@ func (r *AvailabilityResult) fromPage(ctx context.Context, call *bowmark.Call, u
 			return err
 		}
 	}
-	r.Title, r.Price, r.Availability, r.Source = retailer.Optional(o.Title), moneyOf(o.Price, o.Currency), retailer.Optional(o.Availability), Basis(o.Source)
+	r.Title, r.Price, r.Availability, r.Source = kit.Optional(o.Title), moneyOf(o.Price, o.Currency), kit.Optional(o.Availability), Basis(o.Source)
 	if r.Price == nil && r.Availability == nil {
 		e := fault.New(fault.Unsupported, "the page states no product's price or stock; give the address of one product's page, or use read.page for its text")
 		e.Site = res.URL.Host

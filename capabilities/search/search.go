@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/bing"
 	"github.com/bowmark/bowmark/providers/bingnews"
 	"github.com/bowmark/bowmark/providers/brave"
@@ -122,7 +121,7 @@ var web = bowmark.Define(bowmark.Def[Request, Result]{
 	Keywords: []string{"google", "look up", "find pages", "internet", "online", "website", "search engine", "research"},
 	Unit:     webChain.unit(),
 	Args:     kit.Args("query", "limit"),
-	Example:  func(today bowmark.Date) Request { return Request{Query: websearch.WebExample(today).Query} },
+	Example:  func(today bowmark.Date) Request { return Request{Query: hit.Example(today).Query} },
 	Check:    webChain.check,
 	Run:      webChain.run,
 })
@@ -133,7 +132,7 @@ var news = bowmark.Define(bowmark.Def[Request, Result]{
 	Keywords: []string{"headlines", "latest", "breaking", "current events", "what happened", "press", "coverage", "stories"},
 	Unit:     newsChain.unit(),
 	Args:     kit.Args("query", "limit"),
-	Example:  func(today bowmark.Date) Request { return Request{Query: websearch.NewsExample(today).Query} },
+	Example:  func(today bowmark.Date) Request { return Request{Query: hit.NewsExample(today).Query} },
 	Check:    newsChain.check,
 	Run:      newsChain.run,
 })

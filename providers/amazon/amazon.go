@@ -13,8 +13,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/offer"
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
+	"github.com/bowmark/bowmark/providers/kit"
+	"github.com/bowmark/bowmark/providers/kit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -36,28 +36,18 @@ type (
 
 // Search returns a page of listings, with the adverts marked. Amazon does not say
 // whether they are in stock, and may price them in the visitor's own currency.
-func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
-	return search.Call(ctx, q)
-}
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) { return store.Search(ctx, q) }
 
 // GetProduct returns a product with its stock and specifications.
 func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
-	return getProduct.Call(ctx, req)
+	return store.GetProduct(ctx, req)
 }
 
 // Serves reports whether address is that of a page that GetProduct reads.
-func (Provider) Serves(address string) bool {
-	_, err := store.Ref(address)
-	return err == nil
-}
+func (Provider) Serves(address string) bool { return store.Serves(address) }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
-
-var (
-	search     = store.DefineSearch(runSearch)
-	getProduct = store.DefineProduct(runProduct)
-)
+func (Provider) Functions() []bowmark.Function { return store.Functions() }
 
 // currencies has what "$" or a bare number means in each market.
 var currencies = map[string]string{
@@ -68,8 +58,8 @@ var currencies = map[string]string{
 // the provider does not know.
 func Currency(market string) string { return currencies[market] }
 
-var store = retailer.Store{
-	Name: "amazon", Brand: "amazon",
+var store = retailer.Define(retailer.Store{
+	Name: "amazon", Host: "www.amazon.com",
 	Markets: []string{"in", "com.br", "ca", "co.uk", "de", "fr", "com.mx"},
 	Unit: bowmark.Unit{
 		Title:    "Amazon",
@@ -84,7 +74,9 @@ var store = retailer.Store{
 	ProductPath:  regexp.MustCompile(`/(?:dp|gp/product|gp/aw/d)/([0-9A-Z]{10})\b`),
 	ExampleQuery: "portable charger",
 	ExampleURL:   "https://www.amazon.com/dp/B0DR8G428S",
-}
+	Search:       runSearch,
+	Product:      runProduct,
+})
 
 func origin(market string) string { return "https://www.amazon." + market }
 
@@ -92,14 +84,13 @@ func get(ctx context.Context, call *bowmark.Call, market, path string) (*goquery
 	if market != "com" {
 		call.Warn(bowmark.CodeCaveat, "amazon.%s is read as amazon.com is, which is experimental; stock and condition are understood only in English", market)
 	}
-	_, doc, err := retailer.GetDOM(ctx, call, reach.Request{URL: origin(market) + path, Judge: func(res *reach.Response) error {
+	return kit.GetDOM(ctx, call, reach.Request{URL: origin(market) + path, Judge: func(res *reach.Response) error {
 		// This is its refusal, not an outage: to ask again the same way is useless.
-		if res.Status == http.StatusServiceUnavailable && retailer.Page(res.Body).Has("Sorry! Something went wrong") {
+		if res.Status == http.StatusServiceUnavailable && kit.Page(res.Body).Has("Sorry! Something went wrong") {
 			return &reach.Wall{Vendor: "amazon", Kind: reach.Challenge}
 		}
 		return nil
 	}})
-	return doc, err
 }
 
 func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.Result, error) {
@@ -109,16 +100,16 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 	}
 	res := &goods.Result{}
 	// Tiles beside this text would be suggestions.
-	if strings.Contains(retailer.Text(doc), "No results for") {
+	if strings.Contains(kit.Text(doc), "No results for") {
 		return res, nil
 	}
 	for _, tile := range doc.Find(`div[data-component-type="s-search-result"]`).EachIter() {
 		asin := tile.AttrOr("data-asin", "")
 		l := goods.Listing{
-			ID: asin, SKU: asin, URL: origin(q.Market) + "/dp/" + asin, Title: retailer.Text(tile.Find(`[data-cy="title-recipe"] a h2`)),
+			ID: asin, SKU: asin, URL: origin(q.Market) + "/dp/" + asin, Title: kit.Text(tile.Find(`[data-cy="title-recipe"] a h2`)),
 			Sponsored: tile.HasClass("AdHolder"), Image: tile.Find("img.s-image").AttrOr("src", ""),
-			Rating:      retailer.Stars(retailer.Text(tile.Find(".a-icon-alt"))),
-			RatingCount: retailer.Count(tile.Find(`a[aria-label$="ratings"], a[aria-label$="rating"]`).AttrOr("aria-label", "")),
+			Rating:      kit.Rating(kit.Text(tile.Find(".a-icon-alt")), 5),
+			RatingCount: kit.Count(tile.Find(`a[aria-label$="ratings"], a[aria-label$="rating"]`).AttrOr("aria-label", "")),
 		}
 		l.Price, l.Currency = money(tile.Find(".a-price:not(.a-text-price) .a-offscreen"), q.Market)
 		// A price for each ounce or piece has the same class, but is not struck.
@@ -132,7 +123,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 }
 
 func money(s *goquery.Selection, market string) (*bowmark.Amount, string) {
-	amount, currency := offer.Money(retailer.Text(s), Currency(market))
+	amount, currency := kit.Price(kit.Text(s), Currency(market))
 	return amount, cmp.Or(currency, Currency(market))
 }
 
@@ -148,15 +139,15 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 		call.Warn(bowmark.CodeCaveat, "the page for %s shows %s, which may be another size or colour", ref.ID, asin)
 	}
 	p := goods.Product{
-		Title: retailer.Text(doc.Find("#productTitle")), SKU: &asin, URL: origin(ref.Market) + "/dp/" + asin,
-		Availability: retailer.Optional(retailer.Stock(retailer.Text(doc.Find("#availability")))),
-		Rating:       retailer.Stars(retailer.Text(doc.Find("#averageCustomerReviews .a-icon-alt"))),
-		RatingCount:  retailer.Count(retailer.Text(doc.Find("#acrCustomerReviewText"))),
-		Description:  retailer.Optional(retailer.Text(doc.Find("#feature-bullets ul, #productDescription"))),
+		Title: kit.Text(doc.Find("#productTitle")), SKU: &asin, URL: origin(ref.Market) + "/dp/" + asin,
+		Availability: kit.Optional(retailer.Stock(kit.Text(doc.Find("#availability")))),
+		Rating:       kit.Rating(kit.Text(doc.Find("#averageCustomerReviews .a-icon-alt")), 5),
+		RatingCount:  kit.Count(kit.Text(doc.Find("#acrCustomerReviewText"))),
+		Description:  kit.Optional(kit.Text(doc.Find("#feature-bullets ul, #productDescription"))),
 	}
 	// The page has scores of other prices.
 	p.Price, p.Currency = money(doc.Find("#corePrice_feature_div .a-offscreen, #priceblock_ourprice"), ref.Market)
-	if m := byline.FindStringSubmatch(retailer.Text(doc.Find("#bylineInfo"))); m != nil {
+	if m := byline.FindStringSubmatch(kit.Text(doc.Find("#bylineInfo"))); m != nil {
 		p.Brand = new(m[1] + m[2])
 	}
 	if image, ok := doc.Find("#landingImage").Attr("src"); ok {
@@ -164,9 +155,9 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	}
 	for _, row := range doc.Find("#productOverview_feature_div tr, table.a-keyvalue tr").EachIter() {
 		cells := row.Children()
-		name := retailer.Text(cells)
+		name := kit.Text(cells)
 		if cells.Length() == 2 && !slices.ContainsFunc(p.Specs, func(s goods.Spec) bool { return s.Name == name }) {
-			p.Specs = retailer.AddSpec(p.Specs, "", name, retailer.Text(cells.Eq(1)))
+			p.Specs = retailer.AddSpec(p.Specs, "", name, kit.Text(cells.Eq(1)))
 		}
 	}
 	return p, nil

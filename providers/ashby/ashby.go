@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
@@ -56,7 +55,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		var a struct{ Jobs []posting }
 		board := url.PathEscape(q.Board)
 		if err := kit.GetJSON(ctx, call, reach.Request{URL: "https://api.ashbyhq.com/posting-api/job-board/" + board + "?includeCompensation=true"}, &a); err != nil {
-			return nil, jobboard.Missing(err, q.Board)
+			return nil, q.Missing(err)
 		}
 		if a.Jobs == nil {
 			return nil, fault.Changed("no list of jobs")
@@ -69,7 +68,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 				jobs = append(jobs, p.row(q.Descriptions))
 			}
 		}
-		return jobboard.Board("https://jobs.ashbyhq.com/"+board, jobs)
+		return job.NewBoard("https://jobs.ashbyhq.com/"+board, jobs)
 	},
 })
 
@@ -94,18 +93,19 @@ func (p posting) row(describe bool) job.Job {
 		places = append(places, other.Location)
 	}
 	j := job.Job{
-		Source: "ashby", ID: p.ID, Title: strings.TrimSpace(p.Title), URL: p.JobURL, Location: jobboard.Places(places...), PostedAt: kit.Time(p.PublishedAt),
+		Source: "ashby", ID: p.ID, Title: strings.TrimSpace(p.Title), URL: p.JobURL, PostedAt: kit.Time(p.PublishedAt),
 		Department: kit.Optional(p.Department), Team: kit.Optional(p.Team), EmploymentType: kit.Optional(p.EmploymentType),
 	}
-	jobboard.SetWorkplace(&j, p.WorkplaceType)
+	j.SetLocation(places...)
+	j.SetWorkplace(p.WorkplaceType)
 	for _, c := range p.Compensation.SummaryComponents {
 		if c.CompensationType == "Salary" && j.Salary == nil {
-			jobboard.SetPay(&j, c.MinValue, c.MaxValue, c.CurrencyCode, c.Interval)
+			j.SetPay(c.MinValue, c.MaxValue, c.CurrencyCode, c.Interval)
 		}
 	}
 	j.Salary = cmp.Or(kit.Optional(p.Compensation.CompensationTierSummary), j.Salary)
 	if describe {
-		jobboard.SetDescription(&j, p.DescriptionHTML)
+		j.SetDescription(p.DescriptionHTML)
 	}
 	return j
 }

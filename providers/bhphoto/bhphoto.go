@@ -13,9 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
-	"github.com/bowmark/bowmark/internal/sitekit/titlematch"
+	"github.com/bowmark/bowmark/providers/kit"
+	"github.com/bowmark/bowmark/providers/kit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -36,33 +35,23 @@ type (
 )
 
 // Search returns a page of 28 listings.
-func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
-	return search.Call(ctx, q)
-}
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) { return store.Search(ctx, q) }
 
 // GetProduct returns a product with its specifications.
 func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
-	return getProduct.Call(ctx, req)
+	return store.GetProduct(ctx, req)
 }
 
 // Serves reports whether address is that of a page that GetProduct reads.
-func (Provider) Serves(address string) bool {
-	_, err := store.Ref(address)
-	return err == nil
-}
+func (Provider) Serves(address string) bool { return store.Serves(address) }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
-
-var (
-	search     = store.DefineSearch(runSearch)
-	getProduct = store.DefineProduct(runProduct)
-)
+func (Provider) Functions() []bowmark.Function { return store.Functions() }
 
 const site = "https://www.bhphotovideo.com"
 
-var store = retailer.Store{
-	Name: "bhphoto", Brand: "bhphotovideo",
+var store = retailer.Define(retailer.Store{
+	Name: "bhphoto", Host: "www.bhphotovideo.com",
 	Unit: bowmark.Unit{
 		Title:    "B&H Photo",
 		Summary:  "A US store for cameras, audio and computers.",
@@ -76,11 +65,13 @@ var store = retailer.Store{
 	ProductPath:  regexp.MustCompile(`^/c/product/(\d+)-\w+`),
 	ExampleQuery: "RTX 4070",
 	ExampleURL:   site + "/c/product/1769090-REG/canon_6052c012_eos_r100_mirrorless_camera.html",
-}
+	Search:       runSearch,
+	Product:      runProduct,
+})
 
 // state returns the first of paths that one of the page's state elements has.
-func state(page retailer.Page, paths ...string) gjson.Result {
-	for _, text := range embedded.Attrs(page, "div", "data-data") {
+func state(page kit.Page, paths ...string) gjson.Result {
+	for _, text := range page.Attrs("div", "data-data") {
 		for _, path := range paths {
 			if v := gjson.Get(text, path); v.IsObject() && gjson.Valid(text) {
 				return v
@@ -91,7 +82,7 @@ func state(page retailer.Page, paths ...string) gjson.Result {
 }
 
 func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.Result, error) {
-	page, err := retailer.Get(ctx, call, reach.Request{URL: site + "/c/search?" + retailer.Params("q", q.Query, "pn", q.Page)})
+	page, err := kit.GetPage(ctx, call, reach.Request{URL: site + "/c/search?" + retailer.Params("q", q.Query, "pn", q.Page)})
 	if err != nil {
 		return nil, err
 	}
@@ -103,13 +94,13 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 	if !data.Get("items").IsArray() {
 		return nil, fault.Changed("no list of items")
 	}
-	res := &goods.Result{Total: retailer.Count(data.Get("count").Raw)}
+	res := &goods.Result{Total: kit.Count(data.Get("count").Raw)}
 	for _, item := range data.Get("items").Array() {
 		res.Listings = append(res.Listings, listing(item))
 	}
 	if kind == "PARTIAL_SEARCH" { // rows that have only some of the words
 		res.Total = nil
-		res.Listings = slices.DeleteFunc(res.Listings, func(l goods.Listing) bool { return !titlematch.New(q.Query).AllIn(l.Title + " " + l.MPN) })
+		res.Listings = slices.DeleteFunc(res.Listings, func(l goods.Listing) bool { return !retailer.HasWords(l.Title+" "+l.MPN, q.Query) })
 	}
 	return res, nil
 }
@@ -119,10 +110,10 @@ func listing(item gjson.Result) goods.Listing {
 		ID: item.Get("itemKey.skuNo").String(), Title: item.Get("core.shortDescription").Str, URL: retailer.Link(site, item.Get("core.detailsUrl").Str),
 		SKU: item.Get("core.itemCode").Str, MPN: item.Get("core.manufacturerCatalogNumber").Str, Brand: item.Get("brand.name").Str,
 		Image:  item.Get("mainImage.default.url").Str,
-		Rating: retailer.Number(item.Get("reviewsStats.reviewRating")), RatingCount: retailer.Count(item.Get("reviewsStats.reviewCount").Raw),
+		Rating: kit.Rating(item.Get("reviewsStats.reviewRating").String(), 5), RatingCount: kit.Count(item.Get("reviewsStats.reviewCount").Raw),
 	}
 	if p := item.Get("priceInfo"); p.Get("showPrice").Type != gjson.False && !p.Get("isMapItem").Bool() && !p.Get("hidePriceAndCartSection").Bool() {
-		l.Price, l.WasPrice = retailer.Amount(p.Get("price")), retailer.Amount(p.Get("strikethroughPrice"))
+		l.Price, l.WasPrice = kit.Amount(p.Get("price").String(), "USD"), kit.Amount(p.Get("strikethroughPrice").String(), "USD")
 	}
 	if c := item.Get("conditionFlags"); c.Get("isUsed").Bool() || c.Get("isOpenBox").Bool() || c.Get("isRefurbished").Bool() {
 		l.Condition = goods.Used
@@ -141,11 +132,11 @@ func listing(item gjson.Result) goods.Listing {
 }
 
 func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (goods.Product, error) {
-	page, err := retailer.Get(ctx, call, reach.Request{URL: ref.URL.String()})
+	page, err := kit.GetPage(ctx, call, reach.Request{URL: ref.URL.String()})
 	if err != nil {
 		return goods.Product{}, err
 	}
-	p := page.Product()
+	p := retailer.Product(page)
 	for _, entry := range state(page, "ServerStateStore.state.entries").Get("@values").Array() {
 		if entry.Get("query.itemKeys.#").Int() != 1 {
 			continue
@@ -171,7 +162,7 @@ func specs(parts []gjson.Result) (all []goods.Spec) {
 				name = part.Get("shortDescription").Str + ": " + name
 			}
 			for _, s := range group.Get("specs").Array() {
-				all = retailer.AddSpec(all, name, s.Get("name").Str, embedded.Text(s.Get("value").Str))
+				all = retailer.AddSpec(all, name, s.Get("name").Str, kit.PlainText(s.Get("value").Str))
 			}
 		}
 	}

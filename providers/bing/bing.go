@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -49,7 +48,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    kit.Args("query", "limit"),
-	Example: websearch.WebExample,
+	Example: hit.Example,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -59,29 +58,20 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		call.Warn(bowmark.CodeNotApplied, "within was not applied: results are of any time")
 	}
 	params := url.Values{"q": {q.Query}, "mkt": {cmp.Or(q.Market, "en-US")}, "adlt": {"moderate"}}
-	address := "https://www.bing.com/search?" + params.Encode()
-	return websearch.Collect(ctx, call, "bing", q, func(ctx context.Context) (websearch.Page, error) {
-		hits, err := ask(ctx, call, q, address)
+	req := reach.Request{URL: "https://www.bing.com/search?" + params.Encode(), Header: q.Header(), Judge: judge}
+	return q.Collect(ctx, call, "bing", func(ctx context.Context) (hit.Page, error) {
+		hits, err := fromPage(ctx, call, req)
 		if bowmark.CodeOf(err) == bowmark.CodeSiteChanged {
-			hits, err = ask(ctx, call, q, address+"&format=rss")
+			hits, err = fromFeed(ctx, call, req)
+		}
+		if err != nil {
+			return hit.Page{}, err
 		}
 		if q.Limit > len(hits) && len(hits) >= hit.DefaultLimit {
 			call.Warn(bowmark.CodeNotApplied, "only one page can be read, so there are %d results and not %d", len(hits), q.Limit)
 		}
-		return websearch.Page{Hits: hits}, err
+		return hit.Page{Hits: hits}, q.CheckRelated(call, hits)
 	})
-}
-
-func ask(ctx context.Context, call *bowmark.Call, q Request, address string) ([]hit.Hit, error) {
-	res, err := call.Do(ctx, reach.Request{URL: address, Header: websearch.Header(q), Judge: judge})
-	if err != nil {
-		return nil, err
-	}
-	hits, err := parse(res)
-	if err != nil {
-		return nil, err
-	}
-	return hits, websearch.Vet(call, q, res, hits)
 }
 
 // judge knows the challenge, which has an ordinary title.
@@ -92,15 +82,8 @@ func judge(res *reach.Response) error {
 	return nil
 }
 
-func parse(res *reach.Response) (hits []hit.Hit, err error) {
-	// Bing never has a feed without items, except as a silent block.
-	if hits, _ := websearch.Feed(res); len(hits) > 0 {
-		for i := range hits {
-			hits[i].Published = nil // it is when the page was crawled
-		}
-		return hits, nil
-	}
-	doc, err := websearch.Document(res)
+func fromPage(ctx context.Context, call *bowmark.Call, req reach.Request) (hits []hit.Hit, err error) {
+	doc, err := kit.GetDOM(ctx, call, req)
 	if err != nil {
 		return nil, err
 	}
@@ -108,12 +91,28 @@ func parse(res *reach.Response) (hits []hit.Hit, err error) {
 	for _, row := range doc.Find("#b_results li.b_algo").EachIter() {
 		link := row.Find("h2 a") // the row's first link is the site's badge
 		hits = append(hits, hit.Hit{
-			Title: websearch.Text(link), URL: websearch.Target(link.AttrOr("href", "")),
-			Snippet: kit.Optional(cmp.Or(websearch.Text(row.Find("div.b_caption p")), websearch.Text(row.Find("p")))),
+			Title: kit.Text(link), URL: hit.Target(link.AttrOr("href", "")),
+			Snippet: kit.Optional(cmp.Or(kit.Text(row.Find("div.b_caption p")), kit.Text(row.Find("p")))),
 		})
 	}
 	if len(hits) == 0 && doc.Find("#b_results .b_no").Length() == 0 {
 		return nil, fault.Changed("the page has no results, and does not say that there are none")
+	}
+	return hits, nil
+}
+
+func fromFeed(ctx context.Context, call *bowmark.Call, req reach.Request) ([]hit.Hit, error) {
+	req.URL += "&format=rss"
+	feed, err := kit.GetFeed(ctx, call, req)
+	if err != nil {
+		return nil, err
+	}
+	hits := hit.FromFeed(feed)
+	if len(hits) == 0 {
+		return nil, fault.Changed("the page has no results and the feed no items, which is also how the site blocks")
+	}
+	for i := range hits {
+		hits[i].Published = nil // it is when the page was crawled
 	}
 	return hits, nil
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -47,21 +46,21 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    kit.Args("query", "limit"),
-	Example: websearch.NewsExample,
+	Example: hit.NewsExample,
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		// Without mkt, the market would follow the caller's address.
 		params := url.Values{"q": {q.Query}, "format": {"rss"}, "mkt": {cmp.Or(q.Market, "en-US")}}
-		return websearch.Collect(ctx, call, "bing_news", q, func(ctx context.Context) (websearch.Page, error) {
-			res, err := call.Do(ctx, reach.Request{URL: "https://www.bing.com/news/search?" + params.Encode()})
+		return q.Collect(ctx, call, "bing_news", func(ctx context.Context) (hit.Page, error) {
+			feed, err := kit.GetFeed(ctx, call, reach.Request{URL: "https://www.bing.com/news/search?" + params.Encode()})
 			if err != nil {
-				return websearch.Page{}, err
+				return hit.Page{}, err
 			}
-			hits, err := websearch.Feed(res)
+			hits := hit.FromFeed(feed)
 			if q.Limit > len(hits) && len(hits) >= hit.DefaultLimit {
 				call.Warn(bowmark.CodeNotApplied, "the feed has one page, of %d stories and not %d", len(hits), q.Limit)
 			}
-			return websearch.Page{Hits: websearch.Recent(hits, q.Within, call.Now())}, err
+			return hit.Page{Hits: q.Recent(hits, call.Now())}, nil
 		})
 	},
 })

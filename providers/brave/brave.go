@@ -9,8 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -50,7 +51,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    kit.Args("query", "limit"),
-	Example: websearch.WebExample,
+	Example: hit.Example,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -66,34 +67,30 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		params.Set("tf", "p"+string(q.Within[:1]))
 	}
 	language, country := q.Locale()
-	header := websearch.Header(q)
+	header := q.Header()
 	header.Set("Cookie", fmt.Sprintf("safesearch=moderate; useLocation=0; summarizer=0; country=%s; ui_lang=%s-%[1]s", strings.ToLower(country), language))
 	page := 0
-	return websearch.Collect(ctx, call, "brave", q, func(ctx context.Context) (websearch.Page, error) {
-		res, err := call.Do(ctx, reach.Request{URL: "https://search.brave.com/search?" + params.Encode(), Header: header})
+	return q.Collect(ctx, call, "brave", func(ctx context.Context) (hit.Page, error) {
+		doc, err := kit.GetDOM(ctx, call, reach.Request{URL: "https://search.brave.com/search?" + params.Encode(), Header: header})
 		if err != nil {
-			return websearch.Page{}, err
+			return hit.Page{}, err
 		}
-		hits, err := parse(res)
+		hits, err := parse(doc)
 		if err != nil {
-			return websearch.Page{}, err
+			return hit.Page{}, err
 		}
 		page++
 		params.Set("offset", strconv.Itoa(page)) // it counts pages, not rows
-		return websearch.Page{Hits: hits, More: page <= lastPage && len(hits) >= fullPage}, websearch.Vet(call, q, res, hits)
+		return hit.Page{Hits: hits, More: page <= lastPage && len(hits) >= fullPage}, q.CheckRelated(call, hits)
 	})
 }
 
-func parse(res *reach.Response) (hits []hit.Hit, err error) {
-	doc, err := websearch.Document(res)
-	if err != nil {
-		return nil, err
-	}
+func parse(doc *goquery.Selection) (hits []hit.Hit, err error) {
 	for _, row := range doc.Find(`div.snippet[data-type="web"]`).EachIter() {
-		h := hit.Hit{Title: websearch.Text(row.Find("div.title")), URL: websearch.Target(row.Find("a").AttrOr("href", ""))}
+		h := hit.Hit{Title: kit.Text(row.Find("div.title")), URL: hit.Target(row.Find("a").AttrOr("href", ""))}
 		content := row.Find("div.content").First()
-		snippet := websearch.Text(content)
-		if date := websearch.Text(content.Find("span.t-secondary")); strings.HasSuffix(date, "-") {
+		snippet := kit.Text(content)
+		if date := kit.Text(content.Find("span.t-secondary")); strings.HasSuffix(date, "-") {
 			snippet, h.Published = strings.TrimPrefix(snippet, date), kit.Time(strings.TrimSuffix(date, "-"))
 		}
 		h.Snippet = kit.Optional(snippet)

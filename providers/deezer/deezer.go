@@ -125,11 +125,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 }
 
 func get(ctx context.Context, call *bowmark.Call, address string, v any) error {
-	res, err := call.Do(ctx, reach.Request{URL: address, Judge: judge})
-	if err != nil {
-		return err
-	}
-	return res.JSON(v)
+	return kit.GetJSON(ctx, call, reach.Request{URL: address, Judge: judge}, v)
 }
 
 // judge reads the errors, which come as 200.

@@ -15,7 +15,6 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -54,7 +53,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    kit.Args("query", "limit"),
-	Example: websearch.WebExample,
+	Example: hit.Example,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -78,7 +77,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		form.Set("df", string(q.Within[:1]))
 	}
 	address := fullPage
-	return websearch.Collect(ctx, call, "duckduckgo", q, func(ctx context.Context) (websearch.Page, error) {
+	return q.Collect(ctx, call, "duckduckgo", func(ctx context.Context) (hit.Page, error) {
 		hits, next, err := ask(ctx, call, q, address, form)
 		if bowmark.CodeOf(err) == bowmark.CodeSiteChanged && form.Has("b") {
 			address = litePage // its markup is another, which may not have changed
@@ -86,21 +85,17 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		}
 		form = next
 		// A later page that is asked for without vqd gets the address flagged.
-		return websearch.Page{Hits: hits, More: next.Get("vqd") != ""}, err
+		return hit.Page{Hits: hits, More: next.Get("vqd") != ""}, err
 	})
 }
 
 func ask(ctx context.Context, call *bowmark.Call, q Request, address string, form url.Values) ([]hit.Hit, url.Values, error) {
-	header := websearch.Header(q)
+	header := q.Header()
 	maps.Copy(header, http.Header{
 		"Content-Type": {"application/x-www-form-urlencoded"}, "Referer": {address},
 		"Sec-Fetch-Mode": {"navigate"}, "Sec-Fetch-Dest": {"document"}, "Sec-Fetch-Site": {"same-origin"}, "Sec-Fetch-User": {"?1"},
 	})
-	res, err := call.Do(ctx, reach.Request{URL: address, Header: header, Body: []byte(form.Encode()), Judge: judge})
-	if err != nil {
-		return nil, nil, err
-	}
-	doc, err := websearch.Document(res)
+	doc, err := kit.GetDOM(ctx, call, reach.Request{URL: address, Header: header, Body: []byte(form.Encode()), Judge: judge})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -108,7 +103,7 @@ func ask(ctx context.Context, call *bowmark.Call, q Request, address string, for
 	if len(hits) == 0 && doc.Find(".result--no-result, .no-results").Length() == 0 {
 		return nil, nil, fault.Changed("the page has no results, and does not say that there are none")
 	}
-	return hits, nextForm(doc), websearch.Vet(call, q, res, hits)
+	return hits, nextForm(doc), q.CheckRelated(call, hits)
 }
 
 // judge knows the picture challenge, which comes as 202.
@@ -119,11 +114,11 @@ func judge(res *reach.Response) error {
 	return nil
 }
 
-func parse(doc *goquery.Document) (hits []hit.Hit) {
+func parse(doc *goquery.Selection) (hits []hit.Hit) {
 	add := func(link, snippet, date *goquery.Selection) {
 		hits = append(hits, hit.Hit{
-			Title: websearch.Text(link), URL: websearch.Target(link.AttrOr("href", "")),
-			Snippet: kit.Optional(websearch.Text(snippet)), Published: kit.Time(websearch.Text(date)),
+			Title: kit.Text(link), URL: hit.Target(link.AttrOr("href", "")),
+			Snippet: kit.Optional(kit.Text(snippet)), Published: kit.Time(kit.Text(date)),
 		})
 	}
 	for _, row := range doc.Find("div.web-result").Not(".result--ad, .result--no-result").EachIter() {
@@ -138,7 +133,7 @@ func parse(doc *goquery.Document) (hits []hit.Hit) {
 }
 
 // nextForm returns the fields that ask for the next page, or none.
-func nextForm(doc *goquery.Document) url.Values {
+func nextForm(doc *goquery.Selection) url.Values {
 	form := url.Values{}
 	// From the second page on, a form for the previous page comes first.
 	forms := doc.Find("div.nav-link form, form.next_form").Not(`:has(input[type=submit][value*="Prev"])`)

@@ -11,8 +11,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/offer"
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
+	"github.com/bowmark/bowmark/providers/kit"
+	"github.com/bowmark/bowmark/providers/kit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -34,33 +34,23 @@ type (
 
 // Search returns a page of Buy It Now listings, without those that match fewer
 // words. Auctions are not asked for, since a bid is not a price.
-func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
-	return search.Call(ctx, q)
-}
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) { return store.Search(ctx, q) }
 
 // GetProduct returns what an item page's markup says.
 func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
-	return getProduct.Call(ctx, req)
+	return store.GetProduct(ctx, req)
 }
 
 // Serves reports whether address is that of a page that GetProduct reads.
-func (Provider) Serves(address string) bool {
-	_, err := store.Ref(address)
-	return err == nil
-}
+func (Provider) Serves(address string) bool { return store.Serves(address) }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
-
-var (
-	search     = store.DefineSearch(runSearch)
-	getProduct = store.DefineProduct(runProduct)
-)
+func (Provider) Functions() []bowmark.Function { return store.Functions() }
 
 const site = "https://www.ebay.com"
 
-var store = retailer.Store{
-	Name: "ebay", Brand: "ebay",
+var store = retailer.Define(retailer.Store{
+	Name: "ebay", Host: "www.ebay.com",
 	Unit: bowmark.Unit{
 		Title:    "eBay",
 		Summary:  "A marketplace for new and used goods.",
@@ -74,7 +64,9 @@ var store = retailer.Store{
 	ProductPath:  regexp.MustCompile(`^/itm/(?:[^/]+/)?(\d+)`),
 	ExampleQuery: "portable charger",
 	ExampleURL:   site + "/itm/335251351456",
-}
+	Search:       runSearch,
+	Product:      runProduct,
+})
 
 func request(address string) reach.Request {
 	return reach.Request{URL: address, Judge: func(res *reach.Response) error {
@@ -86,11 +78,11 @@ func request(address string) reach.Request {
 }
 
 func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.Result, error) {
-	_, doc, err := retailer.GetDOM(ctx, call, request(site+"/sch/i.html?LH_BIN=1&"+retailer.Params("_nkw", q.Query, "_pgn", q.Page)))
+	doc, err := kit.GetDOM(ctx, call, request(site+"/sch/i.html?LH_BIN=1&"+retailer.Params("_nkw", q.Query, "_pgn", q.Page)))
 	if err != nil {
 		return nil, err
 	}
-	res := &goods.Result{Total: retailer.Count(retailer.Text(doc.Find(".srp-controls__count-heading")))}
+	res := &goods.Result{Total: kit.Count(kit.Text(doc.Find(".srp-controls__count-heading")))}
 	if res.Total != nil && *res.Total == 0 {
 		return res, nil
 	}
@@ -117,35 +109,35 @@ var (
 func listing(card *goquery.Selection) goods.Listing {
 	id := card.AttrOr("data-listingid", "")
 	l := goods.Listing{
-		ID: id, URL: site + "/itm/" + id, Title: retailer.Text(card.Find(".s-card__title span.primary")), Condition: goods.Unknown,
+		ID: id, URL: site + "/itm/" + id, Title: kit.Text(card.Find(".s-card__title span.primary")), Condition: goods.Unknown,
 		Image: card.Find("img.s-card__image").AttrOr("src", ""), Marketplace: true, Availability: goods.InStock,
 	}
 	prices := card.Find(".s-card__price")
-	l.Price, l.Currency = offer.Money(retailer.Text(prices), "USD")
-	if retailer.Text(prices.Eq(1)) == "to" {
-		l.MaxPrice, _ = offer.Money(retailer.Text(prices.Eq(2)), "USD")
+	l.Price, l.Currency = kit.Price(kit.Text(prices), "USD")
+	if kit.Text(prices.Eq(1)) == "to" {
+		l.MaxPrice, _ = kit.Price(kit.Text(prices.Eq(2)), "USD")
 	}
-	l.WasPrice, _ = offer.Money(retailer.Text(prices.First().Parent().Find(".strikethrough")), "USD")
+	l.WasPrice, _ = kit.Price(kit.Text(prices.First().Parent().Find(".strikethrough")), "USD")
 	for _, subtitle := range card.Find(".s-card__subtitle").EachIter() {
-		if text := retailer.Text(subtitle); retailer.SaysUsed(text) || strings.HasPrefix(text, "Parts Only") {
+		if text := kit.Text(subtitle); retailer.SaysUsed(text) || strings.HasPrefix(text, "Parts Only") {
 			l.Condition = goods.Used
 		} else if saysNew.MatchString(text) {
 			l.Condition = goods.New
 		}
 	}
 	for _, row := range card.Find(".s-card__attribute-row").EachIter() {
-		if m := shipping.FindStringSubmatch(retailer.Text(row)); m != nil {
-			cost, _ := offer.Money(m[1], "USD")
+		if m := shipping.FindStringSubmatch(kit.Text(row)); m != nil {
+			cost, _ := kit.Price(m[1], "USD")
 			l.Shipping = cmp.Or(cost, new(bowmark.Amount))
 		}
 	}
-	if l.Sold = strings.HasPrefix(retailer.Text(card.Find(".s-card__caption")), "Sold "); l.Sold {
-		l.Availability = goods.OutOfStock
+	if strings.HasPrefix(kit.Text(card.Find(".s-card__caption")), "Sold ") {
+		l.Sold, l.Availability = true, goods.OutOfStock
 	}
 	return l
 }
 
 func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (goods.Product, error) {
-	page, err := retailer.Get(ctx, call, request(ref.URL.String()))
-	return page.Product(), err
+	page, err := kit.GetPage(ctx, call, request(ref.URL.String()))
+	return retailer.Product(page), err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -74,7 +75,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		}
 	}
 
-	res := &Result{Date: q.Date, FlightNumber: said(q.FlightNumber), Origin: said(q.Origin), Destination: said(q.Destination)}
+	res := &Result{Date: q.Date, FlightNumber: kit.Optional(q.FlightNumber), Origin: kit.Optional(q.Origin), Destination: kit.Optional(q.Destination)}
 	for _, f := range found {
 		from, to := f.Departure.AirportCode, f.Arrival.AirportCode
 		if serves(q.Origin, from) && serves(q.Destination, to) {
@@ -103,12 +104,4 @@ func checkWindow(call *bowmark.Call, date bowmark.Date) error {
 		call.Warn(bowmark.CodeCaveat, "%s, and by its own clock %s may be outside that", covered, date)
 	}
 	return nil
-}
-
-// said returns nil for the empty string.
-func said(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
 }

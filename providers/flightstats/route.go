@@ -33,7 +33,7 @@ func route(ctx context.Context, call *bowmark.Call, q Request, carrier string) (
 		if err != nil {
 			return nil, err
 		}
-		return parseRoute(res.Body, carrier)
+		return parseRoute([]byte(res.Text()), carrier)
 	})
 	if err != nil {
 		return nil, err

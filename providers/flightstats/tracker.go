@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -52,7 +53,7 @@ func parseTracker(body []byte) ([]flight.Status, error) {
 }
 
 func readStatus(data gjson.Result) flight.Status {
-	text := func(path string) *string { return said(data.Get(path).String()) }
+	text := func(path string) *string { return kit.Optional(data.Get(path).String()) }
 	is := func(path string) bool { return data.Get(path).Bool() }
 	s := flight.Status{
 		FlightNumber: data.Get("resultHeader.flightNumber").String(), AirlineCode: data.Get("resultHeader.carrier.fs").Str,
@@ -82,7 +83,7 @@ func readStatus(data gjson.Result) flight.Status {
 
 // readEnd reads the end that the schedule's keys call "Departure" or "Arrival".
 func readEnd(airport, schedule gjson.Result, which string) flight.End {
-	text := func(key string) *string { return said(airport.Get(key).String()) }
+	text := func(key string) *string { return kit.Optional(airport.Get(key).String()) }
 	end := flight.End{
 		AirportCode: cmp.Or(airport.Get("iata").Str, airport.Get("fs").Str), CityName: text("city"), State: text("state"), Country: text("country"),
 		Gate: text("gate"), Terminal: text("terminal"), BaggageClaim: text("baggage"),

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/rate"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -69,7 +70,7 @@ var getRate = bowmark.Define(bowmark.Def[Request, Result]{
 })
 
 func ask(ctx context.Context, call *bowmark.Call, q Request, address string) (*Result, error) {
-	res, err := call.Do(ctx, reach.Request{URL: "https://api.frankfurter.dev/" + address, Judge: func(res *reach.Response) error {
+	judge := func(res *reach.Response) error {
 		message := gjson.GetBytes(res.Body, "message")
 		if !message.Exists() || (res.Status != http.StatusNotFound && res.Status != http.StatusUnprocessableEntity) {
 			return nil
@@ -77,9 +78,6 @@ func ask(ctx context.Context, call *bowmark.Call, q Request, address string) (*R
 		e := fault.New(fault.NotFound, "there is no rate from %s to %s (%.100s); check the codes and the date", q.From, q.To, message.String())
 		e.Fixable = true
 		return e
-	}})
-	if err != nil {
-		return nil, err
 	}
 	var a struct {
 		Base, Quote string
@@ -87,7 +85,7 @@ func ask(ctx context.Context, call *bowmark.Call, q Request, address string) (*R
 		Rate        float64            // version 2
 		Rates       map[string]float64 // version 1
 	}
-	if err := res.JSON(&a); err != nil {
+	if err := kit.GetJSON(ctx, call, reach.Request{URL: "https://api.frankfurter.dev/" + address, Judge: judge}, &a); err != nil {
 		return nil, err
 	}
 	if a.Quote != q.To {

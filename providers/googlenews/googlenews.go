@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -48,7 +47,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    kit.Args("query", "limit"),
-	Example: websearch.NewsExample,
+	Example: hit.NewsExample,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -59,17 +58,17 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	if q.Within != "" {
 		params.Set("q", fmt.Sprintf("%s when:%dd", q.Query, q.Within.Days()))
 	}
-	return websearch.Collect(ctx, call, "google_news", q, func(ctx context.Context) (websearch.Page, error) {
-		res, err := call.Do(ctx, reach.Request{URL: "https://news.google.com/rss/search?" + params.Encode()})
+	return q.Collect(ctx, call, "google_news", func(ctx context.Context) (hit.Page, error) {
+		feed, err := kit.GetFeed(ctx, call, reach.Request{URL: "https://news.google.com/rss/search?" + params.Encode()})
 		if err != nil {
-			return websearch.Page{}, err
+			return hit.Page{}, err
 		}
-		hits, err := websearch.Feed(res)
+		hits := hit.FromFeed(feed)
 		for i := range hits {
 			h := &hits[i]
 			h.Title = strings.TrimSuffix(h.Title, " - "+kit.Value(h.Publisher))
 			h.Snippet = nil // it only repeats the headline
 		}
-		return websearch.Page{Hits: websearch.Recent(hits, q.Within, call.Now())}, err
+		return hit.Page{Hits: q.Recent(hits, call.Now())}, nil
 	})
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
@@ -83,7 +82,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		}
 		// Departments come only along with the descriptions.
 		if err := kit.GetJSON(ctx, call, reach.Request{URL: api + url.PathEscape(q.Board) + "/jobs?content=true"}, &a); err != nil {
-			return nil, jobboard.Missing(err, q.Board)
+			return nil, q.Missing(err)
 		}
 		if a.Jobs == nil {
 			return nil, fault.Changed("no list of jobs")
@@ -95,7 +94,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		for i, p := range a.Jobs {
 			jobs[i] = p.row(q.Descriptions)
 		}
-		res, err := jobboard.Board("https://job-boards.greenhouse.io/"+url.PathEscape(q.Board), jobs)
+		res, err := job.NewBoard("https://job-boards.greenhouse.io/"+url.PathEscape(q.Board), jobs)
 		if err == nil && len(jobs) > 0 {
 			res.Company = kit.Optional(a.Jobs[0].Company)
 		}
@@ -155,13 +154,13 @@ func (p posting) row(describe bool) job.Job {
 		j.Department = kit.Optional(p.Departments[0].Name)
 	}
 	if slices.Contains(kit.Words(p.Location.Name), "remote") {
-		jobboard.SetWorkplace(&j, "remote")
+		j.SetWorkplace("remote")
 	}
 	if len(p.Pay) > 0 {
-		jobboard.SetPay(&j, new(bowmark.NewAmount(p.Pay[0].Min, 2)), new(bowmark.NewAmount(p.Pay[0].Max, 2)), p.Pay[0].Currency, "")
+		j.SetPay(new(bowmark.NewAmount(p.Pay[0].Min, 2)), new(bowmark.NewAmount(p.Pay[0].Max, 2)), p.Pay[0].Currency, "")
 	}
 	if describe {
-		jobboard.SetDescription(&j, html.UnescapeString(p.Content)) // it is HTML, escaped once more
+		j.SetDescription(html.UnescapeString(p.Content)) // it is HTML, escaped once more
 	}
 	return j
 }

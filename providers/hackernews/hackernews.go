@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -56,7 +54,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    kit.Args("query", "limit"),
-	Example: func(today bowmark.Date) Request { return Request{Request: websearch.NewsExample(today)} },
+	Example: func(today bowmark.Date) Request { return Request{Request: hit.NewsExample(today)} },
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -87,7 +85,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 	}
 	var number int
 	var total *int
-	res, err := websearch.Collect(ctx, call, "hackernews", r.Request, func(ctx context.Context) (page websearch.Page, err error) {
+	res, err := r.Collect(ctx, call, "hackernews", func(ctx context.Context) (page hit.Page, err error) {
 		// The filter may leave nothing of a page that others follow.
 		for page.More = true; page.More && len(page.Hits) == 0; {
 			params.Set("page", strconv.Itoa(number))
@@ -99,7 +97,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 				return page, fault.Changed("no list of stories")
 			}
 			number, total = number+1, a.NbHits
-			page = websearch.Page{Hits: a.hits(r.MinPoints), More: number < a.NbPages && number*size < reachable && len(a.Hits) > 0}
+			page = hit.Page{Hits: a.hits(r.MinPoints), More: number < a.NbPages && number*size < reachable && len(a.Hits) > 0}
 		}
 		return page, nil
 	})
@@ -120,8 +118,8 @@ func (a answer) hits(minPoints int) (hits []hit.Hit) {
 		}
 		discussion := "https://news.ycombinator.com/item?id=" + url.QueryEscape(row.ObjectID)
 		h := hit.Hit{
-			ID: row.ObjectID, Title: strings.TrimSpace(row.Title), URL: cmp.Or(websearch.Target(row.URL), discussion), DiscussionURL: discussion,
-			Snippet: kit.Optional(embedded.Line(row.StoryText)), Published: kit.Time(row.CreatedAt), Points: row.Points, Comments: row.Comments,
+			ID: row.ObjectID, Title: strings.TrimSpace(row.Title), URL: cmp.Or(hit.Target(row.URL), discussion), DiscussionURL: discussion,
+			Snippet: kit.Optional(kit.Line(row.StoryText)), Published: kit.Time(row.CreatedAt), Points: row.Points, Comments: row.Comments,
 		}
 		if u := kit.WebURL(h.URL); u != nil {
 			h.Publisher = new(strings.TrimPrefix(u.Hostname(), "www."))

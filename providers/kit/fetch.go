@@ -5,6 +5,8 @@ import (
 	"maps"
 	"net/http"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/fetch/egress"
 	"github.com/bowmark/bowmark/reach"
@@ -26,19 +28,28 @@ func GetJSON(ctx context.Context, call *bowmark.Call, req reach.Request, v any) 
 	return res.JSON(v)
 }
 
-// GetPage sends req and returns the HTML that answers it. A page without its
-// closing html tag is taken to be cut off, and comes with a warning. For a site
-// that leaves the tag out, use Call.Do and [PageOf].
+// GetPage sends req and returns the HTML that answers it, decoded from its charset. A
+// page that opens its html element and never closes it comes with a warning that it
+// was cut off. For a site that always leaves that tag out, use Call.Do.
 func GetPage(ctx context.Context, call *bowmark.Call, req reach.Request) (Page, error) {
 	res, err := call.Do(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	page := PageOf(res)
-	if !page.Has("</html>") && !page.Has("</HTML>") {
+	page := Page(res.Text())
+	if (page.Has("<html") || page.Has("<HTML")) && !page.Has("</html>") && !page.Has("</HTML>") {
 		call.Warn(bowmark.CodeIncomplete, "the page was cut off, so some of it may be missing")
 	}
 	return page, nil
+}
+
+// GetDOM is [GetPage] and then [Page.DOM].
+func GetDOM(ctx context.Context, call *bowmark.Call, req reach.Request) (*goquery.Selection, error) {
+	page, err := GetPage(ctx, call, req)
+	if err != nil {
+		return nil, err
+	}
+	return page.DOM()
 }
 
 // ChromeHeader returns the User-Agent and client hints of the Chrome whose TLS

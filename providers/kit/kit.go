@@ -1,9 +1,9 @@
 // Package kit holds what a provider needs besides bowmark.Define and reach. Our
 // own providers are written on it.
 //
-//   - Fetching: [GetJSON], [GetPage], [GetFeed], [ChromeHeader].
+//   - Fetching: [GetJSON], [GetPage], [GetDOM], [GetFeed], [ChromeHeader].
 //   - A page's data: [Page] has its elements, the JSON in its scripts, and its JSON-LD.
-//   - Text: [Text], [PlainText], [Line], [Words].
+//   - Text: [Text], [PlainText], [Line], [Words], [Fold].
 //   - Values: [Price], [Amount], [Count], [Rating], [Time], [Date], [Optional], [Value].
 //   - Addresses: [WebURL], [OnHost], [Domain].
 //   - Lists: [Collect] pages through one, [List] counts the rows that could not be

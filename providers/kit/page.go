@@ -7,24 +7,15 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"github.com/bowmark/bowmark/internal/document/charset"
 	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// Page is HTML in UTF-8. Only [Page.DOM] builds a tree; the other methods scan the
-// source, which is much faster, and the JSON that they return may share its memory.
+// Page is HTML in UTF-8: what [GetPage] returns, or Page(res.Text()). Only [Page.DOM]
+// builds a tree. The other methods scan the source, which is much faster, and the
+// JSON that they return may share its memory.
 type Page []byte
-
-// PageOf returns an answer's body, decoded from the charset that it declares.
-func PageOf(res *reach.Response) Page {
-	if res.Rendered {
-		return res.Body
-	}
-	return charset.Decode(res.Body, res.Header.Get("Content-Type"))
-}
 
 // Has reports whether the page's source holds text.
 func (p Page) Has(text string) bool { return bytes.Contains(p, []byte(text)) }

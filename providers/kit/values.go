@@ -5,9 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/bowmark/bowmark"
 )
 
 // Optional returns text without the space around it, or nil if nothing is left.
@@ -61,28 +58,4 @@ func Count(text string) *int {
 		return nil
 	}
 	return &n
-}
-
-var timeLayouts = []string{
-	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05-0700", time.DateTime, time.DateOnly,
-	"Mon, 2 Jan 2006 15:04:05 MST", "Mon, 2 Jan 2006 15:04:05 -0700", "January 2, 2006", "Jan 2, 2006",
-}
-
-// Time reads a time or a date in one of the forms that sites use, and returns it in
-// UTC, or nil.
-func Time(text string) *time.Time {
-	for _, layout := range timeLayouts {
-		if t, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
-			return new(t.UTC())
-		}
-	}
-	return nil
-}
-
-// Date returns the day of what [Time] reads, or nil.
-func Date(text string) *bowmark.Date {
-	if at := Time(text); at != nil {
-		return new(bowmark.DateOf(*at))
-	}
-	return nil
 }

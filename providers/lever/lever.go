@@ -13,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/jobboard"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach"
@@ -59,7 +58,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 		if bowmark.CodeOf(err) == bowmark.CodeNotFound {
 			res, err = list(ctx, call, q, "eu.lever.co")
 		}
-		return res, jobboard.Missing(err, q.Board)
+		return res, q.Missing(err)
 	},
 })
 
@@ -80,7 +79,7 @@ func list(ctx context.Context, call *bowmark.Call, q Request, domain string) (*R
 	for i, p := range postings {
 		jobs[i] = p.row(q.Descriptions)
 	}
-	return jobboard.Board("https://jobs."+domain+"/"+board, jobs)
+	return job.NewBoard("https://jobs."+domain+"/"+board, jobs)
 }
 
 type posting struct {
@@ -100,20 +99,21 @@ type posting struct {
 func (p posting) row(describe bool) job.Job {
 	c := p.Categories
 	j := job.Job{
-		Source: "lever", ID: p.ID, Title: strings.TrimSpace(p.Text), URL: p.HostedURL, Location: jobboard.Places(append([]string{c.Location}, c.AllLocations...)...),
+		Source: "lever", ID: p.ID, Title: strings.TrimSpace(p.Text), URL: p.HostedURL,
 		Department: kit.Optional(cmp.Or(c.Department, c.Team)), Team: kit.Optional(c.Team), EmploymentType: kit.Optional(c.Commitment),
 	}
+	j.SetLocation(append([]string{c.Location}, c.AllLocations...)...)
 	if at := time.UnixMilli(p.CreatedAt).UTC(); p.CreatedAt > 0 && at.Year() < 10000 {
 		j.PostedAt = &at
 	}
-	jobboard.SetWorkplace(&j, p.WorkplaceType)
-	jobboard.SetPay(&j, p.SalaryRange.Min, p.SalaryRange.Max, p.SalaryRange.Currency, p.SalaryRange.Interval)
+	j.SetWorkplace(p.WorkplaceType)
+	j.SetPay(p.SalaryRange.Min, p.SalaryRange.Max, p.SalaryRange.Currency, p.SalaryRange.Interval)
 	if describe {
 		parts := []string{p.Description} // alone, it lacks the requirements
 		for _, l := range p.Lists {
 			parts = append(parts, "<h3>"+html.EscapeString(l.Text)+"</h3><ul>"+l.Content+"</ul>")
 		}
-		jobboard.SetDescription(&j, strings.Join(append(parts, p.Additional), "\n"))
+		j.SetDescription(strings.Join(append(parts, p.Additional), "\n"))
 	}
 	return j
 }

@@ -8,15 +8,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"math"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/weather"
-	"github.com/bowmark/bowmark/internal/sitekit/zones"
 	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach"
 )
@@ -56,15 +52,17 @@ var getForecast = bowmark.Define(bowmark.Def[Request, Result]{
 	Example: forecast.Example,
 	Check:   (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-		a, err := fetch(ctx, call, "https://api.met.no/weatherapi/locationforecast/2.0/complete?lat="+weather.Degrees(q.Latitude)+"&lon="+weather.Degrees(q.Longitude))
+		latitude, longitude := q.Point()
+		a, err := fetch(ctx, call, "https://api.met.no/weatherapi/locationforecast/2.0/complete?lat="+latitude+"&lon="+longitude)
 		if err != nil {
 			return nil, err
 		}
-		res, err := a.result(zoneOf(call, q))
+		res, err := a.result(q.Zone(call))
 		if err != nil {
 			return nil, err
 		}
-		if res.Days = weather.Trim(call, res.Days, q.Days); !q.Hourly {
+		res.Days = q.Trim(call, res.Days)
+		if !q.Hourly {
 			res.Hours = nil
 		}
 		return res, nil
@@ -101,20 +99,4 @@ func fetch(ctx context.Context, call *bowmark.Call, address string) (a answer, e
 		call.Keep("fresh "+address, "yes", time.Until(expires))
 	}
 	return a, nil
-}
-
-func zoneOf(call *bowmark.Call, q Request) *time.Location {
-	name := q.Timezone
-	if name == "" {
-		name = zones.Nearest(q.Latitude, q.Longitude)
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		hours := int(math.Round(q.Longitude / 15))
-		zone = time.FixedZone(fmt.Sprintf("UTC%+03d:00", hours), hours*3600)
-		call.Warn(bowmark.CodeNotApplied, "this system does not know the time zone %.60q, so days are in %s, going by the longitude", name, zone)
-	} else if q.Timezone == "" {
-		call.Warn(bowmark.CodeCaveat, "the service gives no time zone, so days are in %s, that of the nearest large city", zone)
-	}
-	return zone
 }

@@ -2,10 +2,10 @@ package metnorway
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/weather"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -34,7 +34,7 @@ type window struct {
 
 func (a answer) result(zone *time.Location) (*Result, error) {
 	res := &Result{Timezone: zone.String(), Attribution: "Weather data from MET Norway (CC BY 4.0)"}
-	var units weather.Converter
+	var units forecast.Converter
 	value := func(w *window, name string) *float64 {
 		if w == nil {
 			return nil
@@ -50,9 +50,9 @@ func (a answer) result(zone *time.Location) (*Result, error) {
 		}
 		m := forecast.Moment{
 			Time: step.Time.In(zone), TempC: value(now, "air_temperature"), WindSpeedKt: value(now, "wind_speed"),
-			PrecipitationMm: value(next, "precipitation_amount"), WeatherCode: weather.Code(kit.Value(next).Summary.Symbol),
+			PrecipitationMm: value(next, "precipitation_amount"), WeatherCode: forecast.Code(kit.Value(next).Summary.Symbol),
 		}
-		m.Summary = weather.Summary(m.WeatherCode)
+		m.Summary = forecast.Summary(m.WeatherCode)
 		res.Hours = append(res.Hours, m)
 
 		if date := bowmark.DateOf(m.Time); len(res.Days) == 0 || res.Days[len(res.Days)-1].Date != date {
@@ -67,10 +67,10 @@ func (a answer) result(zone *time.Location) (*Result, error) {
 		}
 		day := &res.Days[last]
 		add(day, m, kit.Value(now).Details["wind_from_direction"])
-		day.TempMaxC = weather.Max(day.TempMaxC, value(next, "air_temperature_max"))
-		day.TempMinC = weather.Min(day.TempMinC, value(next, "air_temperature_min"))
-		day.WindGustsMaxKt = weather.Max(day.WindGustsMaxKt, value(now, "wind_speed_of_gust"))
-		day.PrecipitationChance = weather.Max(day.PrecipitationChance, value(next, "probability_of_precipitation"))
+		day.TempMaxC = forecast.Max(day.TempMaxC, value(next, "air_temperature_max"))
+		day.TempMinC = forecast.Min(day.TempMinC, value(next, "air_temperature_min"))
+		day.WindGustsMaxKt = forecast.Max(day.WindGustsMaxKt, value(now, "wind_speed_of_gust"))
+		day.PrecipitationChance = forecast.Max(day.PrecipitationChance, value(next, "probability_of_precipitation"))
 		day.Partial = covered[last] < 23*time.Hour
 	}
 	if len(res.Days) == 0 || res.Days[0].TempMaxC == nil {
@@ -85,13 +85,13 @@ func (a answer) result(zone *time.Location) (*Result, error) {
 
 // add counts a step towards its day, whose wind direction is that of its strongest wind.
 func add(day *forecast.Day, m forecast.Moment, direction *float64) {
-	day.TempMaxC, day.TempMinC = weather.Max(day.TempMaxC, m.TempC), weather.Min(day.TempMinC, m.TempC)
-	if strongest := weather.Max(day.WindSpeedMaxKt, m.WindSpeedKt); strongest != day.WindSpeedMaxKt {
+	day.TempMaxC, day.TempMinC = forecast.Max(day.TempMaxC, m.TempC), forecast.Min(day.TempMinC, m.TempC)
+	if strongest := forecast.Max(day.WindSpeedMaxKt, m.WindSpeedKt); strongest != day.WindSpeedMaxKt {
 		day.WindSpeedMaxKt, day.WindDirectionDeg = strongest, direction
 	}
 	if m.PrecipitationMm != nil {
-		day.PrecipitationMm = new(weather.Round(kit.Value(day.PrecipitationMm) + *m.PrecipitationMm))
+		day.PrecipitationMm = new(math.Round((kit.Value(day.PrecipitationMm)+*m.PrecipitationMm)*10) / 10)
 	}
-	day.WeatherCode = weather.Max(day.WeatherCode, m.WeatherCode)
-	day.Summary = weather.Summary(day.WeatherCode)
+	day.WeatherCode = forecast.Max(day.WeatherCode, m.WeatherCode)
+	day.Summary = forecast.Summary(day.WeatherCode)
 }

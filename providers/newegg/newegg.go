@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
+	"github.com/bowmark/bowmark/providers/kit"
+	"github.com/bowmark/bowmark/providers/kit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -35,33 +35,23 @@ type (
 )
 
 // Search returns a page of about 36 listings, without combos.
-func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
-	return search.Call(ctx, q)
-}
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) { return store.Search(ctx, q) }
 
 // GetProduct returns a product with its specifications.
 func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
-	return getProduct.Call(ctx, req)
+	return store.GetProduct(ctx, req)
 }
 
 // Serves reports whether address is that of a page that GetProduct reads.
-func (Provider) Serves(address string) bool {
-	_, err := store.Ref(address)
-	return err == nil
-}
+func (Provider) Serves(address string) bool { return store.Serves(address) }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
-
-var (
-	search     = store.DefineSearch(runSearch)
-	getProduct = store.DefineProduct(runProduct)
-)
+func (Provider) Functions() []bowmark.Function { return store.Functions() }
 
 const site = "https://www.newegg.com"
 
-var store = retailer.Store{
-	Name: "newegg", Brand: "newegg",
+var store = retailer.Define(retailer.Store{
+	Name: "newegg", Host: "www.newegg.com",
 	Unit: bowmark.Unit{
 		Title:    "Newegg",
 		Summary:  "A US store and marketplace for computer parts.",
@@ -75,11 +65,13 @@ var store = retailer.Store{
 	ProductPath:  regexp.MustCompile(`/p/([0-9A-Z][0-9A-Za-z-]{5,})/?$`),
 	ExampleQuery: "RTX 4070",
 	ExampleURL:   site + "/p/N82E16814932611",
-}
+	Search:       runSearch,
+	Product:      runProduct,
+})
 
 // state fetches a page and returns what it embeds. Without that it is no answer.
-func state(ctx context.Context, call *bowmark.Call, address string) (gjson.Result, retailer.Page, error) {
-	page, err := retailer.Get(ctx, call, reach.Request{URL: address, Judge: func(res *reach.Response) error {
+func state(ctx context.Context, call *bowmark.Call, address string) (gjson.Result, kit.Page, error) {
+	page, err := kit.GetPage(ctx, call, reach.Request{URL: address, Judge: func(res *reach.Response) error {
 		if strings.HasPrefix(res.URL.Path, "/areyouahuman") {
 			return &reach.Wall{Vendor: "bespoke", Kind: reach.Challenge}
 		}
@@ -88,8 +80,8 @@ func state(ctx context.Context, call *bowmark.Call, address string) (gjson.Resul
 	if err != nil {
 		return gjson.Result{}, nil, err
 	}
-	raw, ok := embedded.JSONAfter(page, "window.__initialState__")
-	if !ok {
+	raw := page.JSONAfter("window.__initialState__")
+	if raw == nil {
 		return gjson.Result{}, nil, fault.Changed("no embedded state")
 	}
 	return gjson.ParseBytes(raw), page, nil
@@ -106,7 +98,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 		return nil, err
 	}
 	rows := s.Get("Products")
-	res := &goods.Result{Total: retailer.Count(s.Get("TotalItemCount").Raw)}
+	res := &goods.Result{Total: kit.Count(s.Get("TotalItemCount").Raw)}
 	switch {
 	case rows.IsArray():
 	case s.Get("ItemDetail").IsObject(): // a search for a model number may lead to its page
@@ -135,16 +127,16 @@ func listing(cell gjson.Result) goods.Listing {
 		id = "N82E168" + strings.ReplaceAll(id, "-", "")
 	}
 	l := goods.Listing{
-		ID: id, SKU: id, Title: embedded.Line(cell.Get("Description.Title").Str), Brand: cell.Get("ItemManufactory.Manufactory").Str, MPN: cell.Get("Model").Str,
+		ID: id, SKU: id, Title: kit.Line(cell.Get("Description.Title").Str), Brand: cell.Get("ItemManufactory.Manufactory").Str, MPN: cell.Get("Model").Str,
 		URL:    site + path.Join("/", cell.Get("Description.UrlKeywords").Str, "p", id),
 		Seller: cell.Get("Seller.SellerName").Str, Availability: goods.OutOfStock,
-		Rating: retailer.Number(cell.Get("Review.RatingOneDecimal")), RatingCount: retailer.Count(cell.Get("Review.HumanRating").Raw),
-		WasPrice: retailer.Amount(cell.Get("UnitCost")), Shipping: retailer.Amount(cell.Get("ShippingCharge")),
+		Rating: kit.Rating(cell.Get("Review.RatingOneDecimal").String(), 5), RatingCount: kit.Count(cell.Get("Review.HumanRating").Raw),
+		WasPrice: kit.Amount(cell.Get("UnitCost").String(), "USD"), Shipping: kit.Amount(cell.Get("ShippingCharge").String(), "USD"),
 	}
 	l.Marketplace = l.Seller != ""
 	// FinalPrice is not used: on some rows it includes shipping.
 	l.Price = l.WasPrice
-	if rebate := retailer.Amount(cell.Get("InstantRebateAmount")); rebate != nil && l.Price != nil {
+	if rebate := kit.Amount(cell.Get("InstantRebateAmount").String(), "USD"); rebate != nil && l.Price != nil {
 		l.Price = new(l.Price.Add(rebate.Mul(-1)))
 	}
 	if l.Shipping != nil && *l.Shipping == bowmark.NewAmount(1, 2) { // how it writes "free"
@@ -182,7 +174,7 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	}
 	// The rest of the state holds other products, with their prices.
 	item := s.Get("ItemDetail")
-	p := retailer.Overlay(page.Product(), listing(item))
+	p := retailer.Overlay(retailer.Product(page), listing(item))
 	p.GTIN = cmp.Or(item.Get("UPCCode").Str, p.GTIN)
 	if all := images(item); all != nil {
 		p.Images = all
@@ -196,7 +188,7 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	}
 	for _, table := range doc.Find("table.table-horizontal").EachIter() {
 		for _, row := range table.Find("tr").EachIter() {
-			p.Specs = retailer.AddSpec(p.Specs, retailer.Text(table.Find("caption")), retailer.Text(row.Find("th")), retailer.Text(row.Find("td")))
+			p.Specs = retailer.AddSpec(p.Specs, kit.Text(table.Find("caption")), kit.Text(row.Find("th")), kit.Text(row.Find("td")))
 		}
 	}
 	return p, nil

@@ -12,7 +12,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/weather"
 	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -63,8 +62,9 @@ const (
 )
 
 func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
+	latitude, longitude := q.Point()
 	params := url.Values{
-		"latitude": {weather.Degrees(q.Latitude)}, "longitude": {weather.Degrees(q.Longitude)}, "forecast_days": {strconv.Itoa(q.Days)},
+		"latitude": {latitude}, "longitude": {longitude}, "forecast_days": {strconv.Itoa(q.Days)},
 		"timezone": {"auto"}, "wind_speed_unit": {"kn"}, "current": {momentFields}, "daily": {dayFields},
 	}
 	if q.Hourly {
@@ -76,7 +76,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	}
 	zone := time.FixedZone("", int(answer.Get("utc_offset_seconds").Int()))
 	res := &Result{Timezone: answer.Get("timezone").String(), Attribution: "Weather data by Open-Meteo.com (CC BY 4.0)"}
-	var units weather.Converter
+	var units forecast.Converter
 
 	daily := newTable(answer, "daily", &units)
 	for i := range daily.columns["time"] {
@@ -97,7 +97,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	if units.Err != nil {
 		return nil, units.Err
 	}
-	res.Days = weather.Trim(call, res.Days, q.Days)
+	res.Days = q.Trim(call, res.Days)
 	return res, nil
 }
 
@@ -121,10 +121,10 @@ func get(ctx context.Context, call *bowmark.Call, address string) (gjson.Result,
 type table struct {
 	columns map[string][]gjson.Result
 	units   map[string]gjson.Result
-	convert *weather.Converter
+	convert *forecast.Converter
 }
 
-func newTable(answer gjson.Result, name string, convert *weather.Converter) table {
+func newTable(answer gjson.Result, name string, convert *forecast.Converter) table {
 	t := table{map[string][]gjson.Result{}, answer.Get(name + "_units").Map(), convert}
 	for column, values := range answer.Get(name).Map() {
 		t.columns[column] = values.Array() // a single value, as "current" has, becomes a list of one
@@ -155,7 +155,7 @@ func (t table) day(i int) forecast.Day {
 		Date:     bowmark.Date(t.columns["time"][i].String()),
 		TempMaxC: t.value("temperature_2m_max", i), TempMinC: t.value("temperature_2m_min", i),
 		PrecipitationMm: t.value("precipitation_sum", i), PrecipitationChance: t.raw("precipitation_probability_max", i),
-		WeatherCode: t.code(i), Summary: weather.Summary(t.code(i)),
+		WeatherCode: t.code(i), Summary: forecast.Summary(t.code(i)),
 		WindSpeedMaxKt: t.value("wind_speed_10m_max", i), WindGustsMaxKt: t.value("wind_gusts_10m_max", i),
 		WindDirectionDeg: t.raw("wind_direction_10m_dominant", i),
 	}
@@ -168,6 +168,6 @@ func (t table) moment(i int, zone *time.Location) forecast.Moment {
 	}
 	return forecast.Moment{
 		Time: at, TempC: t.value("temperature_2m", i), PrecipitationMm: t.value("precipitation", i),
-		WeatherCode: t.code(i), Summary: weather.Summary(t.code(i)), WindSpeedKt: t.value("wind_speed_10m", i),
+		WeatherCode: t.code(i), Summary: forecast.Summary(t.code(i)), WindSpeedKt: t.value("wind_speed_10m", i),
 	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -62,7 +61,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	},
 	Args: kit.Args("query", "limit"),
 	Example: func(today bowmark.Date) Request {
-		return Request{Request: websearch.WebExample(today), Instance: "https://searx.example.org"}
+		return Request{Request: hit.Example(today), Instance: "https://searx.example.org"}
 	},
 	Check: func(r *Request, now time.Time) error {
 		if kit.WebURL(r.Instance) == nil {
@@ -91,7 +90,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 	}
 	var number, total int
 	var failed []string
-	res, err := websearch.Collect(ctx, call, "searxng", r.Request, func(ctx context.Context) (page websearch.Page, err error) {
+	res, err := r.Collect(ctx, call, "searxng", func(ctx context.Context) (page hit.Page, err error) {
 		number++
 		params.Set("pageno", strconv.Itoa(number))
 		address.RawQuery = params.Encode()
@@ -105,7 +104,7 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 		failed, total = append(failed, a.failures()...), max(total, int(a.Total))
 		for _, row := range a.Results {
 			page.Hits = append(page.Hits, hit.Hit{
-				Title: strings.TrimSpace(row.Title), URL: websearch.Target(row.URL), Snippet: kit.Optional(row.Content), Published: kit.Time(row.PublishedDate),
+				Title: strings.TrimSpace(row.Title), URL: hit.Target(row.URL), Snippet: kit.Optional(row.Content), Published: kit.Time(row.PublishedDate),
 			})
 		}
 		page.More = true // until one is empty
@@ -125,15 +124,12 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 }
 
 func ask(ctx context.Context, call *bowmark.Call, address string) (a answer, err error) {
-	res, err := call.Do(ctx, reach.Request{URL: address, MaxRung: reach.RungCookies, Judge: func(res *reach.Response) error {
+	err = kit.GetJSON(ctx, call, reach.Request{URL: address, MaxRung: reach.RungCookies, Judge: func(res *reach.Response) error {
 		if res.Status == http.StatusForbidden {
 			return fault.New(fault.Blocked, "the instance refuses JSON (HTTP 403); add json to search.formats in its settings.yml")
 		}
 		return nil
-	}})
-	if err == nil {
-		err = res.JSON(&a)
-	}
+	}}, &a)
 	if err == nil && a.Results == nil {
 		err = fault.Changed("no list of results; check that the instance is a SearXNG server")
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitekit/storefront"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -61,7 +62,7 @@ func readCart(ctx context.Context, call *bowmark.Call, base string) (*shop.Cart,
 	for _, item := range c.Items {
 		line := shop.Line{
 			LineKey: item.Key, VariantID: strconv.FormatInt(item.VariantID, 10), Quantity: item.Quantity,
-			ProductTitle: item.ProductTitle, VariantTitle: storefront.Optional(item.VariantTitle),
+			ProductTitle: item.ProductTitle, VariantTitle: kit.Optional(item.VariantTitle),
 			Price: shop.Price(cmp.Or(item.FinalPrice, item.Price)), LineTotal: shop.Price(cmp.Or(item.FinalLinePrice, item.LinePrice)),
 		}
 		if item.URL != "" {

@@ -15,6 +15,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/price"
 	"github.com/bowmark/bowmark/internal/sitekit/storefront"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -202,7 +203,7 @@ func (p product) row(base string) (shop.Product, error) {
 	row := shop.Product{
 		Handle: p.Handle, Title: p.Title, Vendor: p.Vendor, ProductType: cmp.Or(p.Type, p.ProductType), Tags: p.Tags,
 		URL: productURL(base, p.Handle), InStock: p.Available, VariantsTruncated: len(p.Variants) == 0,
-		DescriptionHTML: storefront.Optional(cmp.Or(p.Description, p.Body, p.BodyHTML)),
+		DescriptionHTML: kit.Optional(cmp.Or(p.Description, p.Body, p.BodyHTML)),
 	}
 	if p.Handle == "" {
 		return row, fault.Changed("a product without a handle")
@@ -228,7 +229,7 @@ func (p product) row(base string) (shop.Product, error) {
 			return row, fault.Changed("a variant without an id or a price")
 		}
 		row.Variants = append(row.Variants, shop.Variant{
-			ID: strconv.FormatInt(v.ID, 10), Title: v.Title, SKU: storefront.Optional(v.SKU), Available: v.Available,
+			ID: strconv.FormatInt(v.ID, 10), Title: v.Title, SKU: kit.Optional(v.SKU), Available: v.Available,
 			Price: shop.Price(v.Price), CompareAtPrice: new(shop.Price(v.CompareAtPrice)),
 			Options: []string{v.Option1, v.Option2, v.Option3}, Image: v.FeaturedImage.row(),
 		})

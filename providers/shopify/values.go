@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/storefront"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 )
 
@@ -59,7 +59,7 @@ func (i image) row() *shop.Image {
 	if i.Src == "" {
 		return nil
 	}
-	row := &shop.Image{URL: i.Src, AltText: storefront.Optional(i.Alt)}
+	row := &shop.Image{URL: i.Src, AltText: kit.Optional(i.Alt)}
 	if strings.HasPrefix(i.Src, "//") {
 		row.URL = "https:" + i.Src
 	}

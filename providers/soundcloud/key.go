@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -52,11 +52,12 @@ func findKey(ctx context.Context, call *bowmark.Call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	data, _ := embedded.JSONAfter(home.Body, "__sc_hydration")
+	page := kit.Page(home.Text())
+	data := page.JSONAfter("__sc_hydration")
 	if key := gjson.GetBytes(data, `#(hydratable=="apiClient").data.id`).Str; key != "" {
 		return key, nil
 	}
-	for _, src := range slices.Backward(embedded.Attrs(home.Body, "script", "src")) {
+	for _, src := range slices.Backward(page.Attrs("script", "src")) {
 		if !strings.HasPrefix(src, "https://a-v2.sndcdn.com/assets/") {
 			continue
 		}

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
-	"net/http"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -18,9 +17,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/fetch/egress"
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
+	"github.com/bowmark/bowmark/providers/kit"
+	"github.com/bowmark/bowmark/providers/kit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -41,28 +39,18 @@ type (
 )
 
 // Search returns a page of 24 listings. Target does not say whether they are in stock.
-func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
-	return search.Call(ctx, q)
-}
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) { return store.Search(ctx, q) }
 
 // GetProduct returns a product with its specifications, but not its stock.
 func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
-	return getProduct.Call(ctx, req)
+	return store.GetProduct(ctx, req)
 }
 
 // Serves reports whether address is that of a page that GetProduct reads.
-func (Provider) Serves(address string) bool {
-	_, err := store.Ref(address)
-	return err == nil
-}
+func (Provider) Serves(address string) bool { return store.Serves(address) }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
-
-var (
-	search     = store.DefineSearch(runSearch)
-	getProduct = store.DefineProduct(runProduct)
-)
+func (Provider) Functions() []bowmark.Function { return store.Functions() }
 
 const (
 	site = "https://www.target.com"
@@ -72,8 +60,8 @@ const (
 	pageSize = 24
 )
 
-var store = retailer.Store{
-	Name: "target", Brand: "target",
+var store = retailer.Define(retailer.Store{
+	Name: "target", Host: "www.target.com",
 	Unit: bowmark.Unit{
 		Title:    "Target",
 		Summary:  "A US department store. Prices are those of its branch " + branch + ".",
@@ -87,7 +75,9 @@ var store = retailer.Store{
 	ProductPath:  regexp.MustCompile(`/A-(\d+)`),
 	ExampleQuery: "portable charger",
 	ExampleURL:   site + "/p/-/A-91803751",
-}
+	Search:       runSearch,
+	Product:      runProduct,
+})
 
 // The page has other keys of this shape, and escapes the quotes around this one.
 var keyInPage = regexp.MustCompile(`defaultServicesApiKey\\*"\s*:\s*\\*"([0-9a-f]{40})`)
@@ -95,7 +85,7 @@ var keyInPage = regexp.MustCompile(`defaultServicesApiKey\\*"\s*:\s*\\*"([0-9a-f
 // ask reads the key that the site gives every visitor, which changes now and
 // then, from the page at address, and returns the data of one call with it.
 func ask(ctx context.Context, call *bowmark.Call, address, name string, q url.Values) (gjson.Result, error) {
-	page, err := call.Do(ctx, reach.Request{URL: address, Header: http.Header{"User-Agent": {egress.ChromeUserAgent}}})
+	page, err := call.Do(ctx, reach.Request{URL: address, Header: kit.ChromeHeader()})
 	if err != nil {
 		return gjson.Result{}, err
 	}
@@ -106,15 +96,11 @@ func ask(ctx context.Context, call *bowmark.Call, address, name string, q url.Va
 	q.Set("key", string(key[1]))
 	q.Set("channel", "WEB")
 	q.Set("pricing_store_id", branch)
-	res, err := call.Do(ctx, reach.Request{URL: api + name + "?" + q.Encode(), Header: http.Header{
-		"Accept": {"application/json"}, "Origin": {site}, "Referer": {site + "/"},
-		"User-Agent": {egress.ChromeUserAgent}, "Sec-Ch-Ua": {egress.ChromeBrands}, "Sec-Ch-Ua-Mobile": {"?0"}, "Sec-Ch-Ua-Platform": {`"Windows"`},
-	}})
-	if err != nil {
-		return gjson.Result{}, err
-	}
+	header := kit.ChromeHeader()
+	header.Set("Origin", site)
+	header.Set("Referer", site+"/")
 	var answer struct{ Data json.RawMessage }
-	err = res.JSON(&answer)
+	err = kit.GetJSON(ctx, call, reach.Request{URL: api + name + "?" + q.Encode(), Header: header}, &answer)
 	return gjson.ParseBytes(answer.Data), err
 }
 
@@ -136,7 +122,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 	if !found.IsObject() || (!found.Get("products").IsArray() && total.Int() > int64((q.Page-1)*pageSize)) {
 		return nil, fault.Changed("no search results")
 	}
-	res := &goods.Result{Total: retailer.Count(total.Raw)}
+	res := &goods.Result{Total: kit.Count(total.Raw)}
 	for _, p := range found.Get("products").Array() {
 		res.Listings = append(res.Listings, listing(p))
 	}
@@ -153,8 +139,8 @@ func listing(p gjson.Result) goods.Listing {
 		ID: p.Get("tcin").Str, SKU: p.Get("tcin").Str, Title: html.UnescapeString(item.Get("product_description.title").Str),
 		URL: item.Get("enrichment.buy_url").Str, Brand: html.UnescapeString(item.Get("primary_brand.name").Str),
 		Image: item.Get("enrichment.image_info.primary_image.url").Str, Marketplace: item.Get("fulfillment.is_marketplace").Bool(),
-		Price: retailer.Amount(p.Get("price.current_retail")), WasPrice: retailer.Amount(p.Get("price.reg_retail")),
-		Rating: retailer.Number(rating.Get("average")), RatingCount: retailer.Count(rating.Get("count").Raw),
+		Price: kit.Amount(p.Get("price.current_retail").String(), "USD"), WasPrice: kit.Amount(p.Get("price.reg_retail").String(), "USD"),
+		Rating: kit.Rating(rating.Get("average").String(), 5), RatingCount: kit.Count(rating.Get("count").Raw),
 	}
 }
 
@@ -167,10 +153,10 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	}
 	item := data.Get("product.item")
 	p := retailer.Overlay(goods.Product{
-		GTIN: item.Get("primary_barcode").Str, Description: retailer.Optional(embedded.Text(item.Get("product_description.downstream_description").Str)),
+		GTIN: item.Get("primary_barcode").Str, Description: kit.Optional(kit.PlainText(item.Get("product_description.downstream_description").Str)),
 	}, listing(data.Get("product")))
 	for _, bullet := range item.Get("product_description.bullet_descriptions").Array() {
-		name, value, _ := strings.Cut(embedded.Line(bullet.Str), ":")
+		name, value, _ := strings.Cut(kit.Line(bullet.Str), ":")
 		p.Specs = retailer.AddSpec(p.Specs, "", name, strings.TrimSpace(value))
 	}
 	return p, nil

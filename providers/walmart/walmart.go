@@ -13,9 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/sitekit/offer"
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
+	"github.com/bowmark/bowmark/providers/kit"
+	"github.com/bowmark/bowmark/providers/kit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -36,36 +35,26 @@ type (
 )
 
 // Search returns a page of listings, each once, with the adverts marked.
-func (Provider) Search(ctx context.Context, q Request) (*Result, error) {
-	return search.Call(ctx, q)
-}
+func (Provider) Search(ctx context.Context, q Request) (*Result, error) { return store.Search(ctx, q) }
 
 // GetProduct returns a product, priced for the branch that Walmart picks.
 func (Provider) GetProduct(ctx context.Context, req ProductRequest) (*ProductResult, error) {
-	return getProduct.Call(ctx, req)
+	return store.GetProduct(ctx, req)
 }
 
 // Serves reports whether address is that of a page that GetProduct reads.
-func (Provider) Serves(address string) bool {
-	_, err := store.Ref(address)
-	return err == nil
-}
+func (Provider) Serves(address string) bool { return store.Serves(address) }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, getProduct} }
-
-var (
-	search     = store.DefineSearch(runSearch)
-	getProduct = store.DefineProduct(runProduct)
-)
+func (Provider) Functions() []bowmark.Function { return store.Functions() }
 
 const (
 	site     = "https://www.walmart.com"
 	lastPage = 25
 )
 
-var store = retailer.Store{
-	Name: "walmart", Brand: "walmart",
+var store = retailer.Define(retailer.Store{
+	Name: "walmart", Host: "www.walmart.com",
 	Unit: bowmark.Unit{
 		Title:    "Walmart",
 		Summary:  "A US superstore and marketplace. Its bot wall often refuses even a browser.",
@@ -79,15 +68,17 @@ var store = retailer.Store{
 	ProductPath:  regexp.MustCompile(`^/ip/(?:[^/]+/)?(\d+)/?$`),
 	ExampleQuery: "portable charger",
 	ExampleURL:   site + "/ip/562225800",
-}
+	Search:       runSearch,
+	Product:      runProduct,
+})
 
 func data(ctx context.Context, call *bowmark.Call, address string) (gjson.Result, error) {
-	page, err := retailer.Get(ctx, call, reach.Request{URL: address})
+	page, err := kit.GetPage(ctx, call, reach.Request{URL: address})
 	if err != nil {
 		return gjson.Result{}, err
 	}
-	raw, ok := embedded.ScriptJSON(page, "id", "__NEXT_DATA__")
-	if !ok {
+	raw := page.ScriptJSON("id", "__NEXT_DATA__")
+	if raw == nil {
 		return gjson.Result{}, fault.Changed("no embedded data")
 	}
 	return gjson.GetBytes(raw, "props.pageProps.initialData"), nil
@@ -105,7 +96,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 	if !stacks.IsArray() {
 		return nil, fault.Changed("no search results")
 	}
-	res := &goods.Result{Total: retailer.Count(stacks.Get("0.count").Raw)}
+	res := &goods.Result{Total: kit.Count(stacks.Get("0.count").Raw)}
 	for _, item := range stacks.Get("0.items").Array() {
 		if item.Get("__typename").Str != "Product" {
 			continue
@@ -129,12 +120,12 @@ func listing(item gjson.Result) goods.Listing {
 	l := goods.Listing{
 		ID: item.Get("usItemId").Str, SKU: item.Get("usItemId").Str, Title: item.Get("name").Str, Brand: item.Get("brand").Str, MPN: item.Get("model").Str,
 		URL: retailer.Link(site, item.Get("canonicalUrl").Str), Image: item.Get("imageInfo.thumbnailUrl").Str,
-		Price:        cmp.Or(retailer.Amount(item.Get("priceInfo.currentPrice.price")), retailer.Amount(item.Get("price"))),
-		Availability: offer.Availability(cmp.Or(item.Get("availabilityStatus").Str, item.Get("availabilityStatusV2.value").Str)),
-		Rating:       retailer.Number(item.Get("averageRating")), RatingCount: retailer.Count(item.Get("numberOfReviews").Raw),
+		Price:        cmp.Or(kit.Amount(item.Get("priceInfo.currentPrice.price").String(), "USD"), kit.Amount(item.Get("price").String(), "USD")),
+		Availability: retailer.Availability(cmp.Or(item.Get("availabilityStatus").Str, item.Get("availabilityStatusV2.value").Str)),
+		Rating:       kit.Rating(item.Get("averageRating").String(), 5), RatingCount: kit.Count(item.Get("numberOfReviews").Raw),
 		Sponsored: item.Get("isSponsoredFlag").Bool(),
 	}
-	l.WasPrice, _ = offer.Money(item.Get("priceInfo.wasPrice").Str, "USD")
+	l.WasPrice, _ = kit.Price(item.Get("priceInfo.wasPrice").Str, "USD")
 	if seller := strings.TrimSpace(item.Get("sellerName").Str); seller != "" && seller != "Walmart.com" {
 		l.Seller, l.Marketplace = seller, true
 	}
@@ -152,7 +143,7 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	item := d.Get("data.product")
 	p := goods.Product{
 		GTIN: item.Get("upc").Str, Currency: item.Get("priceInfo.currentPrice.currencyUnit").Str, Location: item.Get("location.city").Str,
-		Description: retailer.Optional(embedded.Text(item.Get("shortDescription").Str)),
+		Description: kit.Optional(kit.PlainText(item.Get("shortDescription").Str)),
 	}
 	for _, image := range item.Get("imageInfo.allImages.#.url").Array() {
 		p.Images = append(p.Images, image.Str)

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/weather"
 	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -80,7 +79,8 @@ type period struct {
 }
 
 func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-	point, err := get(ctx, call, api+"points/"+weather.Degrees(q.Latitude)+","+weather.Degrees(q.Longitude))
+	latitude, longitude := q.Point()
+	point, err := get(ctx, call, api+"points/"+latitude+","+longitude)
 	if bowmark.CodeOf(err) == bowmark.CodeNotFound {
 		return nil, fault.New(fault.Unsupported, "the point is not covered: the service has only the United States")
 	} else if err != nil {
@@ -94,7 +94,7 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	res.Days = weather.Trim(call, days(halves, moments), q.Days)
+	res.Days = q.Trim(call, days(halves, moments))
 	if q.Hourly {
 		if _, res.Hours, err = periods(ctx, call, p.ForecastHourly); err != nil {
 			return nil, err
@@ -137,10 +137,10 @@ func periods(ctx context.Context, call *bowmark.Call, address string) ([]period,
 	if err != nil {
 		return nil, nil, err
 	}
-	var units weather.Converter
+	var units forecast.Converter
 	var moments []forecast.Moment
 	for _, p := range a.Properties.Periods {
-		m := forecast.Moment{Time: p.StartTime, TempC: units.From(p.Temperature, p.TemperatureUnit), WeatherCode: weather.Code(p.ShortForecast), Summary: p.ShortForecast}
+		m := forecast.Moment{Time: p.StartTime, TempC: units.From(p.Temperature, p.TemperatureUnit), WeatherCode: forecast.Code(p.ShortForecast), Summary: p.ShortForecast}
 		if wind := topWind.FindStringSubmatch(p.WindSpeed); wind != nil {
 			speed, _ := strconv.ParseFloat(wind[1], 64) // it is digits
 			m.WindSpeedKt = units.From(&speed, wind[2])
@@ -166,16 +166,16 @@ func days(halves []period, moments []forecast.Moment) (all []forecast.Day) {
 		if p.IsDaytime {
 			day.TempMaxC, day.Summary = m.TempC, p.ShortForecast
 		} else {
-			day.TempMinC = weather.Min(day.TempMinC, m.TempC)
+			day.TempMinC = forecast.Min(day.TempMinC, m.TempC)
 		}
-		if strongest := weather.Max(day.WindSpeedMaxKt, m.WindSpeedKt); strongest != day.WindSpeedMaxKt {
+		if strongest := forecast.Max(day.WindSpeedMaxKt, m.WindSpeedKt); strongest != day.WindSpeedMaxKt {
 			day.WindSpeedMaxKt, day.WindDirectionDeg = strongest, nil
 			if point := slices.Index(compass, p.WindDirection); point >= 0 {
 				day.WindDirectionDeg = new(float64(point) * 22.5)
 			}
 		}
-		day.WeatherCode = weather.Max(day.WeatherCode, m.WeatherCode)
-		day.PrecipitationChance = weather.Max(day.PrecipitationChance, p.ProbabilityOfPrecipitation.Value)
+		day.WeatherCode = forecast.Max(day.WeatherCode, m.WeatherCode)
+		day.PrecipitationChance = forecast.Max(day.PrecipitationChance, p.ProbabilityOfPrecipitation.Value)
 		covered += p.EndTime.Sub(p.StartTime)
 		day.Partial = covered < 23*time.Hour
 	}

@@ -16,8 +16,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
-	"github.com/bowmark/bowmark/internal/sitekit/websearch"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach"
@@ -56,7 +54,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		Hosted:   true,
 	},
 	Args:    kit.Args("query", "limit"),
-	Example: websearch.WebExample,
+	Example: hit.Example,
 	Check:   (*Request).Check,
 	Run:     run,
 })
@@ -87,19 +85,19 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		"srsearch": {q.Query}, "srlimit": {strconv.Itoa(min(cmp.Or(q.Limit, hit.DefaultLimit), hit.MaxLimit))},
 	}
 	var a answer
-	res, err := websearch.Collect(ctx, call, "wikipedia", q, func(ctx context.Context) (websearch.Page, error) {
+	res, err := q.Collect(ctx, call, "wikipedia", func(ctx context.Context) (hit.Page, error) {
 		var page answer
 		if err := kit.GetJSON(ctx, call, reach.Request{URL: "https://" + host + "/w/api.php?" + params.Encode()}, &page); err != nil {
-			return websearch.Page{}, err
+			return hit.Page{}, err
 		}
 		if err := page.failure(); err != nil {
-			return websearch.Page{}, err
+			return hit.Page{}, err
 		}
 		a = page
 		for key, value := range a.Continue {
 			params.Set(key, gjson.ParseBytes(value).String())
 		}
-		return websearch.Page{Hits: a.hits(host), More: len(a.Continue) > 0}, nil
+		return hit.Page{Hits: a.hits(host), More: len(a.Continue) > 0}, nil
 	})
 	if err != nil {
 		return nil, err
@@ -127,7 +125,7 @@ func (a answer) hits(host string) (hits []hit.Hit) {
 		article.RawPath = article.Path // brackets then stay, as Wikipedia writes them
 		hits = append(hits, hit.Hit{
 			ID: row.PageID.String(), Title: row.Title, URL: article.String(),
-			Snippet: kit.Optional(embedded.Line(row.Snippet)), Published: kit.Time(row.Timestamp),
+			Snippet: kit.Optional(kit.Line(row.Snippet)), Published: kit.Time(row.Timestamp),
 		})
 	}
 	return hits

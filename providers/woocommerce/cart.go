@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
 	"github.com/bowmark/bowmark/internal/sitekit/storefront"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -64,15 +64,15 @@ func (c cart) row(token string) (*shop.Cart, error) {
 			values = append(values, html.UnescapeString(chosen.Value))
 		}
 		line := shop.Line{
-			LineKey: item.Key, VariantID: strconv.FormatInt(item.ID, 10), Quantity: item.Quantity, URL: storefront.Optional(item.Permalink),
-			ProductTitle: html.UnescapeString(item.Name), VariantTitle: storefront.Optional(strings.Join(values, " / ")),
+			LineKey: item.Key, VariantID: strconv.FormatInt(item.ID, 10), Quantity: item.Quantity, URL: kit.Optional(item.Permalink),
+			ProductTitle: html.UnescapeString(item.Name), VariantTitle: kit.Optional(strings.Join(values, " / ")),
 			Price: item.Prices.price(item.Prices.Price), LineTotal: item.Totals.price(item.Totals.Total),
 		}
 		row.Lines, subtotal = append(row.Lines, line), subtotal.Add(line.LineTotal.Amount())
 	}
 	row.Subtotal = shop.NewPrice(subtotal)
 	for _, e := range c.Errors {
-		row.Warnings = append(row.Warnings, bowmark.Warning{Site: "woocommerce", Code: bowmark.CodeCaveat, Message: embedded.Line(e.Message)})
+		row.Warnings = append(row.Warnings, bowmark.Warning{Site: "woocommerce", Code: bowmark.CodeCaveat, Message: kit.Line(e.Message)})
 	}
 	return row, nil
 }
@@ -208,5 +208,5 @@ func reasonIn(res *reach.Response) string {
 	if res == nil || (res.Status != http.StatusBadRequest && res.Status != http.StatusConflict) {
 		return ""
 	}
-	return embedded.Line(gjson.GetBytes(res.Body, "message").Str)
+	return kit.Line(gjson.GetBytes(res.Body, "message").Str)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitekit/offer"
 	"github.com/bowmark/bowmark/internal/sitekit/storefront"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -179,6 +180,6 @@ func fromPage(ctx context.Context, call *bowmark.Call, ref storefront.Ref, apiEr
 	price := shop.NewPrice(*o.Price)
 	return &shop.Product{
 		Handle: ref.Handle, Title: cmp.Or(o.Title, ref.Handle), URL: res.URL.String(), VariantsTruncated: true, InStock: o.Availability.Stocked(),
-		PriceRange: &shop.PriceRange{Min: price, Max: price}, Currency: storefront.Optional(o.Currency),
+		PriceRange: &shop.PriceRange{Min: price, Max: price}, Currency: kit.Optional(o.Currency),
 	}, nil
 }

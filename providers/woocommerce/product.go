@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/sitekit/storefront"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 )
 
@@ -66,7 +66,7 @@ func (p product) available() bool { return p.InStock && (p.Purchasable == nil ||
 func (p product) row() shop.Product {
 	row := shop.Product{
 		Handle: p.handle(), Title: html.UnescapeString(p.Name), URL: p.Permalink, InStock: p.available(),
-		Currency: storefront.Optional(p.Prices.Currency), DescriptionHTML: storefront.Optional(cmp.Or(p.Description, p.ShortDescription)),
+		Currency: kit.Optional(p.Prices.Currency), DescriptionHTML: kit.Optional(cmp.Or(p.Description, p.ShortDescription)),
 		VariantsTruncated: p.Type == "variable" || p.Type == "grouped",
 	}
 	if len(p.Categories) > 0 {
@@ -79,7 +79,7 @@ func (p product) row() shop.Product {
 		row.Tags = append(row.Tags, html.UnescapeString(tag.Name))
 	}
 	for _, img := range p.Images {
-		row.Images = append(row.Images, shop.Image{URL: img.Src, AltText: storefront.Optional(img.Alt)})
+		row.Images = append(row.Images, shop.Image{URL: img.Src, AltText: kit.Optional(img.Alt)})
 	}
 	for _, a := range p.Attributes {
 		if a.Varies {
@@ -103,10 +103,10 @@ func (p product) variant(options []string) shop.Variant {
 	v := shop.Variant{
 		ID: strconv.FormatInt(p.ID, 10), Title: cmp.Or(strings.Join(options, " / "), html.UnescapeString(p.Name)),
 		Price: p.Prices.price(p.Prices.Price), CompareAtPrice: new(p.Prices.price(p.Prices.Regular)),
-		SKU: storefront.Optional(p.SKU), Available: p.available(), Options: options,
+		SKU: kit.Optional(p.SKU), Available: p.available(), Options: options,
 	}
 	if len(p.Images) > 0 {
-		v.Image = &shop.Image{URL: p.Images[0].Src, AltText: storefront.Optional(p.Images[0].Alt)}
+		v.Image = &shop.Image{URL: p.Images[0].Src, AltText: kit.Optional(p.Images[0].Alt)}
 	}
 	return v
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
 	"github.com/bowmark/bowmark/internal/sitekit/titlematch"
 	"github.com/bowmark/bowmark/providers/amazon"
 	"github.com/bowmark/bowmark/providers/bhphoto"
@@ -91,7 +90,7 @@ type Search struct {
 // Check refuses a bad search.
 func (s Search) Check() error {
 	_, err := fanout.Choose("search", s.Stores.sites(), s.Sites, s.Sources)
-	return cmp.Or(retailer.CheckWords(&s.Query), err, fanout.CheckBudget(s.Timeout))
+	return cmp.Or(new(goods.Query{Query: s.Query}).Check(time.Time{}), err, fanout.CheckBudget(s.Timeout))
 }
 
 // Run asks the stores at once, and returns their offers with the best fit first.

@@ -80,7 +80,7 @@ func TestCorpus(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d amounts right", right, len(rows))
-	assert.GreaterOrEqual(t, 100*right, 97*len(rows))
+	assert.GreaterOrEqual(t, right, 778, "the figure in docs/performance.md")
 }
 
 func exact(amount string) string {

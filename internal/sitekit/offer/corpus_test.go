@@ -45,12 +45,14 @@ func score(t *testing.T, change func([]byte) []byte) (prices, wrong, stocks, pag
 	return prices, wrong, stocks, len(lines)
 }
 
+// The bounds of this test and the next are the figures in docs/performance.md.
 func TestRealPages(t *testing.T) {
 	t.Parallel()
 	prices, wrong, stocks, pages := score(t, func(page []byte) []byte { return page })
 	t.Logf("of %d pages: price and currency right on %d and wrong on %d; availability right on %d", pages, prices, wrong, stocks)
-	assert.GreaterOrEqual(t, prices*38, pages*35)
-	assert.GreaterOrEqual(t, stocks*38, pages*34)
+	assert.GreaterOrEqual(t, prices, 38, "right prices")
+	assert.Zero(t, wrong, "wrong prices")
+	assert.GreaterOrEqual(t, stocks, 36, "right availabilities")
 }
 
 func TestRealPagesWithoutMarkup(t *testing.T) {
@@ -58,5 +60,6 @@ func TestRealPagesWithoutMarkup(t *testing.T) {
 	markup := regexp.MustCompile(`(?i)ld\+json|itemprop|itemscope|itemtype|:price:|:sale_price:|:availability`)
 	prices, wrong, _, pages := score(t, func(page []byte) []byte { return markup.ReplaceAll(page, []byte("gone")) })
 	t.Logf("of %d pages: price and currency right on %d and wrong on %d", pages, prices, wrong)
-	assert.Greater(t, prices, 3*wrong)
+	assert.GreaterOrEqual(t, prices, 33, "right prices")
+	assert.Zero(t, wrong, "wrong prices")
 }

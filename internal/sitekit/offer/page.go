@@ -15,6 +15,7 @@ import (
 	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/document/embedded"
 	"github.com/bowmark/bowmark/internal/document/price"
+	"github.com/bowmark/bowmark/providers/kit"
 )
 
 type page struct {
@@ -64,7 +65,7 @@ func (p *page) likeness(name string) float64 {
 // titleFor prefers the heading to a name in markup that adds to it, as with the
 // shop's name or words for search engines.
 func (p *page) titleFor(name string) string {
-	if heading := words(p.heading); len(heading) > 1 && share(heading, words(name)) == 1 {
+	if heading := kit.Words(p.heading); len(heading) > 1 && share(heading, kit.Words(name)) == 1 {
 		return p.heading
 	}
 	return cmp.Or(name, p.heading, p.title)
@@ -87,7 +88,7 @@ func (p *page) lists() bool {
 		}
 	}
 	t, _ := p.mainPrice("")
-	return listed >= 12 && ((p.buttons == 0 && (!t.priced || t.distance > 30)) || slices.Contains(words(p.heading), "results"))
+	return listed >= 12 && ((p.buttons == 0 && (!t.priced || t.distance > 30)) || slices.Contains(kit.Words(p.heading), "results"))
 }
 
 var scriptCurrency = regexp.MustCompile(`(?i)currency(?:_?code)?\\?["']?\s*(?:[:=]|= ?\{"active":)\s*\\?["']([A-Z]{3})\\?["']`)

@@ -4,23 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/price"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 )
-
-// Money reads a price as a shopper sees it. hint is the currency to take where
-// the text has none, or a sign that several share. Zero is no price.
-func Money(text, hint string) (*bowmark.Amount, string) {
-	p, ok := price.Parse(text, price.Hint{Currency: hint})
-	a, err := bowmark.ParseAmount(p.Amount)
-	if !ok || err != nil || a.Compare(bowmark.Amount{}) <= 0 {
-		return nil, ""
-	}
-	return &a, p.Currency
-}
 
 var (
 	plainNumber = regexp.MustCompile(`^\d+(\.\d+)?([eE]\+?\d)?$`)
@@ -38,7 +27,7 @@ func stated(text, currency string) quote {
 		return q
 	}
 	p, _ := price.Parse(text, price.Hint{Currency: q.currency})
-	if a, _ := Money(text, q.currency); a != nil {
+	if a, _ := kit.Price(text, q.currency); a != nil {
 		q.price = *a
 		if q.currency == "" && !p.Guessed {
 			q.currency = p.Currency
@@ -73,7 +62,7 @@ var availabilities = []struct {
 // for any other text.
 func Availability(text string) goods.Availability {
 	text = strings.TrimRight(text, "/ ")
-	text = strings.Join(words(text[strings.LastIndexAny(text, "/:")+1:]), "")
+	text = strings.Join(kit.Words(text[strings.LastIndexAny(text, "/:")+1:]), "")
 	for _, a := range availabilities {
 		if slices.Contains(a.spellings, text) {
 			return a.word
@@ -92,10 +81,6 @@ func bestOf(quotes []quote) goods.Availability {
 	return ""
 }
 
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
 // share returns the part of a's words that b has too.
 func share(a, b []string) float64 {
 	n := 0
@@ -110,7 +95,7 @@ func share(a, b []string) float64 {
 // alike says from 0 to 1 how far two names agree. One may add words to the other,
 // such as the shop's name, at a small cost.
 func alike(a, b string) float64 {
-	x, y := words(a[:min(len(a), 400)]), words(b[:min(len(b), 400)])
+	x, y := kit.Words(a[:min(len(a), 400)]), kit.Words(b[:min(len(b), 400)])
 	ab, ba := share(x, y), share(y, x)
 	return 0.7*max(ab, ba) + 0.3*min(ab, ba)
 }

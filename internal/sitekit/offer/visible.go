@@ -13,6 +13,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/document/price"
+	"github.com/bowmark/bowmark/providers/kit"
 )
 
 // tag is a price that the page shows.
@@ -206,7 +207,7 @@ func (s setting) with(n *html.Node) setting {
 	if len(names) == 3 {
 		return s
 	}
-	names = strings.Join(words(camelHump.ReplaceAllString(names, "$1 $2")), " ")
+	names = strings.Join(kit.Words(camelHump.ReplaceAllString(names, "$1 $2")), " ")
 	s.priced = s.priced || priceName.MatchString(names)
 	s.apart = s.apart || apartName.MatchString(names)
 	// A wrapper of both prices may be named for having an old one.
@@ -232,7 +233,7 @@ func (s setting) down(n *html.Node) setting {
 
 // in reads the tag's text, on a page whose currency may be known.
 func (t tag) in(currency string) tag {
-	if a, code := Money(t.text, currency); a != nil {
+	if a, code := kit.Price(t.text, currency); a != nil {
 		t.amount, t.currency = *a, code
 	}
 	t.sure = t.priced && t.distance < nearby

@@ -8,22 +8,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // Base returns a shop's host or URL as a URL with no slash at its end.
 func Base(host string) (string, error) {
-	raw := strings.TrimSpace(host)
-	if !strings.Contains(raw, "://") {
-		raw = "https://" + raw
-	}
-	u, err := url.Parse(raw)
-	if err != nil || u.Hostname() == "" || u.User != nil || (u.Scheme != "https" && u.Scheme != "http") {
+	u := kit.WebURL(host)
+	if u == nil || u.User != nil {
 		return "", fault.Argument("shop", `want the shop's host, such as "shop.example.com"`)
 	}
-	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil
+	return u.Scheme + "://" + u.Host + strings.TrimRight(u.EscapedPath(), "/"), nil
 }
 
 // hostOf returns the host of a base, without "www.".
@@ -89,20 +85,6 @@ func checkQuery(query *string) error {
 		return fault.Argument("query", "want the words to search for; listProducts gives the whole catalogue")
 	}
 	return nil
-}
-
-func checkLimit(limit int) error {
-	if limit < 0 {
-		return fault.Argument("limit", "cannot be negative; leave it out for the default")
-	}
-	return nil
-}
-
-func clamp(call *bowmark.Call, limit, most int) int {
-	if limit > most {
-		call.Warn(bowmark.CodeNotApplied, "limit was lowered from %d to %d, the most that the shop gives at once", limit, most)
-	}
-	return min(limit, most)
 }
 
 func checkCursor(cursor string) error {

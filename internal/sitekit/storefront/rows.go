@@ -5,19 +5,11 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/embedded"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
-
-// Optional returns nil for an empty string.
-func Optional(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
-}
 
 // Decode reads an answer of the engine's API, which a site that runs something
 // else may give as a page with status 200.
@@ -39,7 +31,7 @@ func finishAll(call *bowmark.Call, products []shop.Product) []shop.Product {
 func finish(call *bowmark.Call, p *shop.Product) {
 	p.FetchedAt = call.Now().UTC().Truncate(time.Second)
 	if p.DescriptionHTML != nil {
-		p.DescriptionText = Optional(embedded.Text(*p.DescriptionHTML))
+		p.DescriptionText = kit.Optional(kit.PlainText(*p.DescriptionHTML))
 	}
 	var prices []shop.Price
 	if p.PriceRange != nil && p.VariantsTruncated {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/shop"
 )
 
@@ -86,10 +87,10 @@ func (e Engine) defineSearch() *bowmark.Func[shop.SearchRequest, shop.SearchResu
 		Bare:     "products",
 		Example:  example(e, shop.SearchRequest{Shop: e.Example.Shop, Query: e.Example.Query}),
 		Check: func(r *shop.SearchRequest, _ time.Time) error {
-			return cmp.Or(e.checkShop(&r.Shop), checkQuery(&r.Query), checkLimit(r.Limit))
+			return cmp.Or(e.checkShop(&r.Shop), checkQuery(&r.Query), kit.CheckLimit(r.Limit))
 		},
 		Run: func(ctx context.Context, call *bowmark.Call, r shop.SearchRequest) (*shop.SearchResult, error) {
-			r.Limit = clamp(call, cmp.Or(r.Limit, 10), e.MaxSearch)
+			r.Limit = kit.Limit(call, r.Limit, 10, e.MaxSearch)
 			products, err := e.Search(ctx, call, r)
 			if err != nil {
 				return nil, err
@@ -132,10 +133,10 @@ func (e Engine) defineList() *bowmark.Func[shop.ListRequest, shop.Page] {
 		Args:     []bowmark.Arg{{Name: "options"}},
 		Example:  example(e, shop.ListRequest{Shop: e.Example.Shop}),
 		Check: func(r *shop.ListRequest, _ time.Time) error {
-			return cmp.Or(e.checkShop(&r.Shop), checkLimit(r.Limit), checkCursor(r.Cursor))
+			return cmp.Or(e.checkShop(&r.Shop), kit.CheckLimit(r.Limit), checkCursor(r.Cursor))
 		},
 		Run: func(ctx context.Context, call *bowmark.Call, r shop.ListRequest) (*shop.Page, error) {
-			r.Limit = clamp(call, cmp.Or(r.Limit, 50), e.MaxPage)
+			r.Limit = kit.Limit(call, r.Limit, 50, e.MaxPage)
 			page, err := e.List(ctx, call, r)
 			if err != nil {
 				return nil, err

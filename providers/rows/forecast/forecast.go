@@ -4,10 +4,13 @@ package forecast
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"strconv"
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/sitekit/zones"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -48,6 +51,37 @@ func (q *Query) Check(time.Time) error {
 	q.Latitude, q.Longitude = math.Round(q.Latitude*1e4)/1e4, math.Round(q.Longitude*1e4)/1e4
 	q.Days = cmp.Or(q.Days, DefaultDays)
 	return nil
+}
+
+// Point returns the coordinates as a URL wants them, without an exponent.
+func (q Query) Point() (latitude, longitude string) {
+	return strconv.FormatFloat(q.Latitude, 'f', -1, 64), strconv.FormatFloat(q.Longitude, 'f', -1, 64)
+}
+
+// Zone returns the point's time zone, for a service that does not know it: Timezone,
+// or else that of the nearest large city, with a warning.
+func (q Query) Zone(call *bowmark.Call) *time.Location {
+	name := q.Timezone
+	if name == "" {
+		name = zones.Nearest(q.Latitude, q.Longitude)
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		hours := int(math.Round(q.Longitude / 15))
+		zone = time.FixedZone(fmt.Sprintf("UTC%+03d:00", hours), hours*3600)
+		call.Warn(bowmark.CodeNotApplied, "this system does not know the time zone %.60q, so days are in %s, going by the longitude", name, zone)
+	} else if q.Timezone == "" {
+		call.Warn(bowmark.CodeCaveat, "the service gives no time zone, so days are in %s, that of the nearest large city", zone)
+	}
+	return zone
+}
+
+// Trim returns the days that were asked for, and warns if there are fewer.
+func (q Query) Trim(call *bowmark.Call, days []Day) []Day {
+	if len(days) < q.Days {
+		call.Warn(bowmark.CodeNotApplied, "the forecast reaches %d days, not %d", len(days), q.Days)
+	}
+	return days[:min(len(days), q.Days)]
 }
 
 // Result is one service's forecast.

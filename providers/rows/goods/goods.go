@@ -2,7 +2,14 @@
 // Center, B&H, Target, Walmart, eBay and Amazon.
 package goods
 
-import "github.com/bowmark/bowmark"
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/reach/fault"
+)
 
 // Query is a search of one store.
 type Query struct {
@@ -12,6 +19,19 @@ type Query struct {
 	// Market is the ending of a national Amazon site, such as "co.uk". The default
 	// is "com", which is all that the other stores have.
 	Market string `json:"market,omitempty" doc:"com by default; Amazon also has in, com.br, ca, co.uk, de, fr, com.mx"`
+}
+
+// Check refuses a bad query, and otherwise tidies it and fills in its defaults.
+func (q *Query) Check(time.Time) error {
+	q.Query, q.Page = strings.Join(strings.Fields(q.Query), " "), cmp.Or(q.Page, 1)
+	q.Market = cmp.Or(strings.ToLower(strings.Trim(q.Market, ". ")), "com")
+	switch {
+	case q.Page < 0:
+		return fault.Argument("page", "counts from 1")
+	case q.Query == "":
+		return fault.Argument("query", `want the words to search for, such as "RTX 4070"`)
+	}
+	return nil
 }
 
 // Result is one page of a store's results, in its own order.

@@ -43,6 +43,12 @@ type Request struct {
 	Within Period `json:"within,omitempty" hosted:"no" enum:"day,week,month,year"`
 }
 
+// Example returns the web search that the library shows and the samples answer.
+func Example(bowmark.Date) Request { return Request{Query: "golang context"} }
+
+// NewsExample is [Example] for a search of the news.
+func NewsExample(bowmark.Date) Request { return Request{Query: "solar power"} }
+
 var marketShape = regexp.MustCompile(`^([A-Za-z]{2,3})[-_]([A-Za-z]{2})$`)
 
 // Check tidies q, and refuses it if it is bad.

@@ -6,10 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
-// Params encodes a search's words, and its page unless that is the first.
+// Params returns a URL's query with a search's words, and its page unless that is the first.
 func Params(wordsName, words, pageName string, page int) string {
 	q := url.Values{wordsName: {words}}
 	if page > 1 {
@@ -32,8 +33,8 @@ func Link(site, href string) string {
 // a search's row. The price is always l's: if l has none, there is none.
 func Overlay(p goods.Product, l goods.Listing) goods.Product {
 	p.Title, p.URL, p.Price, p.Seller = cmp.Or(l.Title, p.Title), l.URL, l.Price, l.Seller
-	p.Brand, p.SKU, p.MPN = cmp.Or(Optional(l.Brand), p.Brand), cmp.Or(Optional(l.SKU), p.SKU), cmp.Or(Optional(l.MPN), p.MPN)
-	p.Availability = cmp.Or(Optional(l.Availability), p.Availability)
+	p.Brand, p.SKU, p.MPN = cmp.Or(kit.Optional(l.Brand), p.Brand), cmp.Or(kit.Optional(l.SKU), p.SKU), cmp.Or(kit.Optional(l.MPN), p.MPN)
+	p.Availability = cmp.Or(kit.Optional(l.Availability), p.Availability)
 	if l.Rating != nil {
 		p.Rating, p.RatingCount = l.Rating, l.RatingCount
 	}

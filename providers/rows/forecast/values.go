@@ -1,29 +1,32 @@
-// Package weather holds what weather providers share: units and WMO codes.
-package weather
+package forecast
 
 import (
 	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/rows/forecast"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// Convert returns v, which is in a unit as a service spells it, in degrees
-// Celsius, millimetres or knots. An unknown unit is an error, never a guess.
-func Convert(v *float64, unit string) (*float64, error) {
+// Converter brings a service's values into the units of this package.
+type Converter struct {
+	// Err is a site_changed error for the first unit that was not known.
+	Err error
+}
+
+// From returns v in degrees Celsius, millimetres or knots; a converted value has one
+// decimal. unit is as services spell it, such as "°F", "inch", "km/h", "m/s" or "mph".
+// It returns nil for nil, and for an unknown unit, which also sets Err.
+func (c *Converter) From(v *float64, unit string) *float64 {
 	if v == nil {
-		return nil, nil
+		return nil
 	}
 	out := *v
 	switch unit {
 	case "°C", "C", "celsius", "mm", "kn", "kt", "%", "°":
-		return &out, nil
+		return &out
 	case "°F", "F":
 		out = (out - 32) / 1.8
 	case "inch":
@@ -35,23 +38,11 @@ func Convert(v *float64, unit string) (*float64, error) {
 	case "mp/h", "mph":
 		out *= 1.609344 / 1.852
 	default:
-		return nil, fault.Changed("the unit %.20q is unknown", unit)
+		c.Err = cmp.Or(c.Err, error(fault.Changed("the unit %.20q is unknown", unit)))
+		return nil
 	}
-	return new(Round(out)), nil
+	return new(math.Round(out*10)/10 + 0) // adding zero makes -0 into 0
 }
-
-// Converter is [Convert] for many values, with one error at the end.
-type Converter struct{ Err error }
-
-// From converts v, and keeps the first error.
-func (c *Converter) From(v *float64, unit string) *float64 {
-	out, err := Convert(v, unit)
-	c.Err = cmp.Or(c.Err, err)
-	return out
-}
-
-// Round rounds v to one decimal.
-func Round(v float64) float64 { return math.Round(v*10)/10 + 0 } // adding zero makes -0 into 0
 
 // Max returns the greater of those that are not nil.
 func Max[T cmp.Ordered](a, b *T) *T {
@@ -67,14 +58,6 @@ func Min[T cmp.Ordered](a, b *T) *T {
 		return b
 	}
 	return a
-}
-
-// Trim returns the days that were asked for, and warns if there are fewer.
-func Trim(call *bowmark.Call, days []forecast.Day, want int) []forecast.Day {
-	if len(days) < want {
-		call.Warn(bowmark.CodeNotApplied, "the forecast reaches %d days, not %d", len(days), want)
-	}
-	return days[:min(len(days), want)]
 }
 
 var summaries = map[int]string{
@@ -129,6 +112,3 @@ func Code(description string) (code *int) {
 	}
 	return code
 }
-
-// Degrees writes a coordinate without an exponent.
-func Degrees(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }

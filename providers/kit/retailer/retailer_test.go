@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/bowmark/bowmark/internal/sitekit/retailer"
+	"github.com/bowmark/bowmark/providers/kit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 

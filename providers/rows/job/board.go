@@ -1,6 +1,4 @@
-// Package jobboard holds what the providers of job boards (applicant tracking
-// systems) share.
-package jobboard
+package job
 
 import (
 	"cmp"
@@ -10,50 +8,54 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/embedded"
 	"github.com/bowmark/bowmark/providers/kit"
-	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// Missing says that a board does not exist if err is a 404, and is otherwise err.
-func Missing(err error, board string) error {
+// Missing returns err, except that it makes a 404 into an error which says that the
+// board does not exist and how to find its name.
+func (q Query) Missing(err error) error {
 	if bowmark.CodeOf(err) != bowmark.CodeNotFound {
 		return err
 	}
-	e := fault.New(fault.NotFound, "there is no board %q; take its name from the address of the employer's job list", board)
+	e := fault.New(fault.NotFound, "there is no board %q; take its name from the address of the employer's job list", q.Board)
 	e.Field, e.Fixable = "board", true
 	return e
 }
 
-// Board returns a board of jobs, unless one lacks what every job has.
-func Board(address string, jobs []job.Job) (*job.Board, error) {
-	if slices.ContainsFunc(jobs, func(j job.Job) bool { return j.Title == "" || j.URL == "" }) {
+// NewBoard returns a board of jobs, or a site_changed error if one lacks its title or URL.
+func NewBoard(address string, jobs []Job) (*Board, error) {
+	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Title == "" || j.URL == "" }) {
 		return nil, fault.Changed("a job lacks its title or its address")
 	}
-	return &job.Board{Jobs: jobs, URL: address}, nil
+	return &Board{Jobs: jobs, URL: address}, nil
 }
 
-// Places joins locations, each once.
-func Places(places ...string) *string {
+// SetLocation joins places, each once.
+func (j *Job) SetLocation(places ...string) {
 	var all []string
 	for _, place := range places {
-		if place = strings.TrimSpace(place); place != "" && !slices.Contains(all, place) {
+		place = strings.TrimSpace(place)
+		if place != "" && !slices.Contains(all, place) {
 			all = append(all, place)
 		}
 	}
-	return kit.Optional(strings.Join(all, "; "))
+	j.Location = kit.Optional(strings.Join(all, "; "))
 }
 
-// SetWorkplace reads a board's word, such as "OnSite" or "on-site".
-func SetWorkplace(j *job.Job, word string) {
-	if word = strings.Join(kit.Words(word), ""); word == "remote" || word == "hybrid" || word == "onsite" {
+// SetWorkplace sets Workplace and Remote from a word such as "OnSite" or "on-site".
+// It ignores one that it does not know.
+func (j *Job) SetWorkplace(word string) {
+	word = strings.Join(kit.Words(word), "")
+	if word == "remote" || word == "hybrid" || word == "onsite" {
 		j.Workplace, j.Remote = &word, new(word == "remote")
 	}
 }
 
 var periods = map[string]string{"year": "YEARLY", "month": "MONTHLY", "week": "WEEKLY", "day": "DAILY", "hour": "HOURLY"}
 
-// SetPay sets the salary. interval is such as "per-year-salary" or "1 YEAR".
-func SetPay(j *job.Job, low, high *bowmark.Amount, currency, interval string) {
+// SetPay sets the salary, unless both ends are nil or zero. interval is such as
+// "per-year-salary" or "1 YEAR", or empty.
+func (j *Job) SetPay(low, high *bowmark.Amount, currency, interval string) {
 	if kit.Value(low).IsZero() && kit.Value(high).IsZero() {
 		return
 	}
@@ -67,6 +69,6 @@ func SetPay(j *job.Job, low, high *bowmark.Amount, currency, interval string) {
 }
 
 // SetDescription sets the description from its HTML.
-func SetDescription(j *job.Job, fragment string) {
+func (j *Job) SetDescription(fragment string) {
 	j.Description, j.DescriptionHTML = embedded.Text(fragment), fragment
 }

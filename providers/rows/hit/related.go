@@ -1,4 +1,4 @@
-package websearch
+package hit
 
 import (
 	"slices"
@@ -8,18 +8,17 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/providers/kit"
-	"github.com/bowmark/bowmark/providers/rows/hit"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // fillers are words that say nothing of a query's subject.
 const fillers = " a an and are as at be best by can do does for from how i in is it me my near of on or the to vs was what when where which who why with "
 
-// Related guards against an engine that answers with well-formed results for
+// CheckRelated guards against an engine that answers with well-formed results for
 // some other query. It is an error if no hit has any of the query's subject
 // words, and a warning if the hits together have under half of them.
-func Related(call *bowmark.Call, query string, hits []hit.Hit) error {
-	subjects := subjectsOf(query)
+func (q Request) CheckRelated(call *bowmark.Call, hits []Hit) error {
+	subjects := subjectsOf(q.Query)
 	if len(hits) == 0 || len(subjects) == 0 {
 		return nil
 	}

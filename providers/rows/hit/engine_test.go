@@ -1,4 +1,4 @@
-package websearch
+package hit
 
 import (
 	"testing"
@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/rows/hit"
 )
 
 func TestTarget(t *testing.T) {
@@ -41,7 +40,7 @@ func TestRelated(t *testing.T) {
 		{"site:example.com -dogs", "Anything", true},
 		{"how to", "Anything", true},
 	} {
-		err := Related(new(bowmark.Call), c.query, []hit.Hit{{Title: c.title}})
+		err := Request{Query: c.query}.CheckRelated(new(bowmark.Call), []Hit{{Title: c.title}})
 		assert.Equal(t, c.related, err == nil, "%s: %v", c.query, err)
 	}
 }
