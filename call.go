@@ -8,11 +8,13 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/bowmark/bowmark/internal/base/deep"
 	"github.com/bowmark/bowmark/internal/core/access"
+	"github.com/bowmark/bowmark/internal/core/argcodec"
 	"github.com/bowmark/bowmark/internal/core/share"
 	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
@@ -23,18 +25,18 @@ import (
 // Call calls f through the client bound to ctx, or else the default one. The
 // result is the caller's own, and any error is an [*Error].
 func (f *Func[Req, Res]) Call(ctx context.Context, req Req) (*Res, error) {
-	return f.call(ctx, req, nil, nil)
+	return f.call(ctx, req, argcodec.Remarks{}, nil)
 }
 
 // call is the one path of every call. A call whose arguments could not be read
 // takes it too, with that as undecoded, so that it is traced like any other.
-func (f *Func[Req, Res]) call(ctx context.Context, req Req, notes []string, undecoded error) (*Res, error) {
+func (f *Func[Req, Res]) call(ctx context.Context, req Req, remarks argcodec.Remarks, undecoded error) (*Res, error) {
 	b, err := bindingOf(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var res *Res
-	step := &Step{Path: f.def.Path, Capability: f.capability, Provider: f.site, Notes: notes}
+	step := &Step{Path: f.def.Path, Capability: f.capability, Provider: f.site, Notes: remarks.Notes}
 	err = b.client.observe(ctx, step, func(ctx context.Context) error {
 		if undecoded != nil {
 			return undecoded
@@ -42,7 +44,16 @@ func (f *Func[Req, Res]) call(ctx context.Context, req Req, notes []string, unde
 		var err error
 		res, err = f.dispatch(ctx, b, req, step)
 		if res != nil {
-			step.Warnings, step.Rows = slices.Clone(*f.warningsOf(res, &step.Warnings)), f.rowsOf(res)
+			warnings := f.warningsOf(res, &step.Warnings)
+			if len(remarks.Ignored) > 0 {
+				*warnings = slices.Concat(notApplied(remarks.Ignored), *warnings)
+			}
+			step.Warnings, step.Rows = slices.Clone(*warnings), f.rowsOf(res)
+		}
+		if len(remarks.Ignored) > 0 && CodeOf(err) == CodeBadArgument { // a wrong name is the likely cause
+			e := fault.From(err)
+			e.Message += " (" + strings.Join(remarks.Ignored, ". ") + ")"
+			return e
 		}
 		return err
 	})
@@ -50,6 +61,13 @@ func (f *Func[Req, Res]) call(ctx context.Context, req Req, notes []string, unde
 		err = fault.New(fault.Internal, "the interceptor returned no error for %s, which has no result", f.def.Path)
 	}
 	return res, err
+}
+
+func notApplied(messages []string) (warnings []Warning) {
+	for _, message := range messages {
+		warnings = append(warnings, Warning{Code: CodeNotApplied, Message: message})
+	}
+	return warnings
 }
 
 // answer is what one run of a function gave.
@@ -87,7 +105,7 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 		}
 	}
 
-	if c.service != nil && f.def.Unit.Hosted {
+	if c.service != nil && f.def.Unit.Hosted && c.service.Has(ctx, f.def.Path) {
 		start := time.Now()
 		if f.def.Writes {
 			if _, err := callctx.Announce(ctx, callctx.ByService, ""); err != nil {

@@ -35,7 +35,9 @@ type Def[Req, Res any] struct {
 	Path string
 	// Summary says in a sentence or two what the function does.
 	Summary string
-	// Keywords are other words that people would look for it by.
+	// Keywords are the everyday words and phrases for the task, by which the library finds it: "airfare", "hire a car".
+	// Each must mean this task by itself. An example in braces stands for any value of its shape ("status of {AA100}"),
+	// and a closing "..." for any words at all ("google ..."). A provider's capitalized keyword is a name of its site.
 	Keywords []string
 	// Unit describes the capability or site that the function belongs to.
 	Unit Unit
@@ -51,6 +53,9 @@ type Def[Req, Res any] struct {
 
 	// Args lays the request out in positions. By default it is one object.
 	Args []Arg
+	// Required names the request's fields that a call must give although their json tags say omitempty, as where
+	// functions share a type. The library shows them as required; Check must still ask for them.
+	Required []string
 	// Bare, if set, is the wire name of the result's field that stands on the
 	// wire for the whole result, as where hosted Bowmark returns a bare array.
 	Bare string
@@ -96,7 +101,8 @@ type Unit struct {
 	// SignIn is set for a site that has accounts.
 	SignIn *SignIn
 	// Hosted reports that a service has these functions under the same paths, so
-	// that a hosted client sends calls there. Other functions always run locally.
+	// that a hosted client sends calls there. Other functions always run locally, as
+	// do those of this module that the service is not known to have.
 	Hosted bool
 }
 
@@ -118,6 +124,7 @@ type Info struct {
 	Unit             Unit
 	Writes, Stateful bool
 	Args             []Arg
+	Required         []string
 	Bare             string
 
 	Request, Result             reflect.Type
@@ -201,7 +208,7 @@ func (f *Func[Req, Res]) Info() Info {
 	d := f.def
 	return Info{
 		Path: d.Path, Summary: d.Summary, Keywords: slices.Clone(d.Keywords), Unit: d.Unit,
-		Writes: d.Writes, Stateful: d.Stateful, Args: slices.Clone(d.Args), Bare: d.Bare,
+		Writes: d.Writes, Stateful: d.Stateful, Args: slices.Clone(d.Args), Required: slices.Clone(d.Required), Bare: d.Bare,
 		Request: reflect.TypeFor[Req](), Result: reflect.TypeFor[Res](),
 		RequestSchema: d.RequestSchema, ResultSchema: d.ResultSchema,
 	}
@@ -218,14 +225,15 @@ func (f *Func[Req, Res]) ExampleArgs(today Date) []json.RawMessage {
 
 // CallJSON calls f with one JSON value for each position, and returns the
 // result as the wire has it. A null or missing argument is an omitted one. A
-// last argument {"connection": NAME} is as [WithLogin].
+// last argument {"connection": NAME} is as [WithLogin]. A key or an argument
+// that f does not take gives a not_applied warning.
 func (f *Func[Req, Res]) CallJSON(ctx context.Context, args ...json.RawMessage) (json.RawMessage, error) {
 	args, login, badLogin := signin.TakeLogin(args, func(key string) bool { _, ok := f.requestField(key); return ok })
 	if login != "" {
 		ctx = WithLogin(ctx, login)
 	}
-	req, notes, err := f.codec.DecodeArgs(args)
-	res, err := f.call(ctx, req, notes, cmp.Or(badLogin, err))
+	req, remarks, err := f.codec.DecodeArgs(args)
+	res, err := f.call(ctx, req, remarks, cmp.Or(badLogin, err))
 	if err != nil && (res == nil || f.def.Failure == nil) {
 		return nil, err
 	}

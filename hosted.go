@@ -120,9 +120,13 @@ func (f *Func[Req, Res]) runHosted(ctx context.Context, b binding, req Req, step
 		return nil, err
 	}
 	args = signin.AddLogin(args, b.loginName(ctx), len(f.def.Args), f.connection != nil)
-	a, err := b.send(ctx, hosted.Invocation{Path: f.def.Path, Args: args, Read: !f.def.Writes}, step)
+	a, err := b.send(ctx, b.client.service.TranslateArgs(ctx, hosted.Invocation{Path: f.def.Path, Args: args, Read: !f.def.Writes}), step)
 	if err != nil {
 		return nil, err
+	}
+	if !a.Ours {
+		result, dropped := hosted.TranslateResult(f.def.Path, args, a.Result)
+		a.Result, ignored = result, append(ignored, dropped...)
 	}
 	res, err := hosted.DecodeResult(f.codec, a.Result, hosted.Shape{
 		Path: f.def.Path, Bare: f.def.Bare != "", Rows: f.rows, MayFail: f.def.Failure != nil,

@@ -112,6 +112,9 @@ func (c *Client) observe(ctx context.Context, step *Step, work func(context.Cont
 		err = next(ctx)
 	}
 	record(ctx, *step)
+	if ended := callctx.Of(ctx).Ended; ended != nil {
+		ended(step.Path, step.Rows, err)
+	}
 	c.log(ctx, step)
 	return err
 }

@@ -107,18 +107,24 @@ func find(fields []Field, key string) (Field, bool) {
 
 type object = map[string]json.RawMessage
 
-// DecodeArgs builds a request from positional arguments. As on hosted Bowmark,
-// null is an omitted argument, and unknown keys and extra arguments are
-// ignored. notes tells of a timeout that was capped.
-func (c *Codec[Req, Res]) DecodeArgs(args []json.RawMessage) (req Req, notes []string, err error) {
-	flat := object{}
+// Remarks tell where a request is not what its arguments asked for.
+type Remarks struct {
+	// Notes tell of a timeout that was capped.
+	Notes []string
+	// Ignored has a sentence for each key or argument that the request has no place for.
+	Ignored []string
+}
+
+// DecodeArgs builds a request from positional arguments. As on hosted Bowmark, null is an omitted argument.
+func (c *Codec[Req, Res]) DecodeArgs(args []json.RawMessage) (req Req, remarks Remarks, err error) {
+	flat, rowKeys := object{}, object{}
 	for i, raw := range args[:min(len(args), len(c.args))] {
 		a := c.args[i]
 		if raw = bytes.TrimSpace(raw); len(raw) == 0 || string(raw) == "null" {
 			continue
 		}
 		if !json.Valid(raw) {
-			return req, nil, fault.Argument(a.Name, "is not valid JSON; a string needs its quotes")
+			return req, remarks, fault.Argument(a.Name, "is not valid JSON; a string needs its quotes")
 		}
 		if a.Field != "" && (raw[0] != '{' || c.holdsObject(a.Field)) {
 			flat[a.Field] = raw
@@ -126,17 +132,21 @@ func (c *Codec[Req, Res]) DecodeArgs(args []json.RawMessage) (req Req, notes []s
 		}
 		var keys object
 		if json.Unmarshal(raw, &keys) != nil {
-			return req, nil, fault.Argument(a.Name, "want an object, got %.40s", raw)
+			return req, remarks, fault.Argument(a.Name, "want an object, got %.40s", raw)
 		}
 		maps.Copy(flat, keys)
+		if a.Field != "" && isRow(keys) {
+			maps.Copy(rowKeys, keys)
+		}
 	}
+	remarks.Ignored = c.ignored(flat, rowKeys, args)
 
 	whole, err := json.Marshal(flat)
 	if err == nil {
 		err = json.Unmarshal(whole, &req)
 	}
 	if err != nil {
-		return req, nil, c.argumentError(err)
+		return req, remarks, c.argumentError(err)
 	}
 	for _, f := range c.fields {
 		raw, ok := flat[f.Key]
@@ -145,15 +155,32 @@ func (c *Codec[Req, Res]) DecodeArgs(args []json.RawMessage) (req Req, notes []s
 		}
 		var ms float64
 		if json.Unmarshal(raw, &ms) != nil || ms < 0 {
-			return req, nil, fault.Argument(f.Key, "want a number of milliseconds, got %.40s", raw)
+			return req, remarks, fault.Argument(f.Key, "want a number of milliseconds, got %.40s", raw)
 		}
 		d := time.Duration(min(ms, 1e12) * float64(time.Millisecond))
 		if f.Key == "timeoutMs" && d > MaxTimeout {
-			d, notes = MaxTimeout, append(notes, fmt.Sprintf("timeoutMs was lowered to its cap of %d", MaxTimeout.Milliseconds()))
+			d = MaxTimeout
+			remarks.Notes = append(remarks.Notes, fmt.Sprintf("timeoutMs was lowered to its cap of %d", MaxTimeout.Milliseconds()))
 		}
 		reflect.ValueOf(&req).Elem().FieldByIndex(f.Index).SetInt(int64(d))
 	}
-	return req, notes, nil
+	return req, remarks, nil
+}
+
+// ignored describes what the request has no place for, other than the keys of a row that stood for one value.
+func (c *Codec[Req, Res]) ignored(flat, rowKeys object, args []json.RawMessage) (ignored []string) {
+	if t := reflect.TypeFor[Req](); t.Kind() == reflect.Struct && !decodesItself(t) {
+		given := maps.Clone(flat)
+		maps.DeleteFunc(given, func(key string, _ json.RawMessage) bool { return rowKeys[key] != nil })
+		ignored = ignoredKeys("", given, c.fields)
+	}
+	for i := len(c.args); i < len(args) && len(ignored) <= maxIgnored; i++ {
+		ignored = append(ignored, ignoredExtra(i+1, args[i], c.fields)...)
+	}
+	if len(ignored) > maxIgnored {
+		ignored = append(ignored[:maxIgnored], "more keys were not applied")
+	}
+	return ignored
 }
 
 func (c *Codec[Req, Res]) holdsObject(key string) bool {

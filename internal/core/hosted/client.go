@@ -13,6 +13,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -53,6 +54,8 @@ type Client struct {
 	network   *http.Transport
 	noWait    bool
 	pace      *rate.Limiter // or nil
+	// isServe says whether the service is a `bowmark serve`, once an answer has shown it.
+	isServe *atomic.Pointer[bool]
 }
 
 // New returns a client. A missing key is an error only when a request is made.
@@ -72,7 +75,7 @@ func New(cfg Config) (*Client, error) {
 	if cfg.Wrap != nil {
 		transport = cfg.Wrap(transport)
 	}
-	c := &Client{base: base, noWait: cfg.NoWait, network: network, http: &http.Client{
+	c := &Client{base: base, noWait: cfg.NoWait, network: network, isServe: new(atomic.Pointer[bool]), http: &http.Client{
 		Transport: transport,
 		// Following one would send the key, and a write, a second time.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -218,6 +221,9 @@ func (c *Client) send(ctx context.Context, req request) (*reply, *fault.Error) {
 	seconds, _ := strconv.Atoi(res.Header.Get("Retry-After"))
 	r := &reply{status: res.StatusCode, body: body, ours: res.Header.Get(ServerHeader) != "",
 		retryAfter: time.Duration(max(seconds, 0)) * time.Second}
+	if r.ours || r.status < http.StatusInternalServerError && r.status != http.StatusTooManyRequests { // others may be a proxy's
+		c.isServe.Store(new(r.ours))
+	}
 	// A short key, as tests have, may be an ordinary word of a good answer.
 	if len(c.key) >= 16 || r.status != http.StatusOK || !json.Valid(body) {
 		r.body = bytes.ReplaceAll(body, []byte(c.key), []byte("[key]"))

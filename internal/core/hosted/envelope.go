@@ -65,9 +65,18 @@ type Incomplete struct {
 	Failures  []Failure  `json:"failures" doc:"calls that failed, even if the script caught the error"`
 	Degraded  []Degraded `json:"degraded" doc:"calls that answered with warnings"`
 	AllFailed bool       `json:"allFailed,omitempty" doc:"every call failed, so the result holds no real data"`
+	// Answered is ours: where time ran out, the calls that had answered.
+	Answered []Answered `json:"answered,omitempty" doc:"where time ran out, the calls that had answered"`
 	// CutOff is hosted Bowmark's sign that a limit ended the run, whose result is
 	// then null. We answer with an error instead.
 	CutOff *CutOff `json:"cutOff,omitempty"`
+}
+
+// Answered is a call of a script, with its result.
+type Answered struct {
+	Path   string            `json:"path"`
+	Args   []json.RawMessage `json:"args"`
+	Result json.RawMessage   `json:"result"`
 }
 
 // CutOff names the limit that ended a run: "time" or "memory".

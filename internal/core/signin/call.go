@@ -85,7 +85,7 @@ func (c Call) Run(ctx context.Context) error {
 	if at == nil {
 		return err
 	}
-	return c.need(err, at, nil)
+	return c.need(ctx, err, at, nil)
 }
 
 // choose returns the login that the call begins with, or nil.
@@ -101,7 +101,7 @@ func (c Call) choose(ctx context.Context) (*reach.Login, error) {
 	login, err := keeper.Login(ctx, name)
 	switch {
 	case fault.CodeOf(err) == fault.NotFound && c.Site != nil:
-		return nil, c.need(fault.New(fault.NeedsUser, "no login is saved as %q", name), new(stop), &reach.Login{Name: name})
+		return nil, c.need(ctx, fault.New(fault.NeedsUser, "no login is saved as %q", name), new(stop), &reach.Login{Name: name})
 	case fault.CodeOf(err) == fault.NotFound:
 		return nil, fault.Argument("connection", "%s", fault.From(err).Message)
 	case err != nil:
@@ -135,7 +135,7 @@ func (c Call) as(ctx context.Context, login reach.Login) error {
 			return err
 		}
 		if at.puzzle || (c.Site == nil && !slices.Contains(login.Origins, at.origin())) {
-			return c.need(err, at, &login)
+			return c.need(ctx, err, at, &login)
 		}
 		if renewed || at.seen.Wrote {
 			return c.walled(ctx, err, at, login, kept)
@@ -144,7 +144,7 @@ func (c Call) as(ctx context.Context, login reach.Login) error {
 		kept, err = keeper.Renew(ctx, login.Name, kept, true, c.signIn(guard, c.page(at)))
 	}
 	if code := fault.CodeOf(err); code == fault.NeedsUser || code == fault.Blocked {
-		return c.need(fault.New(fault.NeedsUser, "%s", fault.From(err).Message), at, &login)
+		return c.need(ctx, fault.New(fault.NeedsUser, "%s", fault.From(err).Message), at, &login)
 	}
 	return err
 }
@@ -157,7 +157,7 @@ func (c Call) walled(ctx context.Context, err error, at *stop, login reach.Login
 	if !at.seen.Wrote {
 		err = fault.New(fault.NeedsUser, "%s, though the login %q has just signed in", fault.From(err).Message, login.Name)
 	}
-	return c.need(err, at, &login)
+	return c.need(ctx, err, at, &login)
 }
 
 // keepTime is how long a finished call waits to store what its session became.

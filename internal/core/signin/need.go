@@ -76,7 +76,7 @@ func (c Call) page(at *stop) string {
 }
 
 // need returns err as the error that asks for a person.
-func (c Call) need(err error, at *stop, tried *reach.Login) error {
+func (c Call) need(ctx context.Context, err error, at *stop, tried *reach.Login) error {
 	out := fault.From(err)
 	if at.seen.Wrote && !at.puzzle {
 		return fault.New(fault.OutcomeUnknown,
@@ -99,11 +99,18 @@ func (c Call) need(err error, at *stop, tried *reach.Login) error {
 			command += " --login " + n.Login
 		}
 	}
+	cause, advice := c.Function.NeedError(n), "run `"+command+"`"
 	if at.puzzle {
-		out.Message = NameFor(n.Origins[0]) + " shows a puzzle that only a person can pass; run `" + command + "`"
+		out.Message = NameFor(n.Origins[0]) + " shows a puzzle that only a person can pass"
 	} else {
-		out.Message += "; run `" + command + "`, or in Go save a login (Client.SaveLogin) and name it (bowmark.WithLogin)"
+		advice += ", or in Go save a login (Client.SaveLogin) and name it (bowmark.WithLogin)"
 	}
-	out.Code, out.Retryable, out.Err = fault.NeedsUser, false, errors.Join(c.Function.NeedError(n), out.Err)
+	if attendant := callctx.Of(ctx).Attendant; attendant != nil && attendant.Link != nil {
+		if link := attendant.Link(cause); link != "" {
+			advice = "have the user open " + link + " and sign in there, then send the same call again"
+		}
+	}
+	out.Message += "; " + advice
+	out.Code, out.Retryable, out.Err = fault.NeedsUser, false, errors.Join(cause, out.Err)
 	return out
 }

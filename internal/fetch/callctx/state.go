@@ -25,6 +25,8 @@ type State struct {
 	MovingDeadline func() time.Time
 	// Meter gathers how the call is served. It may be nil.
 	Meter *Meter
+	// Ended, if set, is told of each call that ends, nested ones too. It must not block.
+	Ended func(path string, rows int, err error)
 
 	// Watch follows the call's requests for secrets and login walls. It may be nil.
 	Watch *custody.Watch
@@ -41,6 +43,8 @@ type State struct {
 	HTTPOnly bool
 	// SkipRobots is set while robots.txt itself is fetched.
 	SkipRobots bool
+	// Optional marks a request that the call can do without, so that a recording need not have it.
+	Optional bool
 }
 
 // Caller names a running function, and the capability that it is or that asked it.

@@ -153,4 +153,6 @@ func (w *Watch) isSignInPage(u *url.URL) bool {
 type Attendant struct {
 	// Met is told of each wall, as "login" or "VENDOR KIND". It may be nil.
 	Met func(origin, wall string)
+	// Link, if set, returns the link at which a person meets a need, which is a *bowmark.Need, or "" if there is none.
+	Link func(need error) string
 }

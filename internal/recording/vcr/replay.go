@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/egress"
 	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -89,7 +90,7 @@ func (p *Player) RoundTrip(req *http.Request) (*http.Response, error) {
 	if nearest != nil {
 		miss += fmt.Sprintf("; the nearest is %s %.200s, which differs in %s", nearest.Request.Method, nearest.Request.URL, describe(fewest))
 	}
-	if !slices.Contains(p.misses, miss) {
+	if !slices.Contains(p.misses, miss) && !callctx.Of(req.Context()).Optional {
 		p.misses = append(p.misses, miss)
 	}
 	return nil, fault.New(fault.Unsupported, "%s", miss)

@@ -1,0 +1,74 @@
+package hosted
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+)
+
+// serveOnly lists, by unit, the functions of this module that `bowmark serve` has and hosted Bowmark is not known to
+// have with the same arguments and result.
+var serveOnly = map[string]string{
+	"shops":                  shopFunctions,
+	"providers.amazon":       "search getProduct",
+	"providers.ashby":        "listJobs",
+	"providers.bing":         "search",
+	"providers.bing_news":    "search",
+	"providers.booking":      "search",
+	"providers.brave":        "search",
+	"providers.cheapflights": kayakFunctions,
+	"providers.deezer":       "search getTrack",
+	"providers.duckduckgo":   "search",
+	"providers.ebay":         "search getProduct",
+	"providers.ecb":          "getRate",
+	"providers.flightstats":  "getFlightStatus",
+	"providers.frankfurter":  "getRate",
+	"providers.github":       "commits release releases",
+	"providers.google_news":  "search",
+	"providers.greenhouse":   "listJobs getJob",
+	"providers.hackernews":   "search",
+	"providers.itunes":       "search getTrack getAlbum",
+	"providers.kiwi":         "search getBookingOptions",
+	"providers.lever":        "listJobs",
+	"providers.met_norway":   "forecast",
+	"providers.momondo":      kayakFunctions,
+	"providers.open_meteo":   "forecast geocode",
+	"providers.rdap":         "lookup",
+	"providers.ryanair":      "search",
+	"providers.searxng":      "search",
+	"providers.shopify":      shopFunctions,
+	"providers.skiplagged":   "search",
+	"providers.target":       "search getProduct",
+	"providers.trivago":      "search",
+	"providers.weather_gov":  "forecast",
+	"providers.wikipedia":    "search",
+	"providers.woocommerce":  shopFunctions,
+}
+
+const (
+	shopFunctions  = "search getProduct listProducts addToCart getCart"
+	kayakFunctions = "search getBookingOptions searchHotels searchCars"
+)
+
+// Has reports whether the service has the function at path, whose definition says that a service does.
+func (c *Client) Has(ctx context.Context, path string) bool {
+	dot := strings.LastIndex(path, ".")
+	return !slices.Contains(strings.Fields(serveOnly[path[:dot]]), path[dot+1:]) || c.ours(ctx)
+}
+
+// ours reports whether the service is a `bowmark serve`. If no answer has shown that yet, it asks. A service that does
+// not answer is taken for one, so that the call is sent and fails for its own reason.
+func (c *Client) ours(ctx context.Context) bool {
+	if c.base == DefaultURL {
+		return false
+	}
+	if c.isServe.Load() == nil && c.key != "" {
+		// Recordings need not have this request.
+		ctx = callctx.With(ctx, func(s *callctx.State) { s.Optional = true })
+		_, _ = c.send(ctx, request{path: "/healthz", repeatable: true}) // which notes what the answer shows
+	}
+	known := c.isServe.Load()
+	return known == nil || *known
+}
