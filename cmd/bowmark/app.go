@@ -83,6 +83,7 @@ func (a *app) root() *cobra.Command {
 
 	root.AddCommand(
 		a.callCommand(),
+		a.checkCommand(),
 		a.doctorCommand(),
 		a.flightsCommand(),
 		a.genCommand(),

@@ -4,18 +4,21 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/recipedir"
+	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/providers/learned"
 )
 
 // learnFlags are what a user can say of a task.
 type learnFlags struct {
 	learned.Options
+	fix         learned.Edits
 	inputs      []string
 	read, write bool
 }
@@ -27,11 +30,13 @@ func (l *learnFlags) add(cmd *cobra.Command) {
 	f.BoolVar(&l.read, "read", false, "the task only reads, even if it posts")
 	f.BoolVar(&l.write, "write", false, "the task changes something, even if it looks like a read")
 	f.BoolVar(&l.Offline, "offline", false, "do not try the new recipe on the site")
+	f.StringSliceVar(&l.fix.DropHeaders, "drop-header", nil, "do not send the recorded header `NAME`")
 	cmd.MarkFlagsMutuallyExclusive("read", "write")
 }
 
 func (l *learnFlags) options() (learned.Options, error) {
 	opts := l.Options
+	opts.Edits = &l.fix
 	if l.read || l.write {
 		opts.Writes = &l.write
 	}
@@ -106,7 +111,8 @@ func (a *app) learnCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd)
-	cmd.Flags().StringArrayVar(&flags.inputs, "input", nil, "what was typed, as `KEY=VALUE`: once for each recording, in their order")
+	cmd.Flags().StringArrayVar(&flags.inputs, "input", nil,
+		"what was typed, as `KEY=VALUE`: once for each recording, in their order; a list as JSON, a checkbox as true or false")
 	_ = cmd.MarkFlagRequired("name") // it exists
 	return cmd
 }
@@ -167,9 +173,45 @@ func (a *app) printKept(kept *recipedir.Kept, asJSON any) error {
 	if example == nil {
 		example = json.RawMessage("{...}")
 	}
-	_, err := fmt.Fprint(a.stdout, printable(fmt.Sprintf("Learned %s on %s: %s\nRecipe: %s\nCall:   bowmark call %[1]s %[5]s\n",
-		kept.Function, kept.Site, kind, kept.Recipe, quoteJSON(example))))
+	_, err := fmt.Fprint(a.stdout, printable(fmt.Sprintf("Learned %s on %s: %s\n%sRecipe:   %s\nCall:     bowmark call %[1]s %[6]s\n",
+		kept.Function, kept.Site, kind, overviewText(kept), kept.Recipe, quoteJSON(example))))
 	return err
+}
+
+// lineWidth is where a line of an overview is cut.
+const lineWidth = 200
+
+// overviewText lists what was understood, but for the notes, which are told as warnings.
+func overviewText(kept *recipedir.Kept) string {
+	var b strings.Builder
+	line := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(&b, "%-10s%s\n", label+":", text)
+		}
+	}
+	o := kept.Understood
+	for _, in := range o.Inputs {
+		text := in.Name + " (" + in.Type + ")"
+		if len(in.Options) > 0 {
+			text += ", one of " + strings.Join(in.Options, ", ")
+		} else if len(in.Examples) > 0 {
+			text += ", such as " + in.Examples[0]
+		}
+		line("Input", response.Clip(text, lineWidth))
+	}
+	line("Sign-in", o.SignIn)
+	line("Outcome", o.Outcome)
+	line("Result", response.Clip(o.Result, lineWidth))
+	for _, row := range o.Rows {
+		line("Row", response.Clip(response.Encode(row), lineWidth))
+	}
+	line("Verified", o.Verification)
+	for _, doubt := range o.Doubts {
+		if !slices.Contains(kept.Notes, doubt) {
+			line("Doubt", doubt)
+		}
+	}
+	return b.String()
 }
 
 // quoteJSON makes JSON one word of a shell.

@@ -19,7 +19,7 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// Request holds a call's inputs by name: each a string, a number or an [Upload].
+// Request holds a call's inputs by name: each a string, a number, a boolean, a list of strings or an [Upload].
 // It may also hold a choice, "maxPages", or the "resume" token of a run that waits.
 type Request map[string]any
 
@@ -62,9 +62,14 @@ type Row = map[string]any
 // Result is a site's answer. It has rows, content or a file, as the recipe says.
 type Result struct {
 	Status Status `json:"status"`
-	// Verified reports that a read passed its check, or that a write was read back.
+	// Verified reports that a read passed its check, or that a write was read back or
+	// the site named what it made.
 	Verified bool `json:"verified"`
 	Via      Via  `json:"via"`
+
+	// ID and URL are the id and the address of what a write made, where the site gives them.
+	ID  string `json:"id,omitempty"`
+	URL string `json:"url,omitempty"`
 
 	// Rows is empty, and not nil, if the site said that it found nothing.
 	Rows []Row `json:"rows,omitzero"`
@@ -129,6 +134,7 @@ func (r *Result) failure() error {
 
 func newResult(out *replay.Outcome) *Result {
 	res := &Result{Status: Succeeded, Verified: out.Verified, Via: ViaHTTP, Rows: out.Rows, Content: out.Content, File: newDownload(out.File)}
+	res.ID, res.URL = out.ID, out.URL
 	if out.Rendered {
 		res.Via = ViaRendered
 	}
@@ -194,10 +200,18 @@ func decodeValue(values map[string]string, name, kind string, v any) error {
 		values[name], values[name+".name"] = string(file.Data), file.Name
 		values[name+".type"] = cmp.Or(file.Type, mime.TypeByExtension(path.Ext(file.Name)), "application/octet-stream")
 		return nil
+	case kind == recipe.Array:
+		items, ok := payload.ListItems(string(data))
+		if !ok {
+			return fault.Argument(name, `want a list such as ["a", "b"], got %.40s`, data)
+		}
+		values[name] = payload.ListText(items)
+		return nil
 	case json.Unmarshal(data, &text) != nil:
 		text = string(data)
 	}
-	if data[0] == '{' || data[0] == '[' || kind == recipe.Number && !payload.IsNumber(text) {
+	if data[0] == '{' || data[0] == '[' || kind == recipe.Number && !payload.IsNumber(text) ||
+		kind == recipe.Boolean && text != "true" && text != "false" {
 		return fault.Argument(name, "want a %s, got %.40s", kind, data)
 	}
 	values[name] = text

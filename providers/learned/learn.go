@@ -1,6 +1,7 @@
 package learned
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -20,6 +21,7 @@ import (
 type Recording struct {
 	// Inputs holds what was typed, by name. If it is empty, the names given in a
 	// [Browser] apply; with none of those either, inputs are inferred from what differs.
+	// A list is written as JSON, such as ["a","b"], and a checkbox as true or false.
 	Inputs map[string]string
 
 	log *har.Log
@@ -67,9 +69,21 @@ type Options struct {
 	// the recorded inputs and with nonsense, to learn how it says "nothing found".
 	// A write is never tried.
 	Offline bool
+	// Edits may be nil.
+	Edits *Edits
 }
 
-// Learn compiles two or more recordings of one task, made with different inputs.
+// Edits overrule what [Learn] would make of the recordings. [Site.Overview] shows what that is.
+type Edits struct {
+	// DropHeaders names recorded headers that are not to be sent.
+	DropHeaders []string
+}
+
+// shownRows is how many rows an [Overview] has.
+const shownRows = 3
+
+// Learn compiles two or more recordings of one task, made with different inputs. A sign-in
+// in them is found by the values of the logins that the client bound to ctx has for the site.
 func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, error) {
 	var all []compile.Recording
 	for _, r := range recordings {
@@ -78,11 +92,22 @@ func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, 
 		}
 		all = append(all, compile.Recording{Log: r.log, Inputs: r.Inputs})
 	}
-	r, err := compile.Compile(all, compile.Options{Name: opts.Name, Summary: opts.Summary, Writes: opts.Writes})
+	var notes []string
+	logins, err := savedLogins(ctx, all)
+	if err != nil {
+		notes = append(notes, "the saved logins could not be read, so a sign-in is found by its names alone: "+fault.From(err).Message)
+	}
+	fix := cmp.Or(opts.Edits, &Edits{})
+	compiled, err := compile.Compile(all, compile.Options{
+		Name: opts.Name, Summary: opts.Summary, Writes: opts.Writes, Logins: logins, DropHeaders: fix.DropHeaders,
+	})
 	if err != nil {
 		return nil, err
 	}
-	var notes []string
+	r := compiled.Recipe
+	if r.SignIn != nil && len(r.SignIn.Steps) == 0 {
+		notes = append(notes, "signing in needs a browser, because of "+strings.Join(r.SignIn.Unexplained, "; "))
+	}
 	if r.Mode == recipe.Observed {
 		notes = append(notes, "each call needs a browser, because of "+strings.Join(r.Unexplained, "; "))
 	}
@@ -97,7 +122,11 @@ func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, 
 		return nil, err
 	}
 	s := newSite(r, yaml, "")
-	s.notes = notes
+	s.notes, s.doubts = notes, compiled.Doubts
+	if r.Result.Kind == recipe.Rows && !r.Writes {
+		rows, _ := compiled.Answer.Rows(&r.Result)
+		s.firstRows = rows[:min(len(rows), shownRows)]
+	}
 	return s, nil
 }
 

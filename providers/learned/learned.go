@@ -32,6 +32,8 @@ import (
 const (
 	// CodeTypedInputUnused ("typed_input_unused") is from [Learn]: an input reached no request.
 	CodeTypedInputUnused = compile.TypedInputUnused
+	// CodeStaleWrite ("stale_write") is from [Learn]: a write would send recorded data back to the site.
+	CodeStaleWrite = compile.StaleWrite
 	// CodeRefused ("refused") means that the site said no, and nothing was changed.
 	CodeRefused = replay.Refused
 	// CodePartlyDone ("partly_done") means that a write took effect and a later step failed.
@@ -43,7 +45,9 @@ type Site struct {
 	recipe *recipe.Recipe
 	yaml   []byte
 	dir    string
-	notes  []string
+	// notes, doubts and firstRows are what Learn had to say.
+	notes, doubts []string
+	firstRows     []Row
 	// registry is set for a site that someone else wrote, which runs confined.
 	registry string
 	fn       *bowmark.Func[Request, Result]
@@ -100,7 +104,7 @@ func siteFrom(registry string, r *recipe.Recipe, yaml []byte, dir string) *Site 
 // any other the user's cache folder.
 func (s *Site) In(dir string) *Site {
 	moved := siteFrom(s.registry, s.recipe, s.yaml, dir)
-	moved.notes = s.notes
+	moved.notes, moved.doubts, moved.firstRows = s.notes, s.doubts, s.firstRows
 	return moved
 }
 

@@ -300,7 +300,7 @@ func TestNameSwappedForAnID(t *testing.T) {
 	}, "Green", "Black")
 	require.NoError(t, err)
 	assert.Len(t, s.call(site, learned.Request{"kind": "herbal"}).Rows, 5)
-	_ = s.fails(site, learned.Request{"kind": "zzqx"}, bowmark.CodeInputRequired)
+	_ = s.fails(site, learned.Request{"kind": "zzqx"}, bowmark.CodeNotFound)
 }
 
 func TestChoiceAmongLinks(t *testing.T) {

@@ -70,7 +70,8 @@ func (g Registry) store(ctx context.Context, s *Site, replace bool) error {
 		}
 	}
 	if old, err := os.ReadFile(folder.Path(s.Name())); !replace && !errors.Is(err, fs.ErrNotExist) && !bytes.Equal(old, s.yaml) {
-		return fault.Argument("name", "the registry has another recipe named %s; set Replace (--replace), or learn yours under another name", s.Name())
+		return fault.Argument("name", "the registry has another recipe named %s; set Replace (--replace), or learn yours under another name",
+			s.Name())
 	}
 	if _, err := folder.Save(s); err != nil {
 		return err
@@ -126,7 +127,8 @@ func checkFresh(r *recipe.Recipe, fresh []map[string]string) error {
 				return i >= len(in.Examples) || !strings.EqualFold(in.Examples[i], strings.TrimSpace(values[in.Name]))
 			}
 			if !slices.ContainsFunc(r.Inputs, differs) {
-				return fault.Argument("inputs", "%s=%s was recorded, so it proves nothing; give a fresh value", r.Inputs[0].Name, r.Inputs[0].Examples[i])
+				return fault.Argument("inputs", "%s=%s was recorded, so it proves nothing; give a fresh value", r.Inputs[0].Name,
+					r.Inputs[0].Examples[i])
 			}
 		}
 	}
@@ -156,7 +158,13 @@ func (s *Site) tryAsStranger(ctx context.Context, fresh []map[string]string) err
 	why := "it has an answer even for nonsense, so its answers prove nothing"
 	for _, in := range s.recipe.Inputs {
 		values := maps.Clone(fresh[0])
-		if values[in.Name] = nonsense; !strings.ContainsFunc(in.Examples[0], func(c rune) bool { return c > '9' }) {
+		if in.Type == recipe.Boolean {
+			continue
+		}
+		values[in.Name] = nonsense
+		if in.Type == recipe.Array {
+			values[in.Name] = `["` + nonsense + `"]`
+		} else if !strings.ContainsFunc(in.Examples[0], func(c rune) bool { return c > '9' }) {
 			values[in.Name] = "918273645"
 		}
 		if found, err := s.finds(ctx, values); err != nil {
@@ -171,8 +179,15 @@ func (s *Site) tryAsStranger(ctx context.Context, fresh []map[string]string) err
 // finds reports whether a call has an answer. It takes the first option of each choice.
 func (s *Site) finds(ctx context.Context, values map[string]string) (bool, error) {
 	req := Request{recipe.MaxPagesField: 1}
+	for _, in := range s.recipe.Inputs {
+		if value, ok := values[in.Name]; ok {
+			req[in.Name] = in.Typed(value)
+		}
+	}
 	for name, value := range values {
-		req[name] = value
+		if req[name] == nil {
+			req[name] = value // it is refused by name
+		}
 	}
 	res, err := s.Call(ctx, req)
 	for res != nil && res.Choice != nil {

@@ -67,7 +67,7 @@ func TestChoiceResumesElsewhereAndOnlyOnce(t *testing.T) {
 	assert.Equal(t, bowmark.CodeBadArgument, bowmark.CodeOf(err))
 	done, err := call(resume(asked.Get("choice.options.3.value").String()))
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"status":"succeeded","verified":false,"via":"http","rows":[{"ok":true,"number":3}],"warnings":[]}`, done.Raw)
+	assert.JSONEq(t, `{"status":"succeeded","verified":true,"via":"http","id":"3","rows":[{"ok":true,"number":3}],"warnings":[]}`, done.Raw)
 	_, err = call(resume(asked.Get("choice.options.3.value").String()))
 	assert.ErrorContains(t, err, "resumed already")
 	assert.Equal(t, []string{"Sencha", "Assam", "Rose"}, booked)
@@ -77,9 +77,11 @@ func TestAnEditKeepsWhatItDoesNotTouch(t *testing.T) {
 	s, issued := newShop(t), tokens{}
 	const unset = `<input type=checkbox name=staff><select multiple name=teams><option>red<option>blue</select>`
 	forms := map[string]string{
-		"anna":  `<input name=mail value=anna@shop.test><input type=checkbox name=active checked>` + unset,
-		"bert":  `<input name=mail value=bert@shop.test><input type=checkbox name=active checked>` + strings.Replace(unset, ">red", " selected>red", 1),
-		"carol": `<input name=mail value=c@else.test><input type=checkbox name=active><input name=off disabled>` + strings.NewReplacer("staff", "staff checked", "<option", "<option selected").Replace(unset),
+		"anna": `<input name=mail value=anna@shop.test><input type=checkbox name=active checked>` + unset,
+		"bert": `<input name=mail value=bert@shop.test><input type=checkbox name=active checked>` +
+			strings.Replace(unset, ">red", " selected>red", 1),
+		"carol": `<input name=mail value=c@else.test><input type=checkbox name=active><input name=off disabled>` +
+			strings.NewReplacer("staff", "staff checked", "<option", "<option selected").Replace(unset),
 	}
 	var saved url.Values
 	s.page("GET /people/{name}", func(_ http.ResponseWriter, r *http.Request) string {
@@ -109,7 +111,8 @@ func TestFormWriteIsReadBack(t *testing.T) {
 	var notes []string
 	keep := true
 	form := func(text string) string {
-		return `<form method=post><input type=hidden name=t value="` + issued.issue("ok") + `"><textarea name=text>` + html.EscapeString(text) + `</textarea></form>`
+		return `<form method=post><input type=hidden name=t value="` + issued.issue("ok") + `"><textarea name=text>` +
+			html.EscapeString(text) + `</textarea></form>`
 	}
 	s.page("GET /new", func(http.ResponseWriter, *http.Request) string { return form("") })
 	s.page("GET /notes", func(http.ResponseWriter, *http.Request) string {
@@ -198,7 +201,8 @@ func TestSignInWithCodeAndBearerToken(t *testing.T) {
 	})
 	site, err := s.compile(learned.Options{Offline: true}, "", func(v *visitor, in string) {
 		half := v.post("/login", object{"email": "ann@shop.test", "password": password}).Get("challenge").String()
-		v.get("/teas?kind="+in, "Authorization", "Bearer "+v.post("/login/otp", object{"challenge": half, "otp": mailedCode}).Get("token").String())
+		v.get("/teas?kind="+in, "Authorization",
+			"Bearer "+v.post("/login/otp", object{"challenge": half, "otp": mailedCode}).Get("token").String())
 	}, "green", "black")
 	require.NoError(t, err)
 	assert.NotRegexp(t, "otter|ann@|246810", string(site.YAML())+site.Skill())

@@ -13,9 +13,6 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// errUnjudged is in the chain of a sign-in that stopped through no fault of the password.
-var errUnjudged = errors.New("only a person can go on")
-
 // signIn returns the sign-in of the call's site, or else that of the form at page.
 func (c Call) signIn(guard *custody.Guard, page string) SignIn {
 	return func(ctx context.Context, login reach.Login) (state reach.State, refused bool, err error) {
@@ -26,7 +23,8 @@ func (c Call) signIn(guard *custody.Guard, page string) SignIn {
 			if p := recover(); p != nil {
 				err = fault.New(fault.Internal, "the sign-in of %s panicked: %v; this is a bug in it", c.Path, p)
 			}
-			refused, err = judgeSignIn(withoutSecrets(guard, err), w.Seen().SentSecret, errors.Is(err, errUnjudged))
+			unjudged := errors.Is(err, ErrUnjudged) || errors.Is(err, ErrInconclusive)
+			refused, err = judgeSignIn(withoutSecrets(guard, err), w.Seen().SentSecret, unjudged)
 		}()
 		// A sign-in is safe to do again, so it is not among a durable run's effects.
 		ctx = callctx.With(a.Visit.Bind(ctx), func(s *callctx.State) { s.Watch, s.Journal = w, nil })
@@ -57,10 +55,10 @@ func (a *Account) Code(ctx context.Context, ask func(ctx context.Context, login 
 		code = key.Code(time.Now())
 	case ask == nil:
 		return "", fault.New(fault.NeedsUser,
-			"the site asks for a code, and with no TOTP key in the login and no Config.SignInCode, %w", errUnjudged)
+			"the site asks for a code, and with no TOTP key in the login and no Config.SignInCode, %w", ErrUnjudged)
 	default:
 		if code, err = ask(ctx, a.Login.Name); err != nil {
-			return "", fault.New(fault.NeedsUser, "no code came (%w), so %w", err, errUnjudged)
+			return "", fault.New(fault.NeedsUser, "no code came (%w), so %w", err, ErrUnjudged)
 		}
 	}
 	code = strings.TrimSpace(code)

@@ -131,6 +131,11 @@ func (c Call) as(ctx context.Context, login reach.Login) error {
 	for err == nil {
 		err = c.attemptAs(ctx, login, guard, kept)
 		at = c.stoppedBy(ctx, err)
+		if at == nil && errors.Is(err, ErrMaybeSignedOut) && !renewed && login.Password != "" && kept.Refused == "" {
+			at, renewed = new(stop), true
+			kept, err = keeper.Renew(ctx, login.Name, kept, false, c.signIn(guard, c.page(at)))
+			continue
+		}
 		if at == nil {
 			return err
 		}

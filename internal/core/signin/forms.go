@@ -32,14 +32,14 @@ func FillForms(ctx context.Context, call Requester, login reach.Login, page stri
 		case form == nil && sent != nil && !slices.Equal(sent, []string{"name"}):
 			return err
 		case (form == nil || form.Action == nil) && (err == nil || fault.CodeOf(err) == fault.Blocked):
-			return fault.New(fault.NeedsUser, "%s has no plain sign-in form, so %w", res.URL.Host, errUnjudged)
+			return fault.New(fault.NeedsUser, "%s has no plain sign-in form, so %w", res.URL.Host, ErrUnjudged)
 		case form == nil || form.Action == nil:
 			return err
 		case slices.Contains(sent, asked(form)):
 			return fault.New(fault.NeedsUser, "the site asked for the %s again", asked(form))
 		case !slices.Contains(login.Origins, custody.Origin(form.Action)):
 			return fault.New(fault.NeedsUser, "the sign-in form goes to %s, which the login is not bound to, so %w",
-				custody.Origin(form.Action), errUnjudged)
+				custody.Origin(form.Action), ErrUnjudged)
 		}
 		sent = append(sent, asked(form))
 		res, err = submit(ctx, call, login, form, res.URL)

@@ -3,6 +3,7 @@ package signin
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"time"
 
@@ -153,6 +154,9 @@ func (k *Keeper) renew(ctx context.Context, name string, seen *Session, walled b
 	switch {
 	case s.Refused != "":
 		return nil, refusal(name, s.Refused)
+	case s.Failure != nil && time.Now().Before(s.PausedUntil):
+		return nil, fault.New(s.Failure.Code, "%s; the login %q is tried again after %s, or once it is changed or logged out",
+			s.Failure.Message, name, s.PausedUntil.Local().Format("15:04"))
 	case l.Password == "":
 		return nil, fault.New(fault.NeedsUser, "the login %q has no session that the site takes, and no password", name)
 	}
@@ -163,19 +167,23 @@ func (k *Keeper) renew(ctx context.Context, name string, seen *Session, walled b
 func (k *Keeper) attempt(ctx context.Context, l reach.Login, old *Session, signIn SignIn) (*Session, error) {
 	bounded, cancel := context.WithTimeout(ctx, signInTime)
 	defer cancel()
-	state, refused, err := signIn(bounded, l)
+	var confirmed bool
+	state, refused, err := signIn(context.WithValue(bounded, confirmedKey{}, &confirmed), l)
 	s := &Session{ID: rand.Text(), SignedIn: old.SignedIn}
 	if !old.SignedIn.IsZero() {
 		s.Ended = old.Status()
 	}
 	switch e := fault.From(err); {
 	case e == nil:
-		s.SignedIn, s.Ended, s.Unproven = time.Now().UTC(), "", true
+		s.SignedIn, s.Ended, s.Unproven = time.Now().UTC(), "", !confirmed
 		s.setState(l.Origins, state)
 	case refused:
 		s.Refused, err = e.Message, refusal(l.Name, e.Message)
 	default:
 		s.Failure = &failure{e.Code, e.Message}
+		if errors.Is(err, ErrInconclusive) {
+			s.PausedUntil = time.Now().UTC().Add(pauseTime)
+		}
 	}
 	if err := put(ctx, k, sessionPrefix+l.Name, s); err != nil {
 		return nil, err

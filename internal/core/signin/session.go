@@ -33,6 +33,8 @@ type Session struct {
 	Unproven bool `json:"unproven,omitempty"`
 	// Refused says how the site refused the password, which is then not sent again.
 	Refused string `json:"refused,omitempty"`
+	// PausedUntil is when the password may be sent again, after a sign-in that was inconclusive.
+	PausedUntil time.Time `json:"pausedUntil,omitzero"`
 	// Failure is why the last sign-in failed, for those who waited for it.
 	Failure *failure `json:"failure,omitempty"`
 

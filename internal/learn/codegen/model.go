@@ -20,6 +20,15 @@ type model struct {
 
 	Inputs  []field
 	Structs []*goStruct
+	Options []optionSet
+	// HasID and HasURL report that a write names what it made.
+	HasID, HasURL bool
+}
+
+// optionSet holds the constants of an input, each with its value as its Key.
+type optionSet struct {
+	Input     string
+	Constants []field
 }
 
 type goStruct struct {
@@ -51,12 +60,18 @@ func (m *model) addInputs(r *recipe.Recipe) {
 			f.Type, m.UsesJSON = "json.Number", true
 		case recipe.File:
 			f.Type = "learned.Upload"
+		case recipe.Boolean:
+			f.Type = "bool"
+		case recipe.Array:
+			f.Type = "[]string"
 		}
 		if len(in.Examples) > 0 && in.Type != recipe.File {
 			doc = fmt.Sprintf("is, for example, %.60q. ", in.Examples[0])
 		}
 		add(f, doc+in.Doc)
+		m.addOptions(&m.Inputs[len(m.Inputs)-1], in.Options)
 	}
+	m.HasID, m.HasURL = r.Receipt != nil && r.Receipt.ID != nil, r.Receipt != nil && r.Receipt.URL != nil
 	for _, c := range r.Choices() {
 		add(field{Key: c.Name, Type: "string", Unset: `""`}, "picks one of the site's options. If it is empty, the run may wait for one.")
 	}
@@ -64,6 +79,25 @@ func (m *model) addInputs(r *recipe.Recipe) {
 		add(field{Key: recipe.MaxPagesField, Type: "int", Unset: "0"}, "limits the pages that are read. Zero means the default.")
 	}
 }
+
+// addOptions declares a constant for each value that the site offered for an input.
+func (m *model) addOptions(input *field, options []string) {
+	set := optionSet{Input: input.Name}
+	for _, option := range options {
+		name := freeName(input.Name+strings.TrimPrefix(exported("x "+option), "X"), func(name string) bool {
+			declared := func(s optionSet) bool { return hasField(s.Constants)(name) }
+			return declared(set) || slices.ContainsFunc(m.Options, declared) || reserved.MatchString(name)
+		})
+		set.Constants = append(set.Constants, field{Name: name, Key: option})
+	}
+	if len(options) > 0 {
+		m.Options = append(m.Options, set)
+		input.Doc = strings.TrimSpace(input.Doc + " The constants from [" + set.Constants[0].Name + "] on are its values.")
+	}
+}
+
+// reserved matches the names that the package itself declares.
+var reserved = regexp.MustCompile(`^(Site|Request|Result|Call|Resume|Source|Row\D*)$`)
 
 // validKey matches the names that encoding/json takes from a tag.
 var validKey = regexp.MustCompile(`^[\pL\p{Nd}!#$%&()*+\-./:;<=>?@\[\]^_{|}~ ]+$`)

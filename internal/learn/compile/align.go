@@ -24,7 +24,18 @@ type group struct {
 	carries, depends bool
 	// files holds the templates of the values that belong to a file input.
 	files map[string]string
-	step  *recipe.Step // nil unless the group is part of the recipe
+	// documents holds the source of each document that the request sends back, by the leaf that stands for it.
+	documents map[*payload.Node]*binding
+	// stale says why such a document cannot be made anew.
+	stale string
+	// form is the one that the request submits, once that has been sought, and left its untouched part.
+	form       *postedForm
+	formSought bool
+	left       untouched
+	// labelled caches the options of the answer that an input names, and chosen holds those in use.
+	labelled []*binding
+	chosen   map[*recipe.Choice]*binding
+	step     *recipe.Step // nil unless the group is part of the recipe
 }
 
 func (g *group) first() *exchange { return g.xs[0] }
@@ -51,7 +62,10 @@ func (c *compiler) align() {
 	partners := each(c.traces[1:], func(t *trace) map[*exchange]*exchange { return pair(base, t) })
 	c.groups = nil
 	for _, x := range base.exchanges {
-		g := &group{index: len(c.groups), xs: []*exchange{x}, files: map[string]string{}}
+		g := &group{
+			index: len(c.groups), xs: []*exchange{x}, files: map[string]string{},
+			documents: map[*payload.Node]*binding{}, chosen: map[*recipe.Choice]*binding{},
+		}
 		for _, p := range partners {
 			g.xs = append(g.xs, p[x])
 		}
@@ -97,6 +111,9 @@ type shape struct {
 	later int
 }
 
+// itemIndex is left out of shapes, since lists differ in length.
+var itemIndex = regexp.MustCompile(`#\d+`)
+
 var operationName = regexp.MustCompile(`^\s*(?:query|mutation)\s+(\w+)`)
 
 func shapesOf(t *trace) []shape {
@@ -114,7 +131,7 @@ func shapesOf(t *trace) []shape {
 			if isHeader(leaf) {
 				continue
 			}
-			s.values[leaf.Path] = t.mask.Echoes(response.Clip(leaf.Text, 2000))
+			s.values[itemIndex.ReplaceAllString(leaf.Path, "")] = t.mask.Echoes(response.Clip(leaf.Text, 2000))
 			s.family += operationOf(leaf)
 		}
 		s.later = seen[s.family+path]

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -37,6 +38,10 @@ type Options struct {
 	Name, Summary string
 	// Writes, if set, says whether the task changes something.
 	Writes *bool
+	// Logins are the saved ones of the site.
+	Logins []Login
+	// DropHeaders names headers that are not to be sent.
+	DropHeaders []string
 }
 
 // compiler holds one part of a task, the sign-in or the rest, in each recording.
@@ -46,16 +51,29 @@ type compiler struct {
 	inputs []*input
 	site   *url.URL
 	// signIn is the compiler of the sign-in part, if this one is of the rest.
-	signIn  *compiler
-	secrets *redact.Set
+	signIn *compiler
+	// ofSignIn reports that this one is of the sign-in.
+	ofSignIn bool
+	// credentials are those with which every recording signed in.
+	credentials []*input
+	secrets     *redact.Set
 
 	recipe *recipe.Recipe
 	// names holds the variable of each value that has one, by where it comes from.
 	names map[string]string
 }
 
+// Compiled is a recipe, with what a person needs to judge it.
+type Compiled struct {
+	Recipe *recipe.Recipe
+	// Answer is the first recording's answer to the outcome.
+	Answer *response.Answer
+	// Doubts lists what was assumed where the recordings left it open.
+	Doubts []string
+}
+
 // Compile learns a recipe. It sends nothing.
-func Compile(recordings []Recording, opts Options) (*recipe.Recipe, error) {
+func Compile(recordings []Recording, opts Options) (*Compiled, error) {
 	if err := recipe.CheckName(opts.Name); err != nil {
 		return nil, err
 	}
@@ -63,7 +81,7 @@ func Compile(recordings []Recording, opts Options) (*recipe.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.prepare(); err != nil {
+	if err := c.prepare(opts); err != nil {
 		return nil, err
 	}
 	p, err := c.plan(opts.Writes)
@@ -75,7 +93,10 @@ func Compile(recordings []Recording, opts Options) (*recipe.Recipe, error) {
 	}
 	r := c.recipe
 	r.Summary = cmp.Or(opts.Summary, summary(r))
-	return c.finish()
+	if r, err = c.finish(); err != nil {
+		return nil, err
+	}
+	return &Compiled{Recipe: r, Answer: p.outcome.first().answer, Doubts: c.doubts(p, opts)}, nil
 }
 
 func newCompiler(recordings []Recording, opts Options) (*compiler, error) {
@@ -96,7 +117,8 @@ func newCompiler(recordings []Recording, opts Options) (*compiler, error) {
 		}
 		t := newTrace(rec.Log, notes)
 		if len(t.exchanges) == 0 {
-			return nil, fault.Argument("recordings", "recording %d holds no page and no data request; start recording before the first page loads", i+1)
+			return nil, fault.Argument("recordings",
+				"recording %d holds no page and no data request; start recording before the first page loads", i+1)
 		}
 		if started := t.exchanges[0].started; started.After(newest) {
 			newest = started
@@ -112,8 +134,17 @@ func newCompiler(recordings []Recording, opts Options) (*compiler, error) {
 }
 
 // prepare finds the sign-in, the inputs, and where each value comes from.
-func (c *compiler) prepare() error {
-	c.splitSignIn()
+func (c *compiler) prepare(opts Options) error {
+	if err := c.dropHeaders(opts.DropHeaders); err != nil {
+		return err
+	}
+	for _, t := range c.traces {
+		t.mask = response.NewMask(slices.Collect(maps.Values(t.notes.Inputs))...)
+	}
+	c.splitSignIn(opts.Logins)
+	if err := c.checkTaskRemains(); err != nil {
+		return err
+	}
 	for _, t := range c.traces {
 		t.fold()
 	}
@@ -124,8 +155,10 @@ func (c *compiler) prepare() error {
 	if len(c.groups) == 0 {
 		return fault.Argument("recordings", "have no request in common; record the same task, on the same site, each time")
 	}
+	c.findDocuments()
+	c.findLists()
 	c.findFiles()
-	if !slices.ContainsFunc(c.inputs, func(in *input) bool { return in.named }) {
+	if c.infersInputs() {
 		c.inferInputs()
 	}
 	c.setMasks()
@@ -149,7 +182,8 @@ func (c *compiler) finish() (*recipe.Recipe, error) {
 }
 
 func summary(r *recipe.Recipe) string {
-	verb := map[string]string{recipe.Rows: "Gets rows from", recipe.Content: "Reads a page of", recipe.Saved: "Downloads a file from"}[r.Result.Kind]
+	verb := map[string]string{recipe.Rows: "Gets rows from", recipe.Content: "Reads a page of",
+		recipe.Saved: "Downloads a file from"}[r.Result.Kind]
 	if r.Writes || verb == "" {
 		verb = "Makes a change on"
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
-	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/internal/recording/har"
 )
 
@@ -33,12 +32,13 @@ func (c *compiler) emit(p *plan) error {
 	if r.Result.Kind == recipe.Rows && !r.Result.Single && !endsInWrite {
 		r.Paging = c.pagingOf(p.outcome)
 	}
-	if p.readBack != nil {
-		r.ReadBack = &recipe.ReadBack{Shows: each(p.shown, func(b *binding) string { return recipe.Ref(b.input.Name + b.suffix) })}
-		if p.readBack != p.outcome {
-			r.ReadBack.Step = c.step(p.readBack, untouched{})
-		}
+	if endsInWrite {
+		c.emitVerification(p)
 	}
+	if err := c.refuseStale(p); err != nil {
+		return err
+	}
+	c.finishSignIn()
 	if len(r.Unexplained) > 0 {
 		r.Mode = recipe.Observed
 		// A token cannot be traced to an answer that the export left out.
@@ -67,11 +67,7 @@ func (c *compiler) steps(p *plan) []*recipe.Step {
 	var steps []*recipe.Step
 	for _, g := range c.groups {
 		if why := p.kept[g]; why != 0 {
-			var left untouched
-			if why == toWrite {
-				left = c.untouchedOf(g)
-			}
-			s := c.step(g, left)
+			s := c.step(g)
 			s.Write, s.ForCookies = why == toWrite, why == forCookies
 			if s.Write && g != p.outcome {
 				c.checkWrite(g)
@@ -83,8 +79,8 @@ func (c *compiler) steps(p *plan) []*recipe.Step {
 }
 
 // step returns the request of g as a template, without the fields that are left.
-func (c *compiler) step(g *group, left untouched) *recipe.Step {
-	x := g.first()
+func (c *compiler) step(g *group) *recipe.Step {
+	x, left := g.first(), g.left
 	s := &recipe.Step{
 		Method: x.method, Origin: originOf(x.url), Query: x.query.Clone(), Body: x.body.Clone(),
 		Headers: map[string]string{}, Take: map[string]recipe.Source{}, Poll: pollOf(g), Check: c.checkOf(g),
@@ -94,8 +90,8 @@ func (c *compiler) step(g *group, left untouched) *recipe.Step {
 	for _, leaf := range append(s.Query.Leaves("query"), s.Body.Leaves("body")...) {
 		nodes[leaf.Path] = leaf.Node
 	}
-	if left.Form != "" {
-		s.Untouched = &left.Untouched
+	s.Untouched = c.untouchedOf(g)
+	if s.Untouched != nil {
 		s.Body.Kids = slices.DeleteFunc(s.Body.Kids, func(n *payload.Node) bool { return left.names[n.Name] })
 	}
 	for _, slot := range g.slots {
@@ -125,6 +121,9 @@ func (c *compiler) step(g *group, left untouched) *recipe.Step {
 			if slot.leaf.Kind == payload.Literal && template != slot.leaf.Text || slot.unexplained {
 				nodes[slot.leaf.Path].Kind = payload.Text
 			}
+			if slot.leaf.Kind == payload.Literal && all(slot.values, isBoolean) && !same(slot.values) && !slot.unexplained {
+				nodes[slot.leaf.Path].Kind = payload.Boolean
+			}
 		}
 	}
 	for _, other := range g.xs[1:] {
@@ -147,7 +146,8 @@ func (c *compiler) setReferer(g *group) {
 	from, err := g.first().url.Parse(referers[0])
 	switch {
 	case referers[0] == "" || err != nil:
-	case same(referers) && opaqueFree(from.RawQuery) && !slices.ContainsFunc(strings.Split(from.Path, "/"), opaque) && !c.secrets.Contains(referers[0]):
+	case same(referers) && opaqueFree(from.RawQuery) && !slices.ContainsFunc(strings.Split(from.Path, "/"), opaque) &&
+		!c.secrets.Contains(referers[0]):
 		g.step.Headers["Referer"] = recipe.Quote(referers[0])
 	default:
 		g.step.Headers["Referer"] = originOf(from) + "/"
@@ -155,7 +155,8 @@ func (c *compiler) setReferer(g *group) {
 }
 
 func (c *compiler) unexplained(g *group, leaf payload.Leaf, why string) {
-	note := fmt.Sprintf("%s of %s %s, which %s", strings.Replace(leaf.Path, "/", " ", 1), g.first().method, cmp.Or(g.step.Path, "a request"), why)
+	note := fmt.Sprintf("%s of %s %s, which %s", strings.Replace(leaf.Path, "/", " ", 1), g.first().method,
+		cmp.Or(g.step.Path, "a request"), why)
 	if !slices.Contains(c.recipe.Unexplained, note) {
 		c.recipe.Unexplained = append(c.recipe.Unexplained, note)
 	}
@@ -179,8 +180,9 @@ func (c *compiler) template(g *group, s *slot) string {
 				after.WriteString(rest.text)
 			}
 			filters = append(slices.Clone(filters), guards(g, s.leaf, p.from, fixed.String(), after.String())...)
-			if s.leaf.Kind == payload.Number && len(p.from.filters) == 0 {
-				in.Type = recipe.Number
+			in.noteType(s.leaf, p.from.filters)
+			if slices.Equal(p.from.values, s.values) && (len(p.from.filters) == 0 || in.items != nil) {
+				c.noteMenu(g, s, in)
 			}
 		}
 		out.WriteString(recipe.Ref(c.variable(p.from, s.leaf), filters...))
@@ -254,9 +256,21 @@ func (c *compiler) variable(b *binding, leaf payload.Leaf) string {
 		b.input.used = true
 		return b.input.Name + b.suffix
 	}
+	if b.isChoice() && b.label == nil {
+		b.label = c.labelFor(b)
+	}
 	id, hint := fmt.Sprintf("%p %v", b.group, b.key), cmp.Or(b.key.name, leaf.Key)
+	if b.isChoice() { // one list may be chosen from twice
+		id += fmt.Sprint(b.group.picked(b))
+	}
+	if b.label != nil {
+		id, hint = fmt.Sprintf("%p %v %s", b.group, b.key, b.label.input.Name), cmp.Or(b.key.name, b.label.input.Name+" id")
+	}
 	if m := b.made; m != nil {
 		id, hint = fmt.Sprint(*m), cmp.Or(m.Cookie, "now")
+		if m.Kept != "" {
+			hint = "kept " + m.Kept
+		}
 		if m.Random != "" {
 			id, hint = fmt.Sprint(b.values), cmp.Or(leaf.Key, "random")
 		}
@@ -273,11 +287,14 @@ func (c *compiler) variable(b *binding, leaf payload.Leaf) string {
 	switch {
 	case b.made != nil:
 		c.recipe.Made[name] = b.made
+		if kept := b.made.Kept; kept != "" && kept != recipe.Password && kept != recipe.Credentials {
+			c.noteBorrowed(leaf)
+		}
 	case b.isChoice():
 		c.choose(b, name)
 	case b.signedIn && b.group.step == nil:
-		c.recipe.Made[name] = &recipe.Made{Kept: name}
-		c.recipe.Unexplained = append(c.recipe.Unexplained, name+", which comes from a request of the sign-in that is not replayed")
+		c.recipe.Made[name] = &recipe.Made{Kept: name, Answer: &b.key.source}
+		c.noteBorrowed(leaf)
 	case b.signedIn:
 		c.recipe.Made[name] = &recipe.Made{Kept: name}
 		fallthrough
@@ -285,62 +302,4 @@ func (c *compiler) variable(b *binding, leaf payload.Leaf) string {
 		b.group.step.Take[name] = b.key.source
 	}
 	return name
-}
-
-// choose has the step that offers b pick an option, and take b from it as name.
-func (c *compiler) choose(b *binding, name string) {
-	step := b.group.step
-	if step.Choose != nil {
-		if step.Choose.Options != b.key.options {
-			c.recipe.Unexplained = append(c.recipe.Unexplained, name+", which is a second choice from one answer")
-			c.recipe.Made[name] = &recipe.Made{Kept: name}
-			return
-		}
-		step.Choose.Take[name] = b.key.source
-		return
-	}
-	step.Choose = &recipe.Choice{Name: name, Options: b.key.options, Take: map[string]recipe.Source{name: b.key.source}}
-	picked := make([]response.Option, len(b.picks))
-	first := true
-	for i, x := range b.group.xs {
-		options := x.answer.Options(b.key.options)
-		at := slices.IndexFunc(options, func(o response.Option) bool {
-			value, _ := o.Value(b.key.source)
-			plain, _ := recipe.Apply(value, "unescape")
-			return value == b.picks[i].value || plain == b.picks[i].value
-		})
-		if at < 0 {
-			return
-		}
-		picked[i], first = options[at], first && at == 0
-	}
-	for _, label := range labelsOf(b) {
-		for _, in := range c.inputs {
-			if in.labels(picked, label) {
-				step.Choose.Label, step.Choose.Match, in.used = label, recipe.Ref(in.Name), true
-				return
-			}
-		}
-	}
-	several := slices.ContainsFunc(b.group.xs, func(x *exchange) bool { return len(x.answer.Options(b.key.options)) > 1 })
-	step.Choose.First = first && several && !c.recipe.Writes
-}
-
-// labelsOf lists the places in an option that may hold its name.
-func labelsOf(b *binding) []recipe.Source {
-	labels := []recipe.Source{{}}
-	for _, key := range sortedKeys(b.group.first().offersOf(), func(key offerKey) bool { return key.options == b.key.options && !key.escaped }) {
-		labels = append(labels, key.source)
-	}
-	return labels
-}
-
-// labels reports whether the input is the label of what each recording picked.
-func (in *input) labels(picked []response.Option, label recipe.Source) bool {
-	for i, option := range picked {
-		if in.Type == recipe.File || !strings.EqualFold(option.Label(label), strings.TrimSpace(in.values[i])) {
-			return false
-		}
-	}
-	return true
 }

@@ -26,6 +26,8 @@ type binding struct {
 	group *group
 	key   offerKey
 	picks []offer // the offer that each recording used
+	// label is set for an option that an input names.
+	label *label
 	// signedIn reports that group is of the sign-in part.
 	signedIn bool
 }
@@ -57,11 +59,15 @@ func (c *compiler) explain(g *group) {
 		values, everywhere := g.values(leaf.Path)
 		switch _, isFile := g.files[leaf.Path]; {
 		case isFile:
+		case g.documents[leaf.Node] != nil:
+			s.values, s.pieces = values, []piece{{from: g.documents[leaf.Node]}}
+		case everywhere && leaf.Computed && same(values) && editFrame.MatchString(leaf.Path):
+			s.values, s.pieces = values, []piece{{text: values[0]}}
 		case everywhere:
 			var ok bool
 			s.values = values
 			s.pieces, ok = c.piecesOf(g, leaf, values)
-			s.unexplained = !ok
+			s.unexplained = !ok && !c.borrowHeader(g, s)
 			g.carries = g.carries || !ok && c.holdsInput(leaf, values)
 		case isHeader(leaf):
 			continue
@@ -81,7 +87,15 @@ func (c *compiler) explain(g *group) {
 
 // piecesOf explains one value, by the simplest sources that will do.
 func (c *compiler) piecesOf(g *group, leaf payload.Leaf, values []string) ([]piece, bool) {
-	typed := c.typedIn(leaf, values)
+	if login := c.fromLogin(values); len(login) > 0 {
+		if pieces, ok := fit(values, login); ok && hasBinding(pieces) {
+			return pieces, true
+		}
+	}
+	typed, carried := c.typedIn(leaf, values), c.carriedOver(g, leaf, values)
+	if pieces, ok := fit(values, slices.Concat(typed, carried)); ok && len(carried) > 0 && hasBinding(pieces) {
+		return pieces, true
+	}
 	if pieces, ok := fit(values, typed); ok && hasBinding(pieces) && !same(values) {
 		// The rest of a path may be an id that only happened to be the same.
 		if leaf.Path == pathLeaf {
@@ -89,10 +103,14 @@ func (c *compiler) piecesOf(g *group, leaf payload.Leaf, values []string) ([]pie
 		}
 		return pieces, true
 	}
+	labelled := c.labelled(g, leaf, values)
+	if pieces, ok := fit(values, slices.Concat(typed, labelled)); ok && len(labelled) > 0 && leaf.Path != pathLeaf {
+		return pieces, true
+	}
 	if b := c.formDefault(g, leaf, values); b != nil && (len(typed) == 0 || !same(values)) {
 		return []piece{{from: b}}, true
 	}
-	known := slices.Concat(typed, cookiesIn(g, leaf, values), c.offered(g, leaf, values))
+	known := slices.Concat(typed, labelled, cookiesIn(g, leaf, values), c.offered(g, leaf, values))
 	pieces, ok := fit(values, known)
 	if ok && hasBinding(pieces) {
 		return pieces, true
@@ -126,6 +144,9 @@ func (c *compiler) typedIn(leaf payload.Leaf, values []string) []*binding {
 			if b == nil || !b.within(values) {
 				continue
 			}
+			if in.isBoolean() && leaf.Path != pathLeaf && len(b.filters) > 0 && !slices.Equal(b.values, values) {
+				continue
+			}
 			// An input that never varied can be told from a constant only by more evidence.
 			if same(b.values) {
 				named := identifier(leaf.Key, "") == identifier(in.Name, "")
@@ -136,6 +157,10 @@ func (c *compiler) typedIn(leaf payload.Leaf, values []string) []*binding {
 			}
 			found = append(found, b)
 		}
+	}
+	// Two checkboxes may have been ticked alike, and then only their names tell them apart.
+	if i := slices.IndexFunc(found, func(b *binding) bool { return namesAgree(b.input.Name, leaf.Key) }); i > 0 {
+		found = slices.Concat(found[i:], found[:i])
 	}
 	return found
 }

@@ -20,6 +20,8 @@ import (
 type input struct {
 	recipe.Input
 	values []string
+	// items holds the values as lists, if they are that.
+	items [][]string
 	// variants are the forms in which a page may send it.
 	variants []*binding
 	// named is false for an input that was inferred.
@@ -31,23 +33,73 @@ var changes = [][]string{
 	nil, {"trim"}, {"crlf"}, {"lower"}, {"upper"}, {"trim", "lower"}, {"trim", "upper"}, {"escape"}, {"xml"},
 	{"spaces:+"}, {"spaces:_"}, {"slug:-"}, {"slug:_"}, {"spaces:-"}, {"lower", "spaces:+"}, {"base64"}, {"base64url"},
 	{"date:01/02/2006"}, {"date:02/01/2006"}, {"date:02.01.2006"}, {"date:2006/01/02"}, {"date:20060102"}, {"date:02-01-2006"},
-	{"date:01-02-2006"}, {"date:1/2/2006"}, {"date:2/1/2006"}, {"date:060102"}, {"date:Jan 2, 2006"}, {"date:2 Jan 2006"}, {"date:s"}, {"date:ms"},
+	{"date:01-02-2006"}, {"date:1/2/2006"}, {"date:2/1/2006"}, {"date:060102"}, {"date:Jan 2, 2006"}, {"date:2 Jan 2006"}, {"date:s"},
+	{"date:ms"},
 }
+
+// The ways in which pages send lists and checkboxes.
+var (
+	listChanges    = [][]string{{"list"}, {"join:,"}, {"join:, "}, {"join:;"}, {"join: "}}
+	booleanChanges = [][]string{nil, {"bool:1/0"}, {"bool:on/off"}, {"bool:yes/no"}, {"bool:True/False"}, {"bool:Y/N"}, {"bool:on/"},
+		{"bool:1/"}}
+)
 
 func newInput(name string, values []string) *input {
 	in := &input{Input: recipe.Input{Name: name, Type: recipe.String}, values: values}
-	for _, filters := range changes {
-		b := &binding{input: in, filters: filters}
+	ways := changes
+	for _, value := range values {
+		if items, ok := payload.ListItems(value); ok {
+			in.items = append(in.items, items)
+		}
+	}
+	if len(in.items) == len(values) {
+		ways = slices.Concat(listChanges, changes)
+	} else {
+		in.items = nil
+	}
+	if in.isBoolean() {
+		ways = booleanChanges
+	}
+	in.variants = variantsOf(values, ways)
+	for _, b := range in.variants {
+		b.input = in
+	}
+	return in
+}
+
+func (in *input) isBoolean() bool {
+	return len(in.values) > 0 && all(in.values, isBoolean)
+}
+
+func isBoolean(text string) bool { return text == "true" || text == "false" }
+
+// noteType sets the type of the input by a place in which it is sent, after filters.
+func (in *input) noteType(leaf payload.Leaf, filters []string) {
+	joined := slices.ContainsFunc(filters, func(f string) bool { return strings.HasPrefix(f, "join:") })
+	switch {
+	case in.isBoolean():
+		in.Type = recipe.Boolean
+	case leaf.Kind == payload.List || leaf.Kind == payload.Numbers || joined:
+		in.Type = recipe.Array
+	case leaf.Kind == payload.Number && len(filters) == 0:
+		in.Type = recipe.Number
+	}
+}
+
+// variantsOf returns the distinct forms that values take after each list of filters.
+func variantsOf(values []string, ways [][]string) (variants []*binding) {
+	for _, filters := range ways {
+		b := &binding{filters: filters}
 		for _, value := range values {
-			if changed, err := recipe.Apply(value, filters...); err == nil && (changed != "" || value == "") {
+			if changed, err := recipe.Apply(value, filters...); err == nil && (changed != "" || value == "" || value == "false" || value == "[]") {
 				b.values = append(b.values, changed)
 			}
 		}
-		if len(b.values) == len(values) && !slices.ContainsFunc(in.variants, func(o *binding) bool { return slices.Equal(o.values, b.values) }) {
-			in.variants = append(in.variants, b)
+		if len(b.values) == len(values) && !slices.ContainsFunc(variants, func(o *binding) bool { return slices.Equal(o.values, b.values) }) {
+			variants = append(variants, b)
 		}
 	}
-	return in
+	return variants
 }
 
 // nameInputs takes the inputs that the recordings name.
@@ -98,7 +150,8 @@ func (c *compiler) findFiles() {
 		if body == nil {
 			continue
 		}
-		if media := g.first().header.Get("Content-Type"); body.Kind == payload.Text && (!utf8.ValidString(body.Text) || binaryMedia.MatchString(media)) {
+		if media := g.first().header.Get("Content-Type"); body.Kind == payload.Text &&
+			(!utf8.ValidString(body.Text) || binaryMedia.MatchString(media)) {
 			name := c.fileInput("file", "")
 			g.files["body"], g.files["header/Content-Type"] = recipe.Ref(name), recipe.Ref(name+".type")
 		}

@@ -23,6 +23,8 @@ type offerKey struct {
 	name    string
 	// escaped marks part of a URL.
 	escaped bool
+	// needsLabel marks a place that is believed only if an input names its item.
+	needsLabel bool
 }
 
 // offer is a value at such a place, and which item of the list has it.
@@ -57,9 +59,13 @@ func (x *exchange) offersOf() map[offerKey][]offer {
 	case !x.succeeded(): // a refusal may hand out a token in a header, and nothing else
 	case a.Kind == recipe.KindJSON:
 		x.offerJSON()
+		x.offerOptions(a.JSON, recipe.Embedded{})
 	case a.Kind == recipe.KindHTML:
 		x.offerForms()
 		x.offerAttributes()
+		for _, d := range a.Documents() {
+			x.offerOptions(a.Of(d).JSON, d.In)
+		}
 	case a.Kind == recipe.KindText && opaqueRun.MatchString(strings.TrimSpace(a.Text)):
 		x.offer(offerKey{source: recipe.Source{Pattern: `\S+`}, name: "id"}, strings.TrimSpace(a.Text), 0)
 	}
@@ -166,7 +172,8 @@ func (x *exchange) offerForms() {
 		if form := control.Closest("form"); form.Length() > 0 {
 			source.CSS = selectors[form.Nodes[0]]
 		}
-		if key := (offerKey{source: source, name: name}); x.offers[key] == nil && !control.Is("button, [type=submit], [type=checkbox], [type=password]") {
+		if key := (offerKey{source: source, name: name}); x.offers[key] == nil &&
+			!control.Is("button, [type=submit], [type=checkbox], [type=password]") {
 			if value, ok := x.answer.Value(source); ok {
 				x.offer(key, value, 0)
 			}
@@ -181,7 +188,8 @@ func (x *exchange) offerAttributes() {
 	for _, el := range x.answer.Doc().Find("*").EachIter() {
 		n := el.Nodes[0]
 		if name := response.Attr(n, "name"); n.Data == "meta" && name != "" {
-			x.offer(offerKey{source: recipe.Source{CSS: "meta[name=" + cssString(name) + "]", Attr: "content"}, name: name}, response.Attr(n, "content"), 0)
+			x.offer(offerKey{source: recipe.Source{CSS: "meta[name=" + cssString(name) + "]", Attr: "content"}, name: name},
+				response.Attr(n, "content"), 0)
 		}
 		if href := response.Attr(n, "href"); n.Data == "a" && href != "" {
 			options := simpleSelector(n.Parent) + " > " + simpleSelector(n)

@@ -3,7 +3,6 @@ package compile
 import (
 	"cmp"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/bowmark/bowmark/internal/learn/recipe"
@@ -15,9 +14,6 @@ type plan struct {
 	// kept holds the outcome and all that it needs; the value says why.
 	kept   map[*group]role
 	writes bool
-	// readBack shows the effect of the writes, or is nil.
-	readBack *group
-	shown    []*binding
 }
 
 type role int
@@ -71,8 +67,10 @@ func (c *compiler) plan(stated *bool) (*plan, error) {
 			p.kept[g] = toWrite
 		}
 	}
-	if p.kept[p.outcome] == toWrite {
-		c.findReadBack(p)
+	for _, g := range c.groups {
+		if p.kept[g] == toWrite {
+			c.leaveUntouched(p, g)
+		}
 	}
 	c.keepCookies(p)
 	return p, c.checkUnmatched(p)
@@ -99,7 +97,9 @@ func (c *compiler) resultAfter(writes, task []*group) *group {
 	})
 	kind := c.resultOf(read, false)
 	listing := follows[read] && (kind.Kind == recipe.Saved || kind.Kind == recipe.Rows && !kind.Single) &&
-		!slices.ContainsFunc(last.inputs(), func(in *input) bool { return len(in.values) > 0 && read.shows(in.values) && !read.isSearchFor(last) })
+		!slices.ContainsFunc(last.inputs(), func(in *input) bool {
+			return len(in.values) > 0 && read.shows(in.values) && !read.isSearchFor(last)
+		})
 	if ownInput || listing || awaited != nil && follows[read] {
 		return read
 	}
@@ -122,7 +122,9 @@ func (c *compiler) writesIn(task []*group) []*group {
 			continue
 		}
 		// A request that holds nothing of the task's is part of it only as a form, or after a write.
-		background := slices.ContainsFunc(c.groups[:task[0].index], func(o *group) bool { return o.String() == g.String() && x.repeats(o.first()) })
+		background := slices.ContainsFunc(c.groups[:task[0].index], func(o *group) bool {
+			return o.String() == g.String() && x.repeats(o.first())
+		})
 		if g.depends || x.document || !background && (len(writes) > 0 || hasAny(x.verbs(), writeWords) || x.method != http.MethodPost) {
 			writes = append(writes, g)
 		}
@@ -177,7 +179,7 @@ func (c *compiler) leavesState(g *group, p *plan) bool {
 
 func (p *plan) uses(in *input) bool {
 	for g := range p.kept {
-		if slices.Contains(g.inputs(), in) {
+		if slices.ContainsFunc(g.bindings(), func(b *binding) bool { return b.input == in || b.label != nil && b.label.input == in }) {
 			return true
 		}
 	}
@@ -215,7 +217,8 @@ func (c *compiler) keepCookies(p *plan) {
 		}
 		for _, cookie := range g.first().cookiesSent() {
 			setters := slices.DeleteFunc(slices.Clone(c.groups[:g.index]), func(o *group) bool {
-				return !slices.Contains(o.first().cookiesSet(), cookie.Name) || p.kept[o] == 0 && (o.isUnexplained() || o.depends && o.first().mayWrite())
+				return !slices.Contains(o.first().cookiesSet(), cookie.Name) || p.kept[o] == 0 &&
+					(o.isUnexplained() || o.depends && o.first().mayWrite())
 			})
 			if len(setters) > 0 && !slices.ContainsFunc(setters, func(o *group) bool { return p.kept[o] != 0 }) {
 				c.keep(p, setters[0], forCookies)
@@ -226,47 +229,4 @@ func (c *compiler) keepCookies(p *plan) {
 
 func (g *group) isUnexplained() bool {
 	return slices.ContainsFunc(g.slots, func(s *slot) bool { return s.unexplained })
-}
-
-// findReadBack looks for a read after the last write that shows what was written.
-func (c *compiler) findReadBack(p *plan) {
-	var written []*binding
-	for g, why := range p.kept {
-		if why == toWrite {
-			written = append(written, g.bindings()...)
-		}
-	}
-	for _, g := range c.groups[p.outcome.index:] {
-		x := g.first()
-		readable := g != p.outcome && !x.mayWrite() && !x.script && !g.isUnexplained() && all(g.bindings(), func(b *binding) bool {
-			return b.group == nil || b.signedIn || p.kept[b.group] != 0 && !b.isChoice()
-		})
-		if !readable && (g != p.outcome || !x.answer.Redirected) {
-			continue
-		}
-		var shown []*binding
-		for _, in := range c.inputs {
-			if slices.ContainsFunc(written, func(b *binding) bool { return b.input == in }) || in.Type == recipe.File && len(in.variants) > 0 {
-				if g.shows(in.variants[0].values) {
-					shown = append(shown, in.variants[0])
-				}
-			}
-		}
-		if len(shown) > len(p.shown) {
-			p.readBack, p.shown = g, shown
-		}
-	}
-}
-
-// shows reports whether each answer holds its value without having been asked for it.
-func (g *group) shows(values []string) bool {
-	for i, x := range g.xs {
-		query, _ := url.QueryUnescape(x.answer.URL.RawQuery)
-		address := x.answer.URL.Path + " " + query
-		asked := holdsWord(recipe.Slug(address, " "), recipe.Slug(values[i], " ")) || !x.answer.Redirected && x.sent(values[i])
-		if len(values[i]) < 3 || asked || !x.answer.Shows(values[i]) {
-			return false
-		}
-	}
-	return true
 }

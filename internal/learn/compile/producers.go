@@ -156,6 +156,9 @@ func (c *compiler) offered(g *group, leaf payload.Leaf, values []string) []*bind
 	var found []*binding
 	for _, o := range c.before(g) {
 		for _, b := range o.holding(plain) {
+			if isHeader(leaf) && har.IsSecretName(leaf.Key) {
+				b = pinned(b)
+			}
 			if believable(b, leaf, plain) {
 				if b = placed(b, leaf); b != nil && b.within(values) {
 					found = append(found, b)
@@ -164,6 +167,10 @@ func (c *compiler) offered(g *group, leaf payload.Leaf, values []string) []*bind
 		}
 	}
 	slices.SortStableFunc(found, func(a, b *binding) int { return rank(b, leaf) - rank(a, leaf) })
+	// What authorises the task cannot come from an answer that is only given to those who have it.
+	if nameIn(leaf.Key, "authorization auth bearer access") {
+		return append(c.fromSignIn(leaf, plain), found...)
+	}
 	return append(found, c.fromSignIn(leaf, plain)...)
 }
 
@@ -178,7 +185,7 @@ func (g *group) holding(values []string) []*binding {
 		return best
 	}
 	var found []*binding
-	for _, key := range sortedKeys(g.first().offersOf(), func(key offerKey) bool { return longest(0, key).value != "" }) {
+	for _, key := range sortedKeys(g.first().offersOf(), func(key offerKey) bool { return !key.needsLabel && longest(0, key).value != "" }) {
 		b, echo := &binding{group: g, key: key}, true
 		for i, x := range g.xs {
 			pick := longest(i, key)
@@ -222,7 +229,8 @@ func believable(b *binding, leaf payload.Leaf, values []string) bool {
 	case producer.mayWrite(): // what a write gives is new each time, unless the site was reset
 		return isID || named
 	}
-	return b.group.depends && (named || leaf.Path == pathLeaf) && nameIn(b.key.name, "id uuid version revision rev") && producer.answer.Kind == recipe.KindJSON
+	return b.group.depends && (named || leaf.Path == pathLeaf) && nameIn(b.key.name, "id uuid version revision rev") &&
+		producer.answer.Kind == recipe.KindJSON
 }
 
 // segmentName names the part of a path that is value, by the part before it.
@@ -260,7 +268,9 @@ func (c *compiler) fromSignIn(leaf payload.Leaf, values []string) []*binding {
 	var found []*binding
 	for _, o := range slices.Backward(c.signIn.groups) {
 		for _, b := range o.holding(values) {
-			if b.signedIn = true; !b.isChoice() && o.first().method != http.MethodGet && believable(b, leaf, values) {
+			b = pinned(b)
+			b.signedIn = true
+			if !b.isChoice() && o.first().method != http.MethodGet && believable(b, leaf, values) {
 				if b = placed(b, leaf); b != nil {
 					found = append(found, b)
 				}
@@ -283,7 +293,8 @@ func (c *compiler) inText(g *group, leaf payload.Leaf, values []string) []*bindi
 	}
 	var found []*binding
 	for _, tokens := range matchesIn(pattern, values) {
-		if same(tokens) && !opaque(tokens[0]) && !c.isSecret(leaf, tokens[0]) || tokens[0] == "Bearer" || same(tokens) && leaf.Key == "sha256Hash" {
+		if same(tokens) && !opaque(tokens[0]) && !c.isSecret(leaf, tokens[0]) || tokens[0] == "Bearer" || same(tokens) &&
+			leaf.Key == "sha256Hash" {
 			continue
 		}
 		for _, o := range c.before(g) {

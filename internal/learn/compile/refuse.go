@@ -11,9 +11,12 @@ func (c *compiler) checkUnmatched(p *plan) error {
 	for i, t := range c.traces {
 		for _, x := range t.exchanges {
 			matched := slices.ContainsFunc(c.groups, func(g *group) bool { return g.xs[i] == x })
-			typed := slices.ContainsFunc(c.inputs, func(in *input) bool { return len(in.values) > 0 && len(in.values[i]) > 2 && x.sent(in.values[i]) })
+			typed := slices.ContainsFunc(c.inputs, func(in *input) bool {
+				return len(in.values) > 0 && len(in.values[i]) > 2 && x.sent(in.values[i])
+			})
 			if !matched && typed && x.mayWrite() && !x.isBeacon() && sameSite(x.url, c.site) && (x.document || !p.writes && !x.saysLittle()) {
-				return fault.Argument("recordings", "only recording %d sends %s %s, which may change something; do the same steps each time", i+1, x.method, x.url.Path)
+				return fault.Argument("recordings", "only recording %d sends %s %s, which may change something; do the same steps each time", i+1,
+					x.method, x.url.Path)
 			}
 		}
 	}
@@ -38,3 +41,13 @@ func unused(in *input) error {
 }
 
 func (x *exchange) succeeded() bool { return x.answer.Status >= 200 && x.answer.Status < 400 }
+
+// checkTaskRemains refuses a recording that is all sign-in.
+func (c *compiler) checkTaskRemains() error {
+	for i, t := range c.traces {
+		if len(t.exchanges) == 0 {
+			return fault.Argument("recordings", "recording %d ends with its sign-in; record the task after that too", i+1)
+		}
+	}
+	return nil
+}

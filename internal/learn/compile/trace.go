@@ -12,6 +12,7 @@ import (
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/internal/recording/har"
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // trace is a recording without its assets.
@@ -22,6 +23,8 @@ type trace struct {
 	mask      response.Mask
 	// hasCookies is false for an export that left them out.
 	hasCookies bool
+	// droppedHeaders are those that the user wants left out.
+	droppedHeaders []string
 }
 
 // exchange is a request, and the answer at the end of its redirects.
@@ -43,7 +46,10 @@ type exchange struct {
 	// earlier holds the same request as it was sent before, and pages the
 	// requests for the pages after this one.
 	earlier, pages []*exchange
-	offers         map[offerKey][]offer // nil until needed
+	// These are nil until they are needed.
+	searchFields []string
+	offers       map[offerKey][]offer
+	documents    map[recipe.Embedded]*payload.Node
 }
 
 const pathLeaf = "path"
@@ -96,7 +102,8 @@ func sameURL(a, b *url.URL) bool {
 }
 
 var (
-	assetTypes = []string{"image", "stylesheet", "font", "media", "manifest", "ping", "beacon", "preflight", "websocket", "texttrack", "cspviolationreport"}
+	assetTypes = []string{"image", "stylesheet", "font", "media", "manifest", "ping", "beacon", "preflight", "websocket", "texttrack",
+		"cspviolationreport"}
 	assetMedia = regexp.MustCompile(`^(image|font|audio|video)/|css|font|wasm`)
 	assetPath  = regexp.MustCompile(`\.(css|ico|png|jpe?g|gif|svg|webp|woff2?|ttf|map)$`)
 )
@@ -158,8 +165,16 @@ func (x *exchange) parse(e *har.Entry) {
 	if post := e.Request.PostData; post != nil && x.header.Get("Content-Type") == "" {
 		x.header.Set("Content-Type", post.MimeType)
 	}
+	for _, name := range x.trace.droppedHeaders {
+		x.header.Del(name)
+	}
 	x.query = x.trace.parser.Query(x.url.RawQuery)
 	x.body = x.trace.parser.Body(x.header.Get("Content-Type"), e.Request.Body())
+	x.index()
+}
+
+// index lists the values of the request.
+func (x *exchange) index() {
 	x.leaves = []payload.Leaf{{Node: &payload.Node{Kind: payload.Text, Text: canonicalPath(x.url.EscapedPath())}, Path: pathLeaf}}
 	x.leaves = slices.Concat(x.leaves, x.query.Leaves("query"), x.body.Leaves("body"))
 	var names []string
@@ -170,7 +185,8 @@ func (x *exchange) parse(e *har.Entry) {
 	}
 	slices.Sort(names)
 	for _, name := range names {
-		x.leaves = append(x.leaves, payload.Leaf{Node: &payload.Node{Kind: payload.Text, Text: x.header.Get(name)}, Path: "header/" + name, Key: name})
+		x.leaves = append(x.leaves,
+			payload.Leaf{Node: &payload.Node{Kind: payload.Text, Text: x.header.Get(name)}, Path: "header/" + name, Key: name})
 	}
 }
 
@@ -263,7 +279,8 @@ func (x *exchange) differences(y *exchange) []payload.Leaf {
 }
 
 func (x *exchange) repeats(before *exchange) bool {
-	return before.succeeded() && x.method == before.method && x.url.Host == before.url.Host && len(x.differences(before))+len(before.differences(x)) == 0
+	return before.succeeded() && x.method == before.method && x.url.Host == before.url.Host &&
+		len(x.differences(before))+len(before.differences(x)) == 0
 }
 
 // continues reports whether x asks for the page after those of first.
@@ -275,11 +292,31 @@ func (x *exchange) continues(first *exchange) bool {
 	if n := len(first.pages); n > 0 {
 		last = first.pages[n-1]
 	}
-	if changed := x.differences(last); len(changed) == 1 && len(last.differences(x)) <= 1 && (isPageName(changed[0].Key) || isCursorName(changed[0].Key)) {
+	if changed := x.differences(last); len(changed) == 1 && len(last.differences(x)) <= 1 &&
+		(isPageName(changed[0].Key) || isCursorName(changed[0].Key)) {
 		if _, ok := last.pagingTo(x); ok {
 			return true
 		}
 	}
 	next := last.answer.More().Next
 	return next != nil && sameURL(next, x.url)
+}
+
+// dropHeaders takes headers out of every request, before anything is made of them.
+func (c *compiler) dropHeaders(names []string) error {
+	for _, name := range names {
+		found := false
+		for _, t := range c.traces {
+			t.droppedHeaders = append(t.droppedHeaders, name)
+			for _, x := range t.exchanges {
+				found = found || x.header.Get(name) != ""
+				x.header.Del(name)
+				x.index()
+			}
+		}
+		if !found {
+			return fault.Argument("dropHeaders", "no recorded request has the header %q", name)
+		}
+	}
+	return nil
 }

@@ -25,6 +25,9 @@ func (c *compiler) checkWrite(g *group) {
 		check.Has = slices.DeleteFunc(keysOf(good, root), har.IsSecretName)
 		return
 	}
+	if good[0].answer.IsXML() && len(c.recipe.Steps) > 0 {
+		return // the receipt describes it
+	}
 	news := func(keep func(response.Line) bool) []string {
 		return common(each(good, func(x *exchange) []string {
 			lines := slices.DeleteFunc(slices.Clone(x.answer.Lines()), func(l response.Line) bool { return l.Control || !keep(l) })

@@ -68,20 +68,23 @@ type Leaf struct {
 	Path string
 	// Key is the nearest name.
 	Key string
+	// Computed reports that the value is, or is part of, a node that is not sent as it stands.
+	Computed bool
 }
 
 // Leaves lists the values under n, in order. A nil n has none.
-func (n *Node) Leaves(root string) []Leaf { return n.leaves(root, "", nil) }
+func (n *Node) Leaves(root string) []Leaf { return n.leaves(root, "", false, nil) }
 
-func (n *Node) leaves(path, key string, all []Leaf) []Leaf {
+func (n *Node) leaves(path, key string, computed bool, all []Leaf) []Leaf {
 	if n == nil {
 		return all
 	}
-	if n.Name != "" {
+	if n.Name != "" && (!computed || n.Name != "when") {
 		key = n.Name
 	}
-	if n.Kind == Text || n.Kind == Number || n.Kind == Literal {
-		return append(all, Leaf{n, path, key})
+	computed = computed || n.Kind.isComputed()
+	if n.Kind.isLeaf() {
+		return append(all, Leaf{n, path, key, computed})
 	}
 	seen := map[string]int{}
 	for _, kid := range n.Kids {
@@ -93,7 +96,7 @@ func (n *Node) leaves(path, key string, all []Leaf) []Leaf {
 			}
 			seen[kid.Name]++
 		}
-		all = kid.leaves(at, key, all)
+		all = kid.leaves(at, key, computed, all)
 	}
 	return all
 }

@@ -31,7 +31,7 @@ func (n *Node) yaml() *yaml.Node {
 		return scalar(n.Text)
 	case n.Kind == Literal, n.Kind == Number && IsNumber(n.Text):
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: n.Text}
-	case n.Kind == Number:
+	case n.Kind.isLeaf():
 		return layer(scalar(n.Text))
 	case n.Kind.wraps():
 		return layer(n.Kids[0].yaml())
@@ -110,12 +110,12 @@ func (n *Node) readScalar(y *yaml.Node) error {
 func (n *Node) readLayer(kind Kind, y *yaml.Node) error {
 	n.Kind = kind
 	switch {
-	case kind == Number:
+	case kind.isLeaf() && kind != Text && kind != Literal:
 		n.Text = y.Value
 		return nil
 	case kind.wraps():
 		return n.add("", y)
-	case kind != Form && kind != Semicolons && kind != Multipart && kind != File:
+	case !kind.IsForm() && kind != File && kind != If && kind != Edit:
 		return fmt.Errorf("line %d: $%s is not an encoding; write $$%[2]s for a key of that name", y.Line, kind)
 	case y.Kind != yaml.SequenceNode:
 		return n.readFields(y)

@@ -3,6 +3,7 @@ package recipe
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/bowmark/bowmark/internal/learn/payload"
@@ -33,16 +34,35 @@ func (r *Recipe) Example(i int) map[string]any {
 		if i >= len(in.Examples) || in.Type == File {
 			return nil
 		}
-		example[in.Name] = in.typed(in.Examples[i])
+		example[in.Name] = in.Typed(in.Examples[i])
 	}
 	return example
 }
 
-func (in *Input) typed(value string) any {
+// Typed returns the text of a value as a request holds it.
+func (in *Input) Typed(value string) any {
 	if in.Type == Number && payload.IsNumber(value) {
 		return json.Number(value)
 	}
+	if items, ok := payload.ListItems(value); ok && in.Type == Array {
+		return append([]string{}, items...)
+	}
+	if in.Type == Boolean {
+		return value == "true"
+	}
 	return value
+}
+
+// Description returns the input's Doc, with the values that it may have.
+func (in *Input) Description() string {
+	if len(in.Options) == 0 {
+		return in.Doc
+	}
+	quoted := make([]string, len(in.Options))
+	for i, option := range in.Options {
+		quoted[i] = strconv.Quote(option)
+	}
+	return strings.TrimSpace(in.Doc + " The site offered " + strings.Join(quoted, ", ") + ".")
 }
 
 // RequestSchema returns the JSON Schema of a call's request.
@@ -50,9 +70,12 @@ func (r *Recipe) RequestSchema() json.RawMessage {
 	s := &schema{Type: Object, Properties: map[string]*schema{}}
 	choices := r.Choices()
 	for _, in := range r.Inputs {
-		p := &schema{Type: in.Type, Description: in.Doc}
+		p := &schema{Type: in.Type, Description: in.Description()}
+		if in.Type == Array {
+			p.Items = text("")
+		}
 		for _, example := range in.Examples {
-			p.Examples = append(p.Examples, in.typed(example))
+			p.Examples = append(p.Examples, in.Typed(example))
 		}
 		if in.Type == File {
 			p = &schema{Type: Object, Description: "A file to send.", Required: []string{"name", "data"}, Properties: map[string]*schema{
@@ -66,6 +89,9 @@ func (r *Recipe) RequestSchema() json.RawMessage {
 	}
 	for _, c := range choices {
 		s.Properties[c.Name] = text("The value or label of an option. Leave it out to be given the options.")
+		if c.Match != "" {
+			s.Properties[c.Name] = text("The value of an option. It is needed only where several have the label that was given.")
+		}
 		s.Properties[ResumeField] = text("The token of an input_required result. Give it with the choice, in place of the inputs.")
 	}
 	if r.Result.Kind == Rows && !r.Result.Single && !r.Outcome().Write {
@@ -77,11 +103,18 @@ func (r *Recipe) RequestSchema() json.RawMessage {
 // ResultSchema returns the JSON Schema of a call's result.
 func (r *Recipe) ResultSchema() json.RawMessage {
 	s := &schema{Type: Object, Required: []string{"status", "verified", "via", "warnings"}, Properties: map[string]*schema{
-		"status":   {Type: String, Enum: []string{"succeeded", "input_required"}},
-		"verified": {Type: Boolean, Description: "For a read, that its check passed; for a write, that it was read back."},
+		"status": {Type: String, Enum: []string{"succeeded", "input_required"}},
+		"verified": {Type: Boolean,
+			Description: "For a read, that its check passed; for a write, that it was read back or that the site named what it made."},
 		"via":      {Type: String, Enum: []string{"http", "rendered"}},
 		"warnings": {Type: Array, Items: text("")},
 	}}
+	if r.Receipt != nil && r.Receipt.ID != nil {
+		s.Properties["id"] = text("The site's id of what was made.")
+	}
+	if r.Receipt != nil && r.Receipt.URL != nil {
+		s.Properties["url"] = text("The address of what was made.")
+	}
 	switch r.Result.Kind {
 	case Rows:
 		s.Properties["rows"] = &schema{Type: Array, Items: objectSchema(r.Result.Fields)}
@@ -136,7 +169,7 @@ func (r *Recipe) Skill() string {
 	line("    bowmark call learned.%s '%s'\n", r.Name, strings.ReplaceAll(string(args), "'", `\u0027`))
 	line("## Inputs\n")
 	for _, in := range r.Inputs {
-		line("%s", strings.TrimSpace(fmt.Sprintf("- `%s` (%s) %s", in.Name, in.Type, in.Doc)))
+		line("%s", strings.TrimSpace(fmt.Sprintf("- `%s` (%s) %s", in.Name, in.Type, in.Description())))
 	}
 	for _, c := range r.Choices() {
 		line("- `%s` (optional): one of the site's options. If the status is `input_required`, call again with `%[1]s` and `resume`.", c.Name)
@@ -157,14 +190,28 @@ func (r *Recipe) Skill() string {
 	line("`status` is `succeeded` only if the answer passed the check that was learned. Read `warnings` too.\n\n## Take care\n")
 	if r.Writes {
 		line("- This changes something on the site. After `outcome_unknown` or `partly_done`, look there before calling again.")
-		line("- `verified` is true only if the change was read back.")
+		line("- `verified` is true only if the change was read back, or the site named what it made (`id`, `url`).")
 	}
 	if r.SignIn != nil {
 		line("- It needs a sign-in at %s, and gives `needs_user` without one.", r.SignIn.Page)
+		if len(r.SignIn.Steps) == 0 {
+			line("- A browser does that sign-in, because of %s.", strings.Join(r.SignIn.Unexplained, "; "))
+		}
 	}
 	if r.Mode == Observed {
 		line("- It needs a browser, because of %s.", strings.Join(r.Unexplained, "; "))
 	}
 	line("- `site_changed` means that the site no longer answers as recorded: learn it again.")
 	return b.String()
+}
+
+// String returns the step's method, path and query, of which it gives the first fields and those that vary.
+func (s *Step) String() string {
+	var fields []string
+	for _, leaf := range s.Query.Leaves("") {
+		if len(fields) < 2 || len(Variables(leaf.Text)) > 0 {
+			fields = append(fields, leaf.Key+"="+leaf.Text)
+		}
+	}
+	return strings.TrimSuffix(s.Method+" "+s.Path+"?"+strings.Join(fields, "&"), "?")
 }

@@ -37,7 +37,8 @@ func CheckName(name string) error {
 // CheckInputName refuses what cannot be the name of an input.
 func CheckInputName(name string) error {
 	if !variablePattern.MatchString(name) || name == ResumeField || name == MaxPagesField {
-		return fault.Argument("inputs", `%q cannot name an input: want a letter, then letters, digits, "_" and "-", and not %q or %q`, name, ResumeField, MaxPagesField)
+		return fault.Argument("inputs", `%q cannot name an input: want a letter, then letters, digits, "_" and "-", and not %q or %q`, name,
+			ResumeField, MaxPagesField)
 	}
 	return nil
 }
@@ -57,7 +58,8 @@ func (r *Recipe) Marshal() ([]byte, error) {
 func Parse(data []byte) (*Recipe, error) {
 	var head struct{ Version int }
 	if err := yaml.Unmarshal(data, &head); err == nil && head.Version > Version {
-		return nil, fault.New(fault.Unsupported, "the recipe has format version %d, and this bowmark reads up to %d; upgrade it", head.Version, Version)
+		return nil, fault.New(fault.Unsupported, "the recipe has format version %d, and this bowmark reads up to %d; upgrade it",
+			head.Version, Version)
 	}
 	r := &Recipe{}
 	dec := yaml.NewDecoder(bytes.NewReader(data))
@@ -101,7 +103,9 @@ func (r *Recipe) validate() error {
 	}
 	if r.SignIn != nil {
 		signIn := &validator{known: maps.Clone(v.known)}
-		signIn.known[Username], signIn.known[Password], signIn.known[Code] = true, true, true
+		for _, name := range []string{Username, Password, Code, Credentials} {
+			signIn.known[name] = true
+		}
 		signIn.steps("signIn step", r.SignIn.Steps...)
 		v.add(signIn.errs...)
 	}
@@ -123,10 +127,15 @@ func (r *Recipe) validate() error {
 		v.source(*r.Paging.Cursor)
 	}
 	if back := r.ReadBack; back != nil {
-		v.templates("readBack", back.Shows...)
+		v.templates("readBack", slices.Concat(back.Shows, back.Lacks)...)
 		if back.Step != nil {
 			v.steps("readBack step", back.Step)
 		}
+	}
+	if r.Receipt != nil {
+		v.templates("receipt", r.Receipt.Names...)
+		v.source(*cmp.Or(r.Receipt.ID, &Source{}))
+		v.source(*cmp.Or(r.Receipt.URL, &Source{}))
 	}
 	return errors.Join(v.errs...)
 }
@@ -137,7 +146,8 @@ func hasNilField(fields []*Field) bool {
 
 func checkOrigin(origin string) error {
 	u, err := url.Parse(origin)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || origin != u.Scheme+"://"+u.Host || strings.Contains(origin, "$") {
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || origin != u.Scheme+"://"+u.Host ||
+		strings.Contains(origin, "$") {
 		return fmt.Errorf(`%q: want an origin such as "https://example.com"`, origin)
 	}
 	return nil
@@ -157,28 +167,33 @@ func (v *validator) steps(part string, steps ...*Step) {
 			v.add(fmt.Errorf(`%s: want a method, a path that starts with "/", and check.status`, where))
 			continue
 		}
+		if slices.Contains(s.Choose, nil) {
+			v.add(fmt.Errorf("%s: a choice is empty", where))
+			continue
+		}
 		v.add(checkOrigin(s.Origin))
 		v.templates(where, s.Templates()...)
 		if s.Untouched != nil && (s.Body == nil || s.Body.Kind != payload.Form && s.Body.Kind != payload.Multipart) {
 			v.add(fmt.Errorf("%s: untouched needs a body of $form or $multipart", where))
 		}
 		v.locators(slices.Concat(s.Check.Has, s.Check.Landmarks, slices.Collect(maps.Keys(s.Check.Equals)))...)
-		take := maps.Clone(s.Take)
-		if c := s.Choose; c != nil {
+		v.takes(s.Take)
+		for _, c := range s.Choose {
 			v.add(CheckInputName(c.Name))
 			v.locators(cmp.Or(c.Options, "?"))
 			v.source(c.Label)
-			take = maps.Clone(c.Take)
-			if take == nil {
+			v.takes(c.Take)
+			if len(c.Take) == 0 {
 				v.add(fmt.Errorf("%s: choose takes nothing", where))
-				continue
 			}
-			maps.Copy(take, s.Take)
 		}
-		for name, source := range take {
-			v.known[name] = true
-			v.source(source)
-		}
+	}
+}
+
+func (v *validator) takes(take map[string]Source) {
+	for name, source := range take {
+		v.known[name] = true
+		v.source(source)
 	}
 }
 

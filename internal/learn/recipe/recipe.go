@@ -20,6 +20,8 @@ const (
 	Username = "username"
 	Password = "password"
 	Code     = "code"
+	// Credentials is the name and the password with a colon between them, as Basic authentication has them.
+	Credentials = "credentials"
 
 	// The fields of a request that are not inputs.
 	ResumeField   = "resume"
@@ -49,6 +51,7 @@ type Recipe struct {
 	Result   Result    `yaml:"result"`
 	Paging   *Paging   `yaml:"paging,omitempty"`
 	ReadBack *ReadBack `yaml:"readBack,omitempty"`
+	Receipt  *Receipt  `yaml:"receipt,omitempty"`
 	// Actions are what was done in the browser, where that was recorded.
 	Actions []Action `yaml:"actions,omitempty"`
 }
@@ -70,6 +73,8 @@ type Input struct {
 	Doc  string `yaml:"doc,omitempty"`
 	// Examples has the value of each recording, unless the input is a secret.
 	Examples []string `yaml:"examples,omitempty,flow"`
+	// Options lists the values that the site offered when it was learned. Each call asks the site anew.
+	Options []string `yaml:"options,omitempty,flow"`
 }
 
 // Made is a value that no answer holds. One of its first four fields is set.
@@ -82,6 +87,8 @@ type Made struct {
 	Cookie string `yaml:"cookie,omitempty"`
 	// Kept names a value that the sign-in part took.
 	Kept string `yaml:"kept,omitempty"`
+	// Answer locates a kept value in the answer to signing in, for when a browser does that.
+	Answer *Source `yaml:"answer,omitempty,flow"`
 	// Offset is added to the time, in seconds.
 	Offset int64 `yaml:"offset,omitempty"`
 }
@@ -91,7 +98,7 @@ type SignIn struct {
 	// Page is where a person signs in.
 	Page  string  `yaml:"page"`
 	Steps []*Step `yaml:"steps,omitempty"`
-	// Unexplained names the values for want of which there are no steps.
+	// Unexplained names the values for want of which there are no steps, and a browser signs in.
 	Unexplained []string `yaml:"unexplained,omitempty"`
 }
 
@@ -114,7 +121,7 @@ type Step struct {
 	Check      Check `yaml:"check"`
 	// Take holds the values that later steps need from the answer, by variable.
 	Take   map[string]Source `yaml:"take,omitempty"`
-	Choose *Choice           `yaml:"choose,omitempty"`
+	Choose Choices           `yaml:"choose,omitempty"`
 }
 
 // Untouched adds the fields that a step does not name, as the form's page has them.
@@ -150,22 +157,26 @@ type Source struct {
 	Attr string `yaml:"attr,omitempty"`
 	// Form takes all that the form which CSS selects would send, as a query.
 	Form bool `yaml:"form,omitempty"`
+	// Document takes the answer's JSON whole.
+	Document bool `yaml:"document,omitempty"`
+	// In has the other fields apply to a document inside the answer.
+	In Embedded `yaml:"in,omitempty,flow"`
+	// Key takes the key of an option that is a member of an object.
+	Key bool `yaml:"key,omitempty"`
 	// Pattern narrows the value, or else the whole body, to its first group.
 	Pattern string `yaml:"pattern,omitempty"`
 }
 
-// Choice picks one of an answer's options.
-type Choice struct {
-	// Name is the request field by which the caller says which.
-	Name string `yaml:"name"`
-	// Options is a JSON path or a CSS selector. The sources below are relative to it.
-	Options string            `yaml:"options"`
-	Label   Source            `yaml:"label,omitempty"`
-	Take    map[string]Source `yaml:"take"`
-	// Match is a template. The one option whose label equals it is taken unasked.
-	Match string `yaml:"match,omitempty"`
-	// First takes the first option unasked, as every recording did.
-	First bool `yaml:"first,omitempty"`
+// Embedded locates JSON in a page, or HTML in JSON. One of its fields is set.
+type Embedded struct {
+	// Script is the id of a script element that is all JSON.
+	Script string `yaml:"script,omitempty"`
+	// After is the name, with its "=", ":" or "(", that comes before the JSON in a script.
+	After string `yaml:"after,omitempty"`
+	// Attr is the name of an attribute.
+	Attr string `yaml:"attr,omitempty"`
+	// Markup is the other way round: the path of HTML in a JSON answer.
+	Markup string `yaml:"markup,omitempty"`
 }
 
 // The kinds of answer.
@@ -182,7 +193,24 @@ type ReadBack struct {
 	// Step is the read. If it is nil, the page that the write led to is loaded anew.
 	Step *Step `yaml:"step,omitempty"`
 	// Shows holds templates that the answer must hold, outside forms and notices.
-	Shows []string `yaml:"shows,flow"`
+	Shows []string `yaml:"shows,omitempty,flow"`
+	// Lacks holds templates that it must no longer hold.
+	Lacks []string `yaml:"lacks,omitempty,flow"`
+	// Guessed reports that no recording showed a write in this read. If it does not show one,
+	// the write is then unverified and no more.
+	Guessed bool `yaml:"guessed,omitempty"`
+}
+
+// Receipt says how the answer to the last write names what was made.
+type Receipt struct {
+	ID  *Source `yaml:"id,omitempty,flow"`
+	URL *Source `yaml:"url,omitempty,flow"`
+	// New reports that the id or the address was one that the site had not shown before, so that it is evidence.
+	New bool `yaml:"new,omitempty"`
+	// Names holds templates that an answer which says that it succeeded also repeats.
+	Names []string `yaml:"names,omitempty,flow"`
+	// XML holds the paths, and any values after "=", that an XML answer has if it accepts the write.
+	XML []string `yaml:"xml,omitempty"`
 }
 
 // Action is one thing done in a browser.
@@ -209,17 +237,6 @@ type Notes struct {
 // Outcome returns the last step.
 func (r *Recipe) Outcome() *Step { return r.Steps[len(r.Steps)-1] }
 
-// Choices lists the choices that a run may need.
-func (r *Recipe) Choices() []*Choice {
-	var all []*Choice
-	for _, s := range r.Steps {
-		if s.Choose != nil {
-			all = append(all, s.Choose)
-		}
-	}
-	return all
-}
-
 // Templates lists the texts of s in which variables are replaced.
 func (s *Step) Templates() []string {
 	all := []string{s.Path}
@@ -229,8 +246,8 @@ func (s *Step) Templates() []string {
 	for _, leaf := range append(s.Query.Leaves(""), s.Body.Leaves("")...) {
 		all = append(all, leaf.Text)
 	}
-	if s.Choose != nil {
-		all = append(all, s.Choose.Match)
+	for _, c := range s.Choose {
+		all = append(all, c.Match)
 	}
 	if s.Untouched != nil {
 		all = append(all, s.Untouched.Form)

@@ -1,7 +1,11 @@
 package recipe
 
 import (
+	"crypto/md5"  //nolint:gosec // some sign-in pages send such a digest
+	"crypto/sha1" //nolint:gosec // as for md5
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"html"
@@ -111,6 +115,14 @@ func change(value, filter, arg string) (string, bool) {
 		return strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), true
 	case "xml":
 		return html.EscapeString(value), true
+	case "hex":
+		return hex.EncodeToString([]byte(value)), true
+	case "md5":
+		return fmt.Sprintf("%x", md5.Sum([]byte(value))), true //nolint:gosec // the site's choice
+	case "sha1":
+		return fmt.Sprintf("%x", sha1.Sum([]byte(value))), true //nolint:gosec // the site's choice
+	case "sha256":
+		return fmt.Sprintf("%x", sha256.Sum256([]byte(value))), true
 	case "unquote":
 		return strings.Trim(value, `"`), true
 	case "unescape":
@@ -141,6 +153,14 @@ func confine(value, filter, arg string) (string, error) {
 		if !payload.IsNumber(value) {
 			return "", errors.New("want a number")
 		}
+	case "list", "join":
+		return formatList(value, filter, arg)
+	case "bool":
+		yes, no, _ := strings.Cut(arg, "/")
+		if value != "true" && value != "false" {
+			return "", errors.New("want true or false")
+		}
+		return map[string]string{"true": yes, "false": no}[value], nil
 	case "date":
 		return formatDate(value, arg)
 	default:
@@ -165,6 +185,19 @@ func confineToPath(value, filter string) (string, error) {
 		return value, nil
 	}
 	return strings.Join(parts, "/"), nil
+}
+
+func formatList(value, filter, separator string) (string, error) {
+	items, ok := payload.ListItems(value)
+	switch {
+	case !ok:
+		return "", errors.New(`want a list such as ["a", "b"]`)
+	case filter == "list":
+		return payload.ListText(items), nil
+	case slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, separator) }):
+		return "", fmt.Errorf("no item can hold %q, since the site puts that between them", separator)
+	}
+	return strings.Join(items, separator), nil
 }
 
 func formatDate(value, layout string) (string, error) {

@@ -29,6 +29,8 @@ type Kept struct {
 	// Previous is where the recipe that it replaced is now.
 	Previous string   `json:"previous,omitempty"`
 	Notes    []string `json:"notes"`
+	// Understood is for the user to check.
+	Understood learned.Overview `json:"understood"`
 }
 
 // Keep stores a site. Another recipe of its name is set aside, never dropped.
@@ -39,7 +41,7 @@ func (s *Shelf) Keep(ctx context.Context, site *learned.Site) (*Kept, error) {
 	}
 	kept := &Kept{
 		Function: site.Function().Info().Path, Site: site.Host(), Writes: site.Writes(), Observed: len(site.Unexplained()) > 0,
-		Recipe: folder.Path(site.Name()), Notes: append([]string{}, site.Notes()...),
+		Recipe: folder.Path(site.Name()), Notes: append([]string{}, site.Notes()...), Understood: site.Overview(),
 	}
 	if args := site.Function().ExampleArgs(""); len(args) > 0 {
 		kept.Example = args[0]

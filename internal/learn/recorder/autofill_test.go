@@ -16,6 +16,7 @@ import (
 )
 
 func TestAutofill(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	site, other := club.Start(t), club.Start(t)
 	client, err := bowmark.New(bowmark.Config{Secrets: vault.Memory(), Reach: reach.Config{AllowPrivate: true, Proxy: "direct"}})

@@ -46,7 +46,8 @@ func Perform(ctx context.Context, session *recorder.Session, rec *recipe.Recipe,
 // the outcome to the same check as a replay over HTTP.
 func (r *run) inBrowser(ctx context.Context) error {
 	if len(r.recipe.Actions) == 0 {
-		return fault.New(fault.Unsupported, "%s needs a browser, because of %s, and its recordings hold no steps to do in one; record it in a browsing session",
+		return fault.New(fault.Unsupported,
+			"%s needs a browser, because of %s, and its recordings hold no steps to do in one; record it in a browsing session",
 			r.recipe.Name, strings.Join(r.recipe.Unexplained, "; "))
 	}
 	session, err := recorder.Start(ctx, false)
@@ -84,7 +85,8 @@ func (r *run) inBrowser(ctx context.Context) error {
 
 func (r *run) lost(a *response.Answer) error {
 	if r.recipe.Writes {
-		return fault.New(fault.OutcomeUnknown, "the write to %s got no good answer (status %d) and may have taken effect; check on the site before you send it again", a.URL.Path, a.Status)
+		return fault.New(fault.OutcomeUnknown,
+			"the write to %s got no good answer (status %d) and may have taken effect; check on the site before you send it again", a.URL.Path, a.Status)
 	}
 	return fault.New(fault.Unreachable, "%s got no good answer (status %d); try again later", a.URL.Path, a.Status)
 }
@@ -99,7 +101,8 @@ func (r *run) notReached(ctx context.Context, session *recorder.Session, actErr 
 		callctx.Of(ctx).Watch.NothingWritten()
 		return r.needsUser(nil)
 	case r.recipe.Writes && (wrote || actErr == nil):
-		return fault.New(fault.OutcomeUnknown, "the page was not seen to get an answer to %s %s, and the write may have taken effect; check on the site", s.Method, s.Path)
+		return fault.New(fault.OutcomeUnknown,
+			"the page was not seen to get an answer to %s %s, and the write may have taken effect; check on the site", s.Method, s.Path)
 	case ctx.Err() != nil:
 		return fault.From(ctx.Err())
 	case actErr != nil && code != fault.NotFound && code != fault.Timeout:
@@ -119,7 +122,8 @@ func (r *run) outcomeIn(s *recipe.Step, entries []*har.Entry) *response.Answer {
 		first := e
 		for _, next := range entries[i+1:] {
 			from, _ := url.Parse(e.Request.URL)
-			if to, err := from.Parse(e.Response.RedirectURL); err == nil && e.Response.Status/100 == 3 && next.Request.URL == strings.Split(to.String(), "#")[0] {
+			if to, err := from.Parse(e.Response.RedirectURL); err == nil && e.Response.Status/100 == 3 &&
+				next.Request.URL == strings.Split(to.String(), "#")[0] {
 				e = next
 			}
 		}
@@ -162,12 +166,14 @@ func (r *run) isStep(s *recipe.Step, e *har.Entry) bool {
 		parser.Keep[value] = true
 	}
 	sent := map[string]string{}
-	for _, leaf := range append(parser.Query(u.RawQuery).Leaves("query"), parser.Body(e.Request.Headers.Get("Content-Type"), e.Request.Body()).Leaves("body")...) {
+	for _, leaf := range append(parser.Query(u.RawQuery).Leaves("query"),
+		parser.Body(e.Request.Headers.Get("Content-Type"), e.Request.Body()).Leaves("body")...) {
 		sent[leaf.Path] = leaf.Text
 	}
-	return fits(s.Path, u.Path, unescape) && !slices.ContainsFunc(append(s.Query.Leaves("query"), s.Body.Leaves("body")...), func(leaf payload.Leaf) bool {
-		typed := slices.ContainsFunc(recipe.Variables(leaf.Text), func(name string) bool { return r.vars[name] != "" })
-		return (typed && !strings.HasSuffix(leaf.Path, "/content") || leaf.Key == "operationName") &&
-			!fits(leaf.Text, sent[leaf.Path], func(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") })
-	})
+	return fits(s.Path, u.Path, unescape) &&
+		!slices.ContainsFunc(append(s.Query.Leaves("query"), s.Body.Leaves("body")...), func(leaf payload.Leaf) bool {
+			typed := slices.ContainsFunc(recipe.Variables(leaf.Text), func(name string) bool { return r.vars[name] != "" })
+			return !leaf.Computed && (typed && !strings.HasSuffix(leaf.Path, "/content") || leaf.Key == "operationName") &&
+				!fits(leaf.Text, sent[leaf.Path], func(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") })
+		})
 }

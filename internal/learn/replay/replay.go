@@ -39,6 +39,8 @@ type Outcome struct {
 	Content  string
 	File     *File
 	Verified bool
+	// ID and URL name what a write made.
+	ID, URL  string
 	Rendered bool
 	// Choice is set if the run waits, and Resume is then its token.
 	Choice *Choice
@@ -56,7 +58,9 @@ type run struct {
 	mask   response.Mask
 	// written counts the writes that the site has accepted.
 	written int
-	out     Outcome
+	// broke reports that the last request was answered with status 500.
+	broke bool
+	out   Outcome
 }
 
 func newRun(call *bowmark.Call, r *recipe.Recipe, req Request) *run {
@@ -95,14 +99,16 @@ func Run(ctx context.Context, call *bowmark.Call, rec *recipe.Recipe, req Reques
 	if r.worthRendering(err) {
 		again := newRun(call, rec, req)
 		if again.inBrowser(ctx) == nil {
-			call.Warn(fault.Caveat, "a browser gave this answer, since the requests alone failed (%s); learn the site again to do without it", fault.From(err).Message)
+			call.Warn(fault.Caveat, "a browser gave this answer, since the requests alone failed (%s); learn the site again to do without it",
+				fault.From(err).Message)
 			return &again.out, nil
 		}
 	}
 	if code := fault.CodeOf(err); r.written > 0 && err != nil && code != fault.OutcomeUnknown && code != fault.InputRequired {
-		err = fault.New(PartlyDone, "%d of the task's writes took effect before it failed (%w); look on the site before you run it again", r.written, err)
+		err = fault.New(PartlyDone, "%d of the task's writes took effect before it failed (%w); look on the site before you run it again",
+			r.written, err)
 	}
-	return &r.out, err
+	return &r.out, r.maybeSignedOut(err)
 }
 
 // checkInputs refuses an input that some step cannot take, before any is sent.
@@ -133,7 +139,8 @@ func (r *run) worthRendering(err error) bool {
 	if e == nil || r.req.HTTPOnly || r.req.Resume != "" || r.recipe.Writes || len(r.recipe.Actions) == 0 || len(r.recipe.Choices()) > 0 {
 		return false
 	}
-	return e.Code == fault.Blocked || e.Code == fault.SiteChanged || e.Code == Refused && !e.Fixable || e.Code == fault.NeedsUser && errors.Is(e, errForbidden) && r.recipe.SignIn == nil
+	return e.Code == fault.Blocked || e.Code == fault.SiteChanged || e.Code == Refused && !e.Fixable || e.Code == fault.NeedsUser &&
+		errors.Is(e, errForbidden) && r.recipe.SignIn == nil
 }
 
 func (r *run) overHTTP(ctx context.Context) error {
@@ -214,6 +221,8 @@ func describe(s recipe.Source) string {
 		return "the form field " + s.Field
 	case s.Header != "":
 		return "the header " + s.Header
+	case s.Document:
+		return "a JSON document"
 	case s.JSON+s.CSS != "":
 		return "at " + s.JSON + s.CSS
 	}

@@ -1,9 +1,11 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	mathrand "math/rand/v2"
@@ -42,6 +44,9 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 			return req, err
 		}
 	}
+	if err := cmp.Or(query.Resolve(), body.Resolve()); err != nil {
+		return req, unresolved(s, err)
+	}
 	if query == nil {
 		query = &payload.Node{Kind: payload.Form}
 	}
@@ -57,7 +62,8 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 			return req, err
 		}
 		if !httpguts.ValidHeaderFieldValue(value) {
-			return req, fault.Argument(strings.Join(recipe.Variables(template), ", "), "cannot hold control characters, since it is sent in the header %s", name)
+			return req, fault.Argument(strings.Join(recipe.Variables(template), ", "),
+				"cannot hold control characters, since it is sent in the header %s", name)
 		}
 		req.Header.Set(name, value)
 	}
@@ -68,6 +74,19 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 		}
 	}
 	return req, nil
+}
+
+// unresolved explains a request that could not be made from what the site gave.
+func unresolved(s *recipe.Step, err error) error {
+	switch {
+	case errors.Is(err, payload.ErrNoItem):
+		return fault.New(fault.NotFound, "what %s %s is to change has %w; nothing was sent", s.Method, s.Path, err)
+	case errors.Is(err, payload.ErrSeveralItems):
+		return fault.New(fault.BadArgument, "what %s %s is to change has %w; nothing was sent", s.Method, s.Path, err)
+	case errors.Is(err, payload.ErrOtherShape):
+		return fault.New(fault.SiteChanged, "%s %s was not sent, since %w; learn the site again", s.Method, s.Path, err)
+	}
+	return fault.New(fault.BadArgument, "an input of %s %s does not fit: %w", s.Method, s.Path, err)
 }
 
 func addUntouched(body *payload.Node, u *recipe.Untouched, lookup func(string) (string, error)) error {
@@ -161,6 +180,7 @@ func (r *run) send(ctx context.Context, s *recipe.Step, req reach.Request) (*res
 	}
 	req.Judge = func(*reach.Response) error { return nil } // a login form, too, is for the check to judge
 	res, err := r.call.Do(ctx, req)
+	r.broke = res != nil && res.Status == http.StatusInternalServerError
 	if res == nil || err != nil && (res.Status/100 != 4 || res.Status == http.StatusTooManyRequests || res.Wall != nil && !res.Wall.Cleared) {
 		return nil, err
 	}

@@ -3,11 +3,15 @@ package replay
 import (
 	"cmp"
 	"context"
+	"errors"
+	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/base/redact"
+	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -17,60 +21,91 @@ import (
 // are kept and restored along with its cookies.
 const keptPrefix = "bowmark:"
 
-// Credentials are what a sign-in needs.
-type Credentials struct {
-	Username, Password string
-	// Code is asked for a one-time code when the site wants one.
-	Code func(context.Context) (string, error)
-}
-
-// SignIn runs the sign-in part of a recipe on the call's cookies. No request
-// with a credential is sent twice, and no error repeats one.
-func SignIn(ctx context.Context, call *bowmark.Call, rec *recipe.Recipe, c Credentials) error {
-	switch {
-	case rec.SignIn == nil:
-		return fault.New(fault.NeedsUser, "no sign-in was recorded for %s; record the task again, from signed out", rec.Name)
-	case len(rec.SignIn.Steps) == 0:
-		return fault.New(fault.NeedsUser, "a person must sign in at %s, because of %s", rec.SignIn.Page, strings.Join(rec.SignIn.Unexplained, "; "))
-	}
-	r := &run{call: call, recipe: rec, mask: response.NewMask(c.Username), vars: map[string]string{recipe.Username: c.Username, recipe.Password: c.Password}}
-	err := r.signIn(ctx, c)
-	if err == nil {
+// SignIn signs in on the call's cookies: by the recipe's requests or, where there are none or they
+// fail without the site blaming the credentials, in a browser. No error repeats a credential.
+func SignIn(ctx context.Context, call *bowmark.Call, rec *recipe.Recipe, login bowmark.Login) error {
+	r := &run{call: call, recipe: rec, mask: response.NewMask(login.Username), vars: map[string]string{
+		recipe.Username: login.Username, recipe.Password: login.Password, recipe.Credentials: login.Username + ":" + login.Password,
+	}}
+	e := fault.From(r.signIn(ctx))
+	if e == nil {
 		r.keep()
 		return nil
 	}
-	e := fault.From(err)
-	if sent := r.out.Answer; sent != nil && slices.Contains([]fault.Code{fault.NeedsUser, Refused, fault.OutcomeUnknown}, e.Code) {
-		e = fault.New(fault.NeedsUser, "the site did not accept the sign-in (%s); check the credentials, or sign in at %s", cmp.Or(sent.Message(), "it asked again"), rec.SignIn.Page)
-	}
-	e.Message = redact.New("***", c.Password, r.vars[recipe.Code]).Replace(e.Message)
+	e.Message = redact.New("***", login.Password, r.vars[recipe.Code]).Replace(e.Message)
 	return e
 }
 
-func (r *run) signIn(ctx context.Context, c Credentials) error {
+func (r *run) signIn(ctx context.Context) error {
+	part := r.recipe.SignIn
+	why := "because of " + strings.Join(part.Unexplained, "; ")
+	var sent *response.Answer
+	if len(part.Steps) > 0 {
+		var err error
+		sent, err = r.signInOverHTTP(ctx)
+		e := fault.From(err)
+		switch {
+		case e == nil ||
+			!slices.Contains([]fault.Code{fault.NeedsUser, Refused, fault.OutcomeUnknown, fault.SiteChanged, fault.NotFound}, e.Code):
+			return err
+		case errors.Is(err, signin.ErrUnjudged) || sent == nil && e.Code == fault.OutcomeUnknown:
+			return err
+		case sent != nil && blamesCredentials(sent):
+			return fault.New(fault.NeedsUser, "the site did not accept the sign-in (%s); check the credentials, or sign in at %s",
+				cmp.Or(sent.Message(), "it asked again"), part.Page)
+		case sent != nil:
+			why = "since the site did not accept the recorded requests (" + cmp.Or(sent.Message(), "it gave no reason") + ")"
+		default:
+			why = "since " + e.Message
+		}
+	}
+	err := r.signInByBrowser(ctx)
+	if fault.CodeOf(err) != fault.NoBrowser {
+		return err
+	}
+	e := fault.New(fault.NeedsUser, "a browser or a person must sign in at %s, %s; %s", part.Page, why, fault.From(err).Message)
+	e.Err = signin.ErrUnjudged
+	if sent != nil {
+		e.Err = signin.ErrInconclusive
+	}
+	return e
+}
+
+var aboutCredentials = regexp.MustCompile(
+	`(?i)pass(word|wort|phrase)|mot de passe|contraseña|senha|wachtwoord|пароль|密码|パスワード|credential|invalid.(grant|login|user)`)
+
+// blamesCredentials reports whether the site said that the name or the password is wrong, and not just no.
+func blamesCredentials(a *response.Answer) bool {
+	return a.Status == http.StatusUnauthorized || aboutCredentials.MatchString(a.Message()) &&
+		(a.Kind == recipe.KindJSON || len(a.Alarms(response.Mask{})) > 0)
+}
+
+// signInOverHTTP sends each step once. If one with a credential fails, it returns its answer.
+func (r *run) signInOverHTTP(ctx context.Context) (failed *response.Answer, err error) {
+	confirmed := false
 	for _, s := range r.recipe.SignIn.Steps {
 		if slices.Contains(recipe.Variables(s.Templates()...), recipe.Code) {
-			if c.Code == nil {
-				return fault.New(fault.NeedsUser, "the site wants a one-time code; give one with the credentials")
-			}
-			code, err := c.Code(ctx)
+			r.vars[recipe.Code], err = r.call.SignInCode(ctx)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			r.vars[recipe.Code] = code
 		}
 		a, _, err := r.ask(ctx, s)
-		if err != nil && s.Write {
-			r.out.Answer = a
-		}
 		if err == nil {
 			err = r.take(s, a)
 		}
-		if err != nil {
-			return err
+		if err != nil && s.Write {
+			return a, err
+		} else if err != nil {
+			return nil, err
 		}
+		leftForm := a.Redirected && !a.AtSignIn() && !a.HasLoginForm() && !a.HasSignInLink() && len(a.Lines()) > 0
+		confirmed = s.Write && (len(s.Take) > 0 || len(s.Check.Equals) > 0 || leftForm || s.ForCookies && a.Status == http.StatusOK)
 	}
-	return nil
+	if confirmed {
+		signin.Confirm(ctx)
+	}
+	return nil, nil
 }
 
 // keep stores the values of the sign-in that the task needs.
@@ -88,4 +123,23 @@ func (r *run) keep() {
 	}
 	state.Cookies = nil
 	r.call.Visit().Restore(state)
+}
+
+// maybeSignedOut marks the failure of a read for which a session that has ended would account,
+// since some sites show a stranger no wall but break.
+func (r *run) maybeSignedOut(err error) error {
+	e, part := fault.From(err), r.recipe.SignIn
+	if e == nil || part == nil || r.recipe.Writes || r.recipe.Version == 1 || r.req.Resume != "" || !r.broke && e.Code != fault.SiteChanged {
+		return err
+	}
+	for _, s := range part.Steps {
+		if slices.Contains(recipe.Variables(s.Templates()...), recipe.Code) {
+			return err // it is not worth asking for a code
+		}
+	}
+	if _, none := r.call.Login(); none != nil {
+		return fault.New(fault.NeedsUser, "the task was recorded signed in, and with no login it failed (%s)", e.Message)
+	}
+	e.Err = errors.Join(e.Err, signin.ErrMaybeSignedOut)
+	return e
 }

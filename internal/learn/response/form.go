@@ -14,7 +14,10 @@ import (
 func (a *Answer) Form(selector string) (fields url.Values, found bool) {
 	form := a.Doc().Find(selector).First()
 	fields = url.Values{}
-	for _, control := range form.Find("input[name], textarea[name], select[name]").EachIter() {
+	for _, control := range a.Doc().Find("input[name], textarea[name], select[name]").EachIter() {
+		if owner, named := control.Attr("form"); named && owner != form.AttrOr("id", "") || !named && !form.Contains(control.Nodes[0]) {
+			continue
+		}
 		name := control.AttrOr("name", "")
 		if name == "" || control.Is("[disabled], fieldset[disabled] *") {
 			continue

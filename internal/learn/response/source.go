@@ -86,7 +86,13 @@ func walk(v any, at Place, visit func(Place, any)) {
 
 // Value returns the value that s locates.
 func (a *Answer) Value(s recipe.Source) (string, bool) {
+	a = a.In(s.In)
 	switch {
+	case s.Document:
+		if a.Kind != recipe.KindJSON {
+			return "", false
+		}
+		return a.Documents()[0].Text, true
 	case s.JSON != "":
 		return Option{json: a.JSON}.Value(s)
 	case s.Field != "":
@@ -123,12 +129,21 @@ func narrow(value string, found bool, pattern string) (string, bool) {
 // Option is one item of a list in an answer.
 type Option struct {
 	json any
+	key  string // of a member of an object
 	html *goquery.Selection
 }
 
 // Options returns the items at a JSON path or a CSS selector.
 func (a *Answer) Options(locator string) []Option {
 	var all []Option
+	if path, ok := strings.CutSuffix(locator, ".*"); ok && strings.HasPrefix(locator, "$") {
+		object, _ := First(a.JSON, path)
+		members, _ := object.(map[string]any)
+		for _, key := range slices.Sorted(maps.Keys(members)) {
+			all = append(all, Option{json: members[key], key: key})
+		}
+		return all
+	}
 	if strings.HasPrefix(locator, "$") {
 		for _, item := range Select(a.JSON, locator) {
 			all = append(all, Option{json: item})
@@ -143,6 +158,9 @@ func (a *Answer) Options(locator string) []Option {
 
 // Value returns the value that s locates in the option.
 func (o Option) Value(s recipe.Source) (string, bool) {
+	if s.Key {
+		return o.key, o.key != ""
+	}
 	if o.html == nil {
 		v, _ := First(o.json, s.JSON)
 		value, ok := Scalar(v)

@@ -73,6 +73,7 @@ func (b *browsing) addTools(m *mcp.Server) {
 	server.AddTool(m, &mcp.Tool{Name: "browse_open", Title: "Open a recorded browser", Description: openDescription}, b.browseOpen)
 	server.AddTool(m, &mcp.Tool{Name: "browse_act", Title: "Act on a page", Description: actDescription}, b.browseAct)
 	server.AddTool(m, &mcp.Tool{Name: "browse_finish", Title: "Finish and learn", Description: finishDescription}, b.browseFinish)
+	server.AddTool(m, &mcp.Tool{Name: "learn_from_har", Title: "Learn from recordings", Description: learnDescription}, b.learnFromHAR)
 }
 
 func (b *browsing) browseOpen(ctx context.Context, _ *mcp.CallToolRequest, in openRequest) (*view, error) {
@@ -102,7 +103,8 @@ func (b *browsing) browseOpen(ctx context.Context, _ *mcp.CallToolRequest, in op
 
 func (b *browsing) browseAct(ctx context.Context, _ *mcp.CallToolRequest, in actRequest) (*view, error) {
 	if in.Actions == nil {
-		return nil, fault.Argument("actions", `want a list such as [{"do": "fill", "target": "@e1", "value": "river", "name": "q"}], or [] for a snapshot alone`)
+		return nil, fault.Argument("actions",
+			`want a list such as [{"do": "fill", "target": "@e1", "value": "river", "name": "q"}], or [] for a snapshot alone`)
 	}
 	s, err := b.take(in.Session)
 	if err != nil {
@@ -141,7 +143,8 @@ func (b *browsing) browseFinish(ctx context.Context, _ *mcp.CallToolRequest, in 
 		return nil, err
 	}
 	// The task has been done, so its page is the answer whatever comes of the learning.
-	out.Lesson, err = b.shelf.AddRecording(b.client.Bind(ctx), learned.Options{Name: s.task(), Summary: in.Summary, Writes: in.Writes}, recording)
+	out.Lesson, err = b.shelf.AddRecording(b.client.Bind(ctx), learned.Options{Name: s.task(), Summary: in.Summary, Writes: in.Writes},
+		recording)
 	switch e := fault.From(err); {
 	case e != nil:
 		out.Code, out.Error = e.Code, "nothing was learned: "+e.Message

@@ -1,0 +1,62 @@
+package learning
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/bowmark/bowmark/internal/learn/recipedir"
+	"github.com/bowmark/bowmark/providers/learned"
+	"github.com/bowmark/bowmark/reach/fault"
+)
+
+const learnDescription = `Learn a function from two or more HAR recordings of one task, made with different inputs. ` +
+	`Give the content of each file, never a path. The answer names the new tool, and says what was understood: ` +
+	`check its outcome, rows and doubts, and call again with corrections if they are wrong. ` +
+	`A read is tried on the site; a write never is.`
+
+type learnRequest struct {
+	Name       string         `json:"name" doc:"the task's name, such as wiki_search"`
+	Recordings []harRecording `json:"recordings" doc:"two or more"`
+	Summary    string         `json:"summary,omitempty" doc:"what the task does, in a sentence by which get_library will find it"`
+	Writes     *bool          `json:"writes,omitempty" doc:"whether the task changes something; leave it out unless you are sure"`
+	Offline    bool           `json:"offline,omitempty" doc:"do not try a read on the site"`
+
+	DropHeaders []string `json:"dropHeaders,omitempty" doc:"recorded headers that are not to be sent"`
+}
+
+type harRecording struct {
+	HAR    string            `json:"har" doc:"the text of a HAR file, exported with content"`
+	Inputs map[string]string `json:"inputs,omitempty" doc:"what was typed, by name; a list as JSON, and a checkbox as true or false"`
+}
+
+type learnedTool struct {
+	*recipedir.Kept
+	Tool string `json:"tool"`
+}
+
+func (b *browsing) learnFromHAR(ctx context.Context, _ *mcp.CallToolRequest, in learnRequest) (*learnedTool, error) {
+	var recordings []*learned.Recording
+	for i, given := range in.Recordings {
+		r, err := learned.ParseRecording([]byte(given.HAR))
+		if err != nil {
+			return nil, fault.Argument("recordings", "recording %d: %s", i+1, fault.From(err).Message)
+		}
+		r.Inputs = given.Inputs
+		recordings = append(recordings, r)
+	}
+	opts := learned.Options{Name: in.Name, Summary: in.Summary, Writes: in.Writes, Offline: in.Offline}
+	opts.Edits = &learned.Edits{DropHeaders: in.DropHeaders}
+	site, err := learned.Learn(b.client.Bind(ctx), opts, recordings...)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.shelf.CheckTask(in.Name, site.Host()); err != nil {
+		return nil, err
+	}
+	kept, err := b.shelf.Keep(ctx, site)
+	if err != nil {
+		return nil, err
+	}
+	return &learnedTool{kept, toolName(kept.Site, in.Name)}, nil
+}
