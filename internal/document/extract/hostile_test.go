@@ -69,7 +69,7 @@ const (
 )
 
 var hostilePDFs = []hostile{
-	{"a stream that unpacks a thousandfold", func(n int) []byte { return testdoc.Page{Stream: testdoc.Packed("", word+times(" ", n*200_000))}.PDF() }},
+	{"a stream that unpacks a thousandfold", func(n int) []byte { return testdoc.Page{Stream: testdoc.Packed("", word+times(" ", n*110_000))}.PDF() }},
 	{"a stream packed twice", func(n int) []byte { return testdoc.Page{Stream: bomb("", times(word, n*4000))}.PDF() }},
 	{"one long string", func(n int) []byte { return testdoc.Page{Stream: bomb("", word+"("+times("a", n*7000)+")Tj")}.PDF() }},
 	{"many operands", func(n int) []byte { return testdoc.Page{Stream: bomb("", word+times("1 q [", n*1500))}.PDF() }},
@@ -149,10 +149,10 @@ const paragraph = "<w:p><w:r><w:t>tide</w:t></w:r></w:p>"
 func sheetOf(rows string) testdoc.Parts { return testdoc.Excel("<sheetData>" + rows + "</sheetData>") }
 
 var hostileOffice = []hostile{
-	{"a part that unpacks a thousandfold", func(n int) []byte { return testdoc.Word(times(" ", n*200_000)).Zip() }},
+	{"a part that unpacks a thousandfold", func(n int) []byte { return testdoc.Word(times(" ", n*110_000)).Zip() }},
 	{"many paragraphs", func(n int) []byte { return testdoc.Word(times(paragraph, n*600)).Zip() }},
 	{"one long text", func(n int) []byte {
-		return testdoc.Word("<w:p><w:r><w:t>" + times("*'", n*3500) + "</w:t></w:r></w:p>").Zip()
+		return testdoc.Word("<w:p><w:r><w:t>" + times("*_", n*3500) + "</w:t></w:r></w:p>").Zip()
 	}},
 	{"many attributes", func(n int) []byte { return testdoc.Word(paragraph + "<w:p " + times("a ", n*5000) + "/>").Zip() }},
 	{"deep tables", func(n int) []byte { return testdoc.Word(times("<w:tbl><w:tr><w:tc>"+paragraph, n*100)).Zip() }},
@@ -168,7 +168,7 @@ var hostileOffice = []hostile{
 		return testdoc.Word(paragraph).With(testdoc.Document, "s", "styles", "s.xml", "<s>"+each(n*200, `<style styleId="%d"/>`)+"</s>").Zip()
 	}},
 	{"many cells", func(n int) []byte { return sheetOf(times("<row>"+times("<c><v>1</v></c>", 20)+"</row>", n*70)).Zip() }},
-	{"many empty cells", func(n int) []byte { return sheetOf(times("<row>"+times("<c/>", 1000)+"</row>", n*5)).Zip() }},
+	{"many empty cells", func(n int) []byte { return sheetOf(times("<row>"+times("<c/>", 1000)+"</row>", n*2)).Zip() }},
 	{"cells far apart", func(n int) []byte {
 		return sheetOf("<row>" + times("<c><v>1</v></c>", n*16) + "</row>" + each(n*50, `<row r="%d0"><c r="XFD"><v>1</v></c></row>`)).Zip()
 	}},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // maxFormula bounds the TeX of one formula, in bytes.
@@ -60,7 +61,7 @@ func (c construct) scripts() (tex string) {
 
 func (r *reader) tex(e element) string {
 	if e.Name == "t" {
-		return texEscaper.Replace(e.Text())
+		return texEscaper().Replace(e.Text())
 	}
 	c, size := construct{}, 0
 	for child := range e.Children() {
@@ -111,9 +112,9 @@ func (c construct) tex(name string) string {
 		}
 		return `\sqrt{` + base + "}"
 	case "nary":
-		return strings.TrimSpace(texEscaper.Replace(c.property("chr", "∫"))) + c.scripts() + "{" + base + "}"
+		return strings.TrimSpace(texEscaper().Replace(c.property("chr", "∫"))) + c.scripts() + "{" + base + "}"
 	case "d":
-		return `\left` + delimiter(c.property("begChr", "(")) + strings.Join(c.arguments, texEscaper.Replace(c.property("sepChr", "|"))) +
+		return `\left` + delimiter(c.property("begChr", "(")) + strings.Join(c.arguments, texEscaper().Replace(c.property("sepChr", "|"))) +
 			`\right` + delimiter(c.property("endChr", ")"))
 	case "func":
 		return c.arg("fName") + "{" + base + "}"
@@ -154,7 +155,7 @@ func grouped(tex string) string {
 	return "{" + tex + "}"
 }
 
-func delimiter(sign string) string { return cmp.Or(texEscaper.Replace(sign), ".") }
+func delimiter(sign string) string { return cmp.Or(texEscaper().Replace(sign), ".") }
 
 // function gives the name of a known function as its command.
 func function(text string) string {
@@ -171,7 +172,7 @@ var accents = map[string]string{
 }
 
 // texEscaper escapes TeX's own signs, and spells the commonest symbols as commands. The rest stay as they are.
-var texEscaper = func() *strings.Replacer {
+var texEscaper = sync.OnceValue(func() *strings.Replacer {
 	pairs := []string{
 		"{", `\{`, "}", `\}`, "%", `\%`, "#", `\#`, "&", `\&`, "$", `\$`, "_", `\_`, "^", `\^{}`,
 		"−", "-", "\n", " ", "\u200b", "", "\u2061", " ",
@@ -185,4 +186,4 @@ var texEscaper = func() *strings.Replacer {
 		pairs = append(pairs, pair[0], `\`+pair[1]+" ")
 	}
 	return strings.NewReplacer(pairs...)
-}()
+})

@@ -40,6 +40,8 @@ func (w *writer) close(tag string) {
 	w.out = append(append(append(w.out, "</"...), name...), '>')
 }
 
+var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
 // text writes characters, with a break for each new line.
 func (w *writer) text(s string) {
 	w.hasText = w.hasText || strings.TrimSpace(s) != ""
@@ -48,9 +50,13 @@ func (w *writer) text(s string) {
 			return
 		}
 		plain, broken := strings.CutSuffix(line, "\n")
-		escaped := html.EscapeString(plain)
+		escaped := escaper.Replace(plain[:min(len(plain), w.left+1)])
+		if len(escaped) > w.left {
+			w.insert(strings.ToValidUTF8(escaped[:w.left], ""))
+		} else {
+			w.insert(escaped)
+		}
 		w.charge(len(escaped))
-		w.insert(escaped)
 		if broken {
 			w.open("br")
 		}

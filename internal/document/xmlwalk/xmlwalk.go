@@ -20,14 +20,17 @@ const (
 	maxDepth = 256
 	// MaxText bounds the text of one element, in bytes.
 	MaxText = 8 << 20
-	// maxTag is lower, because attributes take many times their size.
-	maxTag = 512 << 10
+	// maxTag bounds a tag without its values, because an attribute takes many times its size.
+	maxTag = 8 << 10
 )
 
 // ErrLimit is the cause of the error for a document that passes a limit.
 var ErrLimit = errors.New("its XML passes a limit")
 
-var errLongText = fmt.Errorf("%w: a tag has more than %d KB, or a text more than %d MB", ErrLimit, maxTag>>10, MaxText>>20)
+var (
+	errLongText = fmt.Errorf("%w: one text has more than %d MB", ErrLimit, MaxText>>20)
+	errLongTag  = fmt.Errorf("%w: one tag has thousands of attributes", ErrLimit)
+)
 
 // Document is being read. After an error every element seems to end, and Err has the cause.
 type Document struct {
@@ -50,20 +53,36 @@ func New(ctx context.Context, text io.Reader) *Document {
 // source stops the decoder within a token that is too long, which it would hold whole.
 type source struct {
 	*bufio.Reader
-	taken int  // since the last token
-	last  byte // the byte before this one
-	inTag bool
+	last byte
+	progress
+}
+
+// progress is what has been taken since the last token ended.
+type progress struct {
+	size, unquoted int
+	isTag          bool
+	quote          byte // that opened the value being read
 }
 
 func (s *source) ReadByte() (byte, error) {
 	c, err := s.Reader.ReadByte()
-	if s.taken < 2 && s.last == '<' {
-		s.inTag = c != '!'
-	}
-	s.taken, s.last = s.taken+1, c
 	switch {
-	case s.taken > MaxText, s.inTag && s.taken > maxTag:
+	case s.size < 2 && s.last == '<':
+		s.isTag = c != '!' && c != '?'
+	case !s.isTag:
+	case s.quote == 0 && (c == '"' || c == '\''):
+		s.quote = c
+	case s.quote == 0:
+		s.unquoted++
+	case s.quote == c:
+		s.quote = 0
+	}
+	s.size, s.last = s.size+1, c
+	switch {
+	case s.size > MaxText:
 		return 0, errLongText
+	case s.unquoted > maxTag:
+		return 0, errLongTag
 	case c < ' ' && c != '\t' && c != '\n' && c != '\r': // XML forbids these, and writers let them through
 		return ' ', err
 	}
@@ -95,7 +114,7 @@ func (d *Document) next() (token xml.Token) {
 		return nil
 	}
 	token, d.err = d.decoder.Token()
-	d.source.taken, d.source.inTag = 0, false
+	d.source.progress = progress{}
 	switch token.(type) {
 	case xml.StartElement:
 		d.depth++
