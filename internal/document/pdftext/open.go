@@ -22,7 +22,7 @@ func open(b *budget, data []byte) (*document, error) {
 	if searchCost(data) > 64<<20+64*len(data) {
 		return nil, tooLarge(limitSearch)
 	}
-	data = withIndirectEncryption(b, data)
+	data = withIndirectEncryption(b, withCleanEnd(data))
 	conf := model.NewStatelessConfiguration()
 	objects := maxObjects(len(data))
 	conf.Limits.MaxObjectCount, conf.Limits.MaxXRefEntries, conf.Limits.MaxObjectStreamCount = objects, objects, objects
@@ -176,6 +176,25 @@ var (
 	rootEntry = regexp.MustCompile(`/Root\s+\d+\s+\d+\s+R`)
 	lastIndex = regexp.MustCompile(`^startxref\s+(\d+)`)
 )
+
+// withCleanEnd drops what a server has added after the file, and supplies a missing end marker.
+func withCleanEnd(data []byte) []byte {
+	const keyword, marker, tries = "startxref", "%%EOF", 16
+	at := len(data)
+	for try := range tries {
+		at = max(0, bytes.LastIndex(data[:at], []byte(keyword)))
+		pointer := lastIndex.Find(data[at:min(len(data), at+64)])
+		rest := data[at+len(pointer):]
+		switch {
+		case pointer == nil:
+		case try == 0 && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(marker)), bytes.Contains(rest, []byte(" 0 obj")):
+			return data
+		default:
+			return slices.Concat(data[:at], pointer, []byte("\n"+marker+"\n"))
+		}
+	}
+	return data
+}
 
 // withIndirectEncryption appends a revision that names the encryption dictionary by reference, if the trailer holds it in place.
 // The standard allows both, and pdfcpu takes the second for a file that is not encrypted.

@@ -181,10 +181,16 @@ func TestEncryptionDictionaryInTheTrailer(t *testing.T) {
 
 func TestBytesRoundTheFile(t *testing.T) {
 	t.Parallel()
-	file := string(testdoc.Pages(tides))
-	for _, data := range []string{"Warning: no cache\n" + file, file + strings.Repeat("<p>footer</p>\n", 1000), file + strings.Repeat("\x00", 5000)} {
-		text, _ := read(t, []byte(data))
-		assert.Equal(t, "Tide table", text)
+	packed, err := os.ReadFile("testdata/open-aes-256-packed.pdf")
+	require.NoError(t, err)
+	file := string(packed)
+	for _, data := range []string{
+		"Warning: no cache\n" + file, file + strings.Repeat("<p>footer</p>\n", 1000), file + strings.Repeat("\x00", 5000),
+		file + "startxref is a word", strings.TrimSuffix(file, "%%EOF\n"),
+	} {
+		text, gaps := read(t, []byte(data))
+		assert.Contains(t, text, "Tide table")
+		assert.Empty(t, gaps)
 	}
 }
 
