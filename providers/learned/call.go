@@ -74,8 +74,10 @@ type Result struct {
 	// Rows is empty, and not nil, if the site said that it found nothing.
 	Rows []Row `json:"rows,omitzero"`
 	// Content is the page's main content, as markdown.
-	Content string    `json:"content,omitempty"`
-	File    *Download `json:"file,omitempty"`
+	Content string `json:"content,omitempty"`
+	// Fields holds the values that a page about one thing labels, by the names of their labels.
+	Fields Row       `json:"fields,omitempty"`
+	File   *Download `json:"file,omitempty"`
 
 	// Choice and Resume are set when the status is InputRequired.
 	Choice *Choice `json:"choice,omitempty"`
@@ -134,7 +136,7 @@ func (r *Result) failure() error {
 
 func newResult(out *replay.Outcome) *Result {
 	res := &Result{Status: Succeeded, Verified: out.Verified, Via: ViaHTTP, Rows: out.Rows, Content: out.Content, File: newDownload(out.File)}
-	res.ID, res.URL = out.ID, out.URL
+	res.ID, res.URL, res.Fields = out.ID, out.URL, out.Fields
 	if out.Rendered {
 		res.Via = ViaRendered
 	}

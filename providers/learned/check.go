@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
-	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -87,7 +87,7 @@ func (s *Site) checkExample(ctx context.Context, req Request) (c Checked, found 
 func fieldDrift(fields []*recipe.Field, rows []Row) (drift []string) {
 	for _, f := range fields {
 		has := func(row Row) bool { return row[f.Name] != nil }
-		fits := func(row Row) bool { return !has(row) || f.Type == "" || response.TypeOf(row[f.Name]) == f.Type }
+		fits := func(row Row) bool { return !has(row) || f.Type == "" || records.TypeOf(row[f.Name]) == f.Type }
 		switch {
 		case len(rows) == 0:
 		case !f.Optional && !slices.ContainsFunc(rows, has):

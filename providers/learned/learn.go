@@ -69,12 +69,19 @@ type Options struct {
 	// the recorded inputs and with nonsense, to learn how it says "nothing found".
 	// A write is never tried.
 	Offline bool
+	// Outcome names the request whose answer is the result, by part of its URL and perhaps its method: "POST /api/search".
+	Outcome string
+	// Rows says where the rows are in that answer: a CSS selector, or a JSON path such as "$.data.items".
+	Rows string
 	// Edits may be nil.
 	Edits *Edits
 }
 
 // Edits overrule what [Learn] would make of the recordings. [Site.Overview] shows what that is.
 type Edits struct {
+	// Rename holds new names of the result's fields by the learned ones, and Drop the fields to leave out.
+	Rename map[string]string
+	Drop   []string
 	// DropHeaders names recorded headers that are not to be sent.
 	DropHeaders []string
 }
@@ -100,6 +107,7 @@ func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, 
 	fix := cmp.Or(opts.Edits, &Edits{})
 	compiled, err := compile.Compile(all, compile.Options{
 		Name: opts.Name, Summary: opts.Summary, Writes: opts.Writes, Logins: logins, DropHeaders: fix.DropHeaders,
+		Outcome: opts.Outcome, Rows: opts.Rows, Rename: fix.Rename, Drop: fix.Drop,
 	})
 	if err != nil {
 		return nil, err
@@ -111,7 +119,7 @@ func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, 
 	if r.Mode == recipe.Observed {
 		notes = append(notes, "each call needs a browser, because of "+strings.Join(r.Unexplained, "; "))
 	}
-	if !opts.Offline && !r.Writes && r.Mode == recipe.Compiled && r.Result.Kind != recipe.Saved && r.Example(0) != nil {
+	if !opts.Offline && !r.Writes && r.Mode == recipe.Compiled && r.Example(0) != nil {
 		notes = append(notes, (&trial{recipe: r, log: all[len(all)-1].Log}).run(ctx)...)
 	}
 	if err := ctx.Err(); err != nil {
@@ -123,9 +131,11 @@ func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, 
 	}
 	s := newSite(r, yaml, "")
 	s.notes, s.doubts = notes, compiled.Doubts
-	if r.Result.Kind == recipe.Rows && !r.Writes {
-		rows, _ := compiled.Answer.Rows(&r.Result)
-		s.firstRows = rows[:min(len(rows), shownRows)]
+	if sample := compiled.Sample; sample != nil {
+		s.firstRows = sample.Rows[:min(len(sample.Rows), shownRows)]
+		if sample.Fields != nil {
+			s.firstRows = []Row{sample.Fields}
+		}
 	}
 	return s, nil
 }
@@ -155,6 +165,7 @@ func (s *Site) Relearn(ctx context.Context) (*Site, error) {
 		return nil, err
 	}
 	r := fresh.recipe
+	r.Result.Rename, r.Result.Drop = old.Result.Rename, old.Result.Drop
 	// The sign-in was not done again, so it is carried over unless the task rests on its values.
 	if r.SignIn == nil && old.SignIn != nil && !slices.ContainsFunc(old.SignIn.Steps, func(step *recipe.Step) bool {
 		return slices.ContainsFunc(recipe.Variables(step.Templates()...), func(name string) bool { return old.Made[name] != nil })

@@ -106,10 +106,7 @@ func describeVerification(r *recipe.Recipe) string {
 }
 
 func describeReadCheck(r *recipe.Recipe) string {
-	text := "the answer must have the recorded shape"
-	if r.Result.Kind == recipe.Rows && !r.Result.Single {
-		text += ", and the rows must agree with any total or count that it gives"
-	}
+	text := strings.Join(r.Result.Checks(), "; ")
 	if r.Outcome().Check.Nothing != nil {
 		text += `; the site's "nothing found" is known`
 	}

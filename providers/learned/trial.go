@@ -6,12 +6,14 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/learn/compile"
+	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/replay"
 	"github.com/bowmark/bowmark/internal/learn/response"
@@ -24,6 +26,10 @@ const (
 	nonsense = "qzxvkjwq"
 	// trialTime bounds the whole trial, so that learning from old files does not hang on a site that is gone.
 	trialTime = 30 * time.Second
+	// maxNonsense is the most calls with nonsense.
+	maxNonsense = 3
+	// maxMessage is the longest content that is taken for a word that there is nothing, where the input could have been a true one.
+	maxMessage = 300
 )
 
 // trial tries a new read on its site, and mends the recipe by what it sees.
@@ -40,9 +46,11 @@ func (t *trial) run(ctx context.Context) []string {
 	ctx, cancel := context.WithTimeout(ctx, trialTime)
 	defer cancel()
 	var err error
-	if t.dir, err = os.MkdirTemp("", "bowmark-trial-"); err == nil {
-		defer os.RemoveAll(t.dir)
+	t.dir, err = os.MkdirTemp("", "bowmark-trial-")
+	if err != nil {
+		return []string{"the recipe is not confirmed, since there is no folder for a trial: " + err.Error()}
 	}
+	defer os.RemoveAll(t.dir)
 	var good []*replay.Outcome
 	for i := range 2 {
 		out, err := t.call(ctx, t.recipe, exampleOf(t.recipe, i))
@@ -55,10 +63,10 @@ func (t *trial) run(ctx context.Context) []string {
 			return nil
 		case err != nil && code != fault.NotFound:
 			return []string{"the recipe is not confirmed, since a trial with a recorded input failed: " + fault.From(err).Message}
-		case err == nil && (len(out.Rows) > 0 || out.Content != ""):
+		case err == nil && (len(out.Rows) > 0 || out.Content != "" || out.File != nil):
 			good = append(good, out)
 		}
-		if i == 0 && len(good) == 1 && !t.signedIn {
+		if i == 0 && len(good) == 1 && !t.signedIn && out.File == nil {
 			t.prune(ctx, out)
 		}
 	}
@@ -111,41 +119,96 @@ func (t *trial) prune(ctx context.Context, want *replay.Outcome) {
 }
 
 // gist is an outcome without its numbers, among which are times that move.
-func gist(out *replay.Outcome) string {
-	return response.Mask{}.Shape(response.Encode(out.Rows) + out.Content)
+func gist(out *replay.Outcome) string { return response.Mask{}.Shape(out.Gist()) }
+
+// nonsenseFor returns a value in the form of an example for which no site has anything, or "".
+func nonsenseFor(in *recipe.Input) string {
+	example := in.Examples[0]
+	switch {
+	case in.Type != recipe.String && in.Type != recipe.Number:
+		return ""
+	case payload.IsNumber(example):
+		return "987654321"
+	case writtenYear.MatchString(example):
+		return writtenYear.ReplaceAllString(example, "${1}1972$3") // a leap year, so that any day exists
+	case strings.Contains(example, "@"):
+		return nonsense + "@example.com"
+	}
+	return nonsense
 }
 
-func (t *trial) tryNonsense(ctx context.Context, good []*replay.Outcome) []string {
+var writtenYear = regexp.MustCompile(`^(\d\d?[./-]\d\d?[./-])?(\d{4})((?:[./-]\d\d?){1,2}(?:[T ][\d:]+)?|)$`)
+
+// nonsenseCalls returns the recorded inputs with each in turn made nonsense. Dates change together, so that a range stays one.
+func nonsenseCalls(r *recipe.Recipe) (calls []map[string]string) {
+	dates := exampleOf(r, 0)
+	for _, in := range r.Inputs {
+		switch value := nonsenseFor(in); {
+		case value == "":
+		case value != "987654321" && writtenYear.MatchString(value):
+			dates[in.Name] = value
+		default:
+			calls = append(calls, exampleOf(r, 0))
+			calls[len(calls)-1][in.Name] = value
+		}
+	}
+	if !maps.Equal(dates, exampleOf(r, 0)) {
+		calls = append(calls, dates)
+	}
+	return calls[:min(len(calls), maxNonsense)]
+}
+
+// tryNonsense learns how the site says that it has nothing.
+func (t *trial) tryNonsense(ctx context.Context, good []*replay.Outcome) (notes []string) {
 	r := t.recipe
-	at := slices.IndexFunc(r.Inputs, func(in *recipe.Input) bool {
-		return in.Type == recipe.String && strings.ContainsFunc(in.Examples[0], func(c rune) bool { return c > '9' })
-	})
-	if at < 0 {
-		return nil
+	for _, values := range nonsenseCalls(r) {
+		out, err := t.call(ctx, r, values)
+		if err == nil && out.File == nil && out.Gist() == good[0].Gist() && len(r.Inputs) == 1 {
+			name := r.Inputs[0].Name
+			notes = append(notes, "the site gives the same answer for nonsense as for "+name+"="+r.Inputs[0].Examples[0]+
+				", so that input may have no effect")
+		} else if out.LastAnswer != nil && out.Last.Check.Nothing == nil {
+			t.learnNothing(out, err, values, good)
+		}
 	}
-	values := exampleOf(r, 0)
-	values[r.Inputs[at].Name] = nonsense
-	out, err := t.call(ctx, r, values)
-	a, code := out.Answer, fault.CodeOf(err)
+	return notes
+}
+
+func (t *trial) learnNothing(out *replay.Outcome, err error, values map[string]string, good []*replay.Outcome) {
+	r, step, a := t.recipe, out.Last, out.LastAnswer
+	mask, code := response.NewMask(slices.Collect(maps.Values(values))...), fault.CodeOf(err)
 	switch {
-	case a == nil || code != "" && code != fault.NotFound && code != fault.SiteChanged || a.Status >= 400 && a.Status != http.StatusNotFound:
-		return nil
-	case err == nil && response.Encode(out.Rows)+out.Content == response.Encode(good[0].Rows)+good[0].Content:
-		return []string{"the site gives the same answer for nonsense as for " + r.Inputs[at].Name + "=" + r.Inputs[at].Examples[0] + ", so that input may have no effect"}
-	case err == nil && len(out.Rows) > 0:
-		return nil // it has an answer for anything
+	case a.Status == http.StatusNotFound:
+		step.Check.Nothing = &recipe.Nothing{Status: a.Status}
+		return
+	case a.Status >= http.StatusBadRequest:
+		return
+	case code == replay.Refused || code == fault.SiteChanged && (step != r.Outcome() || r.Result.Kind == recipe.Saved):
+		step.Check.Nothing = compile.Missing(a, mask, nonsense)
+		return
+	case step != r.Outcome() || r.Result.Kind == recipe.Saved || code != "" && code != fault.NotFound && code != fault.SiteChanged:
+		return
 	}
-	if _, listed := a.Rows(&r.Result); listed && !r.Result.Single {
-		return nil // an empty list speaks for itself
+	list := a.List(&r.Result)
+	if err == nil && r.Result.Kind == recipe.Rows && (r.Result.Single || list.Present && len(out.Rows) == 0) {
+		return // an empty list speaks for itself, and some sites have a record for anything
 	}
 	var others []*response.Answer
 	for _, o := range good {
 		others = append(others, o.Answer)
 	}
-	if n := compile.Nothing(a, response.NewMask(slices.Collect(maps.Values(values))...), others); n != nil {
-		r.Outcome().Check.Nothing = n
-	} else if i := strings.LastIndex(r.Result.CSS, " > "); i > 0 && a.IsEmpty(r.Result.CSS[:i]) {
-		r.Outcome().Check.Nothing = &recipe.Nothing{Status: a.Status, Empty: r.Result.CSS[:i]}
+	if err == nil && len(out.Rows) > 0 && (len(out.Rows) > 1 || len(out.Rows[0]) > 1 || r.Result.CSS == "") {
+		// For a number or a date, any rows may be the right ones.
+		if slices.Contains(slices.Collect(maps.Values(values)), nonsense) && len(r.Result.Filters) == 0 {
+			r.Result.Fallback = response.Digest(list.Rows)
+		}
+		return
 	}
-	return nil
+	if err == nil && out.Content != "" && !slices.Contains(slices.Collect(maps.Values(values)), nonsense) && len(out.Content) > maxMessage {
+		return
+	}
+	step.Check.Nothing = compile.Nothing(a, mask, &r.Result, others)
+	if step.Check.Nothing != nil {
+		step.Check.Nothing.WithRows = len(list.Rows) > 0
+	}
 }

@@ -23,7 +23,7 @@ func isLabel(n *html.Node) bool {
 }
 
 // Fact is a value with the label that a page gives it.
-type Fact struct{ Name, Text string }
+type Fact struct{ Name, Label, Text string }
 
 // Facts returns the labelled values below root, each name once: the terms of definition lists, tables of two columns, and labels that
 // are marked as such or end in a colon.
@@ -36,7 +36,7 @@ func Facts(root *html.Node) (facts []Fact) {
 		label, text, ok := r.fact(n)
 		name := Name(label)
 		if ok && hasLetters(name) && len(text) <= maxFact && !slices.ContainsFunc(facts, func(f Fact) bool { return f.Name == name }) {
-			facts = append(facts, Fact{name, text})
+			facts = append(facts, Fact{name, strings.TrimRight(label, ": "), text})
 		}
 		return !ok
 	})

@@ -76,7 +76,7 @@ func source(pkg string, site *learned.Site) ([]byte, error) {
 	}
 	m.addInputs(r)
 	if r.Result.Kind == recipe.Rows {
-		m.addStruct("Row", "is one row. A field that the site left out is empty.", r.Result.Fields)
+		m.addStruct("Row", "is one row. A field that the site left out is empty.", r.Result.Shown())
 	}
 	var text bytes.Buffer
 	if err := template.Must(template.New("").Parse(packageTemplate)).Execute(&text, m); err != nil {

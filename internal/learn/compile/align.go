@@ -22,6 +22,8 @@ type group struct {
 	// carries reports that the request holds an input. depends reports that, or
 	// that it holds something from the answer to one that depends.
 	carries, depends bool
+	// isOutcome marks the request whose answer is the result, and filtered one whose answer the page filters by itself.
+	isOutcome, filtered bool
 	// files holds the templates of the values that belong to a file input.
 	files map[string]string
 	// documents holds the source of each document that the request sends back, by the leaf that stands for it.

@@ -124,10 +124,10 @@ func (c *compiler) checkOutcome(g *group, writes bool) {
 		return
 	}
 	for _, x := range empty {
-		check.Nothing = Nothing(x.answer, x.trace.mask, each(full, func(o *exchange) *response.Answer { return o.answer }))
+		check.Nothing = Nothing(x.answer, x.trace.mask, result, each(full, func(o *exchange) *response.Answer { return o.answer }))
 	}
 	switch {
-	case result.Single:
+	case result.Single && !result.AnyColumns:
 		check.Has = keysOf(full, result.JSON)
 	case result.Kind == recipe.Content:
 		check.Landmarks = g.landmarks(full, 2, true)
@@ -135,8 +135,13 @@ func (c *compiler) checkOutcome(g *group, writes bool) {
 		check.Landmarks = g.landmarks(full, 1, false)
 	}
 	for _, x := range full {
-		calm := slices.DeleteFunc(slices.Clone(x.answer.Lines()), func(l response.Line) bool { return !response.MeansNothing(l.Text) })
-		check.Usual = common([][]string{append(check.Usual, c.shapes(x, calm)...)})
+		page := x.answer.Markup(result)
+		calm := slices.DeleteFunc(slices.Clone(page.Lines()), func(l response.Line) bool { return !response.MeansNothing(l.Text) })
+		if page != x.answer {
+			calm = append(calm, page.Alarms(x.trace.mask)...)
+		}
+		waiting := each(page.Placeholders(), func(p response.Placeholder) string { return p.Name })
+		check.Usual = common([][]string{slices.Concat(check.Usual, c.shapes(x, calm), waiting)})
 	}
 }
 

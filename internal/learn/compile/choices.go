@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
@@ -276,7 +277,7 @@ func (x *exchange) offerOptions(doc any, in recipe.Embedded) {
 				}
 			}
 		case map[string]any:
-			if at.List != "" || len(v) < 2 || !same(each(slices.Collect(maps.Values(v)), response.TypeOf)) {
+			if at.List != "" || len(v) < 2 || !same(each(slices.Collect(maps.Values(v)), records.TypeOf)) {
 				break
 			}
 			for key, member := range v {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/base/redact"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/replay"
 	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -42,10 +43,18 @@ type Options struct {
 	Logins []Login
 	// DropHeaders names headers that are not to be sent.
 	DropHeaders []string
+	// Outcome names the request whose answer is the result: part of its URL, perhaps after its method.
+	Outcome string
+	// Rows is the CSS selector or the JSON path of the rows.
+	Rows string
+	// Rename holds new names of fields by their old ones, and Drop the fields to leave out.
+	Rename map[string]string
+	Drop   []string
 }
 
 // compiler holds one part of a task, the sign-in or the rest, in each recording.
 type compiler struct {
+	opts   Options
 	traces []*trace
 	groups []*group
 	inputs []*input
@@ -66,8 +75,8 @@ type compiler struct {
 // Compiled is a recipe, with what a person needs to judge it.
 type Compiled struct {
 	Recipe *recipe.Recipe
-	// Answer is the first recording's answer to the outcome.
-	Answer *response.Answer
+	// Sample is the result of a read for the first recording that has one, or nil.
+	Sample *replay.Outcome
 	// Doubts lists what was assumed where the recordings left it open.
 	Doubts []string
 }
@@ -96,14 +105,18 @@ func Compile(recordings []Recording, opts Options) (*Compiled, error) {
 	if r, err = c.finish(); err != nil {
 		return nil, err
 	}
-	return &Compiled{Recipe: r, Answer: p.outcome.first().answer, Doubts: c.doubts(p, opts)}, nil
+	out := &Compiled{Recipe: r, Doubts: c.doubts(p, opts)}
+	if err := c.verify(out, p); err != nil {
+		return nil, err
+	}
+	return out, nil
 }
 
 func newCompiler(recordings []Recording, opts Options) (*compiler, error) {
 	if len(recordings) < 2 {
 		return nil, fault.Argument("recordings", "want two or more, made with different inputs, and got %d", len(recordings))
 	}
-	c := &compiler{names: map[string]string{}, secrets: &redact.Set{}}
+	c := &compiler{opts: opts, names: map[string]string{}, secrets: &redact.Set{}}
 	var newest time.Time
 	for i, rec := range recordings {
 		var notes recipe.Notes

@@ -27,10 +27,8 @@ func (c *compiler) emit(p *plan) error {
 	}
 	r.Writes = p.writes
 	r.Steps = c.steps(p)
-	r.Result = c.resultOf(p.outcome, endsInWrite)
-	c.checkOutcome(p.outcome, endsInWrite)
-	if r.Result.Kind == recipe.Rows && !r.Result.Single && !endsInWrite {
-		r.Paging = c.pagingOf(p.outcome)
+	if err := c.emitResult(p, endsInWrite); err != nil {
+		return err
 	}
 	if endsInWrite {
 		c.emitVerification(p)
@@ -50,7 +48,7 @@ func (c *compiler) emit(p *plan) error {
 	}
 	for _, in := range c.inputs {
 		if !in.used && in.named {
-			return unused(in)
+			return c.unused(in)
 		}
 		if in.Type != recipe.File && !har.IsSecretName(in.Name) && !slices.ContainsFunc(in.values, c.secrets.Contains) {
 			in.Examples = in.values

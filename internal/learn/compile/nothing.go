@@ -15,50 +15,80 @@ const maxSigns = 3
 
 // Nothing describes an answer that found nothing, by how it differs from others
 // that did. It returns nil if nothing sets it apart.
-func Nothing(a *response.Answer, mask response.Mask, others []*response.Answer) *recipe.Nothing {
+func Nothing(a *response.Answer, mask response.Mask, result *recipe.Result, others []*response.Answer) *recipe.Nothing {
 	n := &recipe.Nothing{Status: a.Status}
 	if a.Status >= http.StatusBadRequest || len(others) > 0 && all(others, func(o *response.Answer) bool { return o.Status != a.Status }) {
 		return n
 	}
-	if a.Kind == recipe.KindJSON {
-		if n.Equals = ownValues(a, mask, others); len(n.Equals) == 0 {
+	if a.Kind == recipe.KindJSON && result.HTMLIn == "" {
+		n.Equals = ownValues(a, mask, others)
+		if len(n.Equals) == 0 {
 			return nil
 		}
 		return n
 	}
+	a, others = a.Markup(result), each(others, func(o *response.Answer) *response.Answer { return o.Markup(result) })
 	inOthers := func(shape string) bool {
 		return slices.ContainsFunc(others, func(o *response.Answer) bool { return o.Says(shape, response.Mask{}) })
 	}
-	signs := signsOf(a, mask)
+	signs := signsOf(a, mask, nil)
 	own := slices.DeleteFunc(slices.Clone(signs), inOthers)
-	if n.Says = slices.DeleteFunc(slices.Clone(own), func(s string) bool { return !response.MeansNothing(s) && !response.MeansMissing(s) }); len(n.Says) == 0 {
-		n.Says = own
+	// The surest signs that there are: words that are known, else a notice or a count of none, else any line of its own.
+	notices := signsOf(a, mask, func(l response.Line) bool { return l.Notice || zeroCount.MatchString(l.Text) })
+	for _, sure := range []func(string) bool{
+		func(s string) bool { return response.MeansNothing(s) || response.MeansMissing(s) },
+		func(s string) bool { return slices.Contains(notices, s) },
+		func(string) bool { return true },
+	} {
+		if len(n.Says) == 0 {
+			n.Says = slices.DeleteFunc(slices.Clone(own), func(s string) bool { return !sure(s) })
+		}
 	}
 	if len(n.Says) == 0 && len(others) > 1 {
 		// The site is silent: the page is the usual one, less what comes with every result.
-		n.Lacks = slices.DeleteFunc(common(each(others, func(o *response.Answer) []string { return signsOf(o, response.Mask{}) })), func(s string) bool { return a.Says(s, mask) })
+		usual := common(each(others, func(o *response.Answer) []string { return signsOf(o, response.Mask{}, nil) }))
+		n.Lacks = slices.DeleteFunc(usual, func(s string) bool { return a.Says(s, mask) })
 		n.Says = slices.DeleteFunc(signs, func(s string) bool { return !strings.Contains(s, "*") })
 		if len(n.Lacks) == 0 {
 			return nil
 		}
 	}
-	if n.Says, n.Lacks = n.Says[:min(len(n.Says), maxSigns)], n.Lacks[:min(len(n.Lacks), maxSigns)]; len(n.Says) == 0 {
+	if len(n.Says) == 0 {
 		return nil
 	}
+	n.Says, n.Lacks = n.Says[:min(len(n.Says), maxSigns)], n.Lacks[:min(len(n.Lacks), maxSigns)]
 	return n
+}
+
+// Missing describes an error that a site gives for an input that names nothing, by the lines in which it repeats that input. It returns
+// nil if there are none, since the error may then have any cause.
+func Missing(a *response.Answer, mask response.Mask, input string) *recipe.Nothing {
+	page := a.Readable()
+	isMessage := func(l response.Line) bool {
+		return strings.Contains(strings.ToLower(l.Text), input) && (l.Alarm || a.Kind == recipe.KindJSON)
+	}
+	says := slices.DeleteFunc(signsOf(page, mask, isMessage), func(s string) bool { return strings.Count(s, " ") < 2 })
+	if len(says) == 0 {
+		return nil
+	}
+	return &recipe.Nothing{Status: a.Status, Says: says[:min(len(says), maxSigns)], Missing: true}
 }
 
 var zeroCount = regexp.MustCompile(`^\D*\b0\b\D*$`)
 
-// signsOf returns the shapes of a page's own lines.
-func signsOf(a *response.Answer, mask response.Mask) []string {
+// signsOf returns the shapes of a page's own lines, or of those that keep accepts.
+func signsOf(a *response.Answer, mask response.Mask, keep func(response.Line) bool) []string {
 	var signs []string
 	for _, l := range a.Lines() {
+		if keep != nil && !keep(l) {
+			continue
+		}
 		shape := mask.Shape(l.Text)
 		if zeroCount.MatchString(l.Text) { // "0 results" differs from the others only in its number
 			shape = mask.Echoes(l.Text)
 		}
-		if !l.Control && !l.Chrome && len(shape) <= 200 && opaqueFree(l.Text) && strings.ContainsFunc(shape, isLetter) && !slices.Contains(signs, shape) {
+		telling := !l.Control && !l.Chrome && len(shape) <= 200 && opaqueFree(l.Text) && strings.ContainsFunc(shape, isLetter)
+		if telling && !slices.Contains(signs, shape) {
 			signs = append(signs, shape)
 		}
 	}
@@ -70,7 +100,7 @@ func ownValues(a *response.Answer, mask response.Mask, others []*response.Answer
 	own := map[string]string{}
 	response.Walk(a.JSON, func(at response.Place, v any) {
 		value := response.Encode(v)
-		fixed := len(value) <= 60 && mask.Echoes(value) == strings.ToLower(value) && opaqueFree(value) && !metaKey.MatchString(at.Key)
+		fixed := len(value) <= 60 && mask.Echoes(value) == strings.ToLower(value) && opaqueFree(value) && !response.IsAboutAnswer(at.Key)
 		if _, isMap := v.(map[string]any); at.List != "" || !fixed && value != "0" || isMap && value != "{}" {
 			return
 		}

@@ -2,18 +2,14 @@ package compile
 
 import (
 	"math"
-	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
+	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
 )
-
-// metaKey names what describes an answer and not its subject.
-var metaKey = regexp.MustCompile(`(?i)^(total\w*|\w*count|(num|nb)_?(found|hits|results)|\w*pages?|offset|limit|took|\w*time(stamp|_?ms)?|elapsed\w*|duration|ts|now|next\w*|prev\w*|\w*cursor|has_?(more|next\w*)|request_?id|trace_?id|\w*token|nonce)$`)
 
 // novelty measures how much the answers say that differs between the
 // recordings and is no echo. It is what tells a result from a page's frame.
@@ -41,7 +37,7 @@ func (g *group) novelValues(x *exchange) map[string]float64 {
 	facts := func(x *exchange, visit func(path, fact, text string)) {
 		response.Walk(x.answer.JSON, func(at response.Place, v any) {
 			text, ok := response.Scalar(v)
-			if text = x.trace.mask.Echoes(text); ok && text != "*" && (at.List != "" || !metaKey.MatchString(at.Key)) {
+			if text = x.trace.mask.Echoes(text); ok && text != "*" && (at.List != "" || !response.IsAboutAnswer(at.Key)) {
 				visit(at.Path, at.Key+"="+text, text)
 			}
 		})
@@ -57,8 +53,9 @@ func (g *group) novelValues(x *exchange) map[string]float64 {
 	}
 	novel := map[string]float64{}
 	facts(x, func(path, fact, text string) {
-		if len(seenIn[fact]) < len(g.xs) {
-			if novel[path] = weigh(text); opaque(text) || timeIn.MatchString(text) && len(text) < 40 {
+		if len(seenIn[fact]) < len(g.xs) || g.filtered {
+			novel[path] = weigh(text)
+			if opaque(text) || timeIn.MatchString(text) && len(text) < 40 {
 				novel[path] = 0.1
 			}
 		}
@@ -74,7 +71,7 @@ func textsOf(n *html.Node, visit func(*html.Node, string)) {
 		}
 	} else if value := response.FieldValue(n); value != "" {
 		visit(n, value)
-	} else if !slices.Contains([]string{"head", "script", "style", "noscript", "template", "textarea", "select", "nav", "svg"}, n.Data) {
+	} else if n.Data != "nav" && !records.IsHidden(n) {
 		for kid := range n.ChildNodes() {
 			textsOf(kid, visit)
 		}

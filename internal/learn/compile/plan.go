@@ -34,15 +34,15 @@ func (c *compiler) isNoise(g *group) bool {
 func (c *compiler) plan(stated *bool) (*plan, error) {
 	start := slices.IndexFunc(c.groups, func(g *group) bool { return g.depends && !c.isNoise(g) && !g.first().script })
 	if start < 0 {
-		return nil, c.noInputs()
+		return c.planFilter(stated, c.noInputs())
 	}
 	task := slices.DeleteFunc(slices.Clone(c.groups[start:]), func(g *group) bool { return c.isNoise(g) || g.first().script })
 	p := &plan{kept: map[*group]role{}}
 	writes := c.writesIn(task)
 	if stated != nil && !*stated || len(writes) == 0 {
-		p.outcome = c.outcomeOf(task)
+		p.outcome = cmp.Or(c.statedOutcome(), c.outcomeOf(task))
 		if p.outcome == nil {
-			return nil, c.noOutcome(task)
+			return c.planFilter(stated, c.noOutcome(task))
 		}
 		byGet := p.outcome.first().method == http.MethodGet && hasAny(p.outcome.first().verbs(), getWrites)
 		if writes = nil; stated == nil && byGet || stated != nil && *stated {
@@ -50,7 +50,7 @@ func (c *compiler) plan(stated *bool) (*plan, error) {
 		}
 	}
 	if p.writes = len(writes) > 0; p.writes {
-		p.outcome = cmp.Or(c.resultAfter(writes, task), writes[len(writes)-1])
+		p.outcome = cmp.Or(c.statedAfter(writes), c.resultAfter(writes, task), writes[len(writes)-1])
 	}
 	c.keep(p, p.outcome, toRead)
 	for _, g := range writes {

@@ -25,19 +25,9 @@ func (c *compiler) checkUnmatched(p *plan) error {
 
 func (c *compiler) noInputs() error {
 	if len(c.inputs) > 0 && c.inputs[0].named {
-		return unused(c.inputs[0])
+		return c.unused(c.inputs[0])
 	}
 	return fault.Argument("recordings", "do not differ in any request; record the task with different inputs")
-}
-
-func unused(in *input) error {
-	advice := "the page may use it without asking the site, or send it by WebSocket"
-	if same(in.values) {
-		advice = "give it a different value in each recording, and one that no other input has"
-	}
-	e := fault.New(TypedInputUnused, "the input %q reached no request that the task needs; %s", in.Name, advice)
-	e.Field = in.Name
-	return e
 }
 
 func (x *exchange) succeeded() bool { return x.answer.Status >= 200 && x.answer.Status < 400 }

@@ -25,6 +25,9 @@ type trace struct {
 	hasCookies bool
 	// droppedHeaders are those that the user wants left out.
 	droppedHeaders []string
+	// styles holds the style sheets, and sockets the WebSockets that were opened.
+	styles  []string
+	sockets []*har.Entry
 }
 
 // exchange is a request, and the answer at the end of its redirects.
@@ -62,6 +65,7 @@ func newTrace(log *har.Log, notes recipe.Notes) *trace {
 	claimed := map[*har.Entry]bool{}
 	for i, e := range log.Entries {
 		t.hasCookies = t.hasCookies || e.Request.Headers.Get("Cookie") != "" || e.Response.Headers.Get("Set-Cookie") != ""
+		t.noteAside(e)
 		if claimed[e] {
 			continue
 		}

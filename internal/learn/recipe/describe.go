@@ -117,10 +117,14 @@ func (r *Recipe) ResultSchema() json.RawMessage {
 	}
 	switch r.Result.Kind {
 	case Rows:
-		s.Properties["rows"] = &schema{Type: Array, Items: objectSchema(r.Result.Fields)}
+		s.Properties["rows"] = &schema{Type: Array, Items: objectSchema(r.Result.Shown())}
 	case Content:
 		s.Properties["content"] = text("The page's main content, as markdown.")
+		s.Properties["fields"] = objectSchema(r.Result.Shown())
 	case Saved:
+		if r.Result.Layout != "" {
+			s.Properties["rows"] = &schema{Type: Array, Items: objectSchema(r.Result.Shown())}
+		}
 		s.Properties["file"] = &schema{Type: Object, Properties: map[string]*schema{
 			"id":   text("What a server's get_file and /v1/files/ID know it by."),
 			"path": text("Where it was saved."), "name": text(""), "type": text("Its media type."), "size": {Type: "integer"},
@@ -177,8 +181,8 @@ func (r *Recipe) Skill() string {
 	line("\n## Result\n")
 	switch r.Result.Kind {
 	case Rows:
-		names := make([]string, len(r.Result.Fields))
-		for i, f := range r.Result.Fields {
+		names := make([]string, len(r.Result.Shown()))
+		for i, f := range r.Result.Shown() {
 			names[i] = "`" + f.Name + "`"
 		}
 		line("`rows`, with %s. No rows means that the site found nothing.", strings.Join(names, ", "))

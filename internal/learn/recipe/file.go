@@ -94,7 +94,6 @@ func (r *Recipe) validate() error {
 	}
 	v := &validator{known: map[string]bool{}}
 	v.add(CheckName(r.Name), checkOrigin(r.Site))
-	v.locators(r.Result.JSON, r.Result.HTMLIn, r.Result.CSS, r.Result.Within)
 	for name, m := range r.Made {
 		v.known[name] = true
 		if m == nil || m.Time+m.Cookie+m.Kept == "" && !randomPattern.MatchString(m.Random) {
@@ -120,6 +119,7 @@ func (r *Recipe) validate() error {
 		v.templates("actions", a.Value, a.Target)
 	}
 	v.steps("step", r.Steps...)
+	v.result(&r.Result)
 	if !r.Writes && slices.ContainsFunc(r.Steps, func(s *Step) bool { return s != nil && s.Write }) {
 		v.add(errors.New("a step writes, so writes must be true"))
 	}

@@ -28,7 +28,11 @@ func (r *Recipe) CheckSecretless(public []string) error {
 			return fmt.Errorf("its input %s is a file or a secret", in.Name)
 		}
 	}
-	for i, s := range r.Steps {
+	steps := slices.Clone(r.Steps)
+	for _, part := range r.Result.Parts {
+		steps = append(steps, part.Step)
+	}
+	for i, s := range steps {
 		places := [][2]string{{"path", s.Path}}
 		for name, value := range s.Headers {
 			if strings.EqualFold(name, "Cookie") {

@@ -76,9 +76,7 @@ func (r *run) inBrowser(ctx context.Context) error {
 	if err = r.conclude(s, a, err); err != nil {
 		return err
 	}
-	if len(r.out.Rows) > 0 && !r.recipe.Result.Single {
-		r.warnOfMore(a.More(), 1)
-	}
+	r.finishRendered(a)
 	_ = session.Lend(ctx) // the answer stands, even if the session misses its cookies
 	return nil
 }

@@ -69,3 +69,10 @@ func (r *run) save(a *response.Answer, body io.Reader) error {
 	r.out.File = f
 	return nil
 }
+
+// remove deletes a download that nobody asked for. f may be nil.
+func (f *File) remove() {
+	if f != nil {
+		_ = os.RemoveAll(filepath.Dir(f.Path)) // the folder is the file's own
+	}
+}

@@ -18,6 +18,8 @@ var (
 	// errNothing is the cause of a not_found error for which the site said that it found nothing.
 	errNothing   = errors.New("the site found nothing for this request")
 	errForbidden = errors.New("HTTP 403")
+	// errGone is the cause of a site_changed error for a 404 at a fixed path, which may yet be a thing that does not exist.
+	errGone = errors.New("HTTP 404")
 )
 
 func nothing(message string) error {
@@ -51,12 +53,16 @@ func (r *run) pending(s *recipe.Step, a *response.Answer) bool {
 
 // judge returns nil only for an answer that passes the step's check.
 func (r *run) judge(s *recipe.Step, a *response.Answer) error {
+	r.out.Last, r.out.LastAnswer = s, a
 	if r.isLoginWall(s, a) {
 		return r.needsUser(a)
 	}
 	if r.saysNothing(s, a) {
 		if a.Status >= http.StatusBadRequest { // an address that has gone answers the same way, so it is no empty list
 			return fault.New(fault.NotFound, "the site has nothing for this request (HTTP %d); check the inputs", a.Status)
+		}
+		if s.Check.Nothing.Missing {
+			return fault.New(fault.NotFound, "the site has no such thing: %q; check the inputs", r.saying(a.Readable(), s.Check.Nothing.Says))
 		}
 		return nothing(a.Message())
 	}
@@ -72,6 +78,9 @@ func (r *run) mismatch(s *recipe.Step, a *response.Answer) error {
 	check := &s.Check
 	if !slices.Contains(check.Status, a.Status) {
 		return r.wrongStatus(s, a)
+	}
+	if check.Kind == recipe.KindJSON && a.IsBrokenJSON() && !s.Write {
+		return fault.New(fault.Unreachable, "the JSON that %s %s gave is broken, perhaps cut short; try again", s.Method, s.Path)
 	}
 	if check.Kind != "" && check.Kind != a.Kind && (s.Method != http.MethodPut || a.Kind != recipe.KindNone) {
 		return r.explain(s, a, fmt.Sprintf("the answer is %s, not %s", a.Kind, check.Kind))
@@ -113,8 +122,11 @@ func (r *run) wrongStatus(s *recipe.Step, a *response.Answer) error {
 	case http.StatusNotFound, http.StatusGone:
 		// Where nothing in the path varies, it is the path that has gone.
 		if len(recipe.Variables(s.Path)) > 0 {
-			return fault.New(fault.NotFound, "the site has nothing at %s (%s); check the inputs", a.URL.Path, message)
+			return nothingAt(a)
 		}
+		e := fault.From(changed(s, fmt.Sprintf("%s, not %d", message, s.Check.Status[0])))
+		e.Err = errGone
+		return e
 	case http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity, http.StatusRequestEntityTooLarge, http.StatusPreconditionFailed:
 		e := refused(s, message+"; check the inputs")
 		e.Fixable = true
@@ -123,6 +135,22 @@ func (r *run) wrongStatus(s *recipe.Step, a *response.Answer) error {
 		return refused(s, message)
 	}
 	return changed(s, fmt.Sprintf("%s, not %d", message, s.Check.Status[0]))
+}
+
+func nothingAt(a *response.Answer) error {
+	message := strings.TrimSuffix(fmt.Sprintf("HTTP %d, %s", a.Status, a.Message()), ", ")
+	return fault.New(fault.NotFound, "the site has nothing at %s (%s); check the inputs", a.URL.Path, message)
+}
+
+// saying returns the lines of a page that have one of the shapes.
+func (r *run) saying(a *response.Answer, shapes []string) string {
+	var texts []string
+	for _, l := range a.Lines() {
+		if slices.Contains(shapes, r.mask.Shape(l.Text)) {
+			texts = append(texts, l.Text)
+		}
+	}
+	return response.Clip(strings.Join(texts, " "), 240)
 }
 
 // said classes a failure that the site put in words.
@@ -144,7 +172,9 @@ func (r *run) explain(s *recipe.Step, a *response.Answer, what string) error {
 	if alarms := r.newAlarms(s, a); len(alarms) > 0 {
 		return r.said(s, alarms[0].Text)
 	}
-	if message := a.Message(); a.Kind == recipe.KindJSON && (response.MeansRefused(message) || response.MeansSignIn(message) || response.MeansMissing(message) || response.MeansNothing(message)) {
+	message := a.Message()
+	fails := response.MeansRefused(message) || response.MeansSignIn(message) || response.MeansMissing(message) || response.MeansNothing(message)
+	if a.Kind == recipe.KindJSON && fails {
 		return r.said(s, message)
 	}
 	return changed(s, what)
@@ -165,10 +195,16 @@ func (r *run) isUsual(s *recipe.Step, l response.Line) bool {
 // saysNothing reports whether a is the answer that the site was seen to give when it finds nothing.
 func (r *run) saysNothing(s *recipe.Step, a *response.Answer) bool {
 	n := s.Check.Nothing
-	if n == nil || n.Status != a.Status || slices.ContainsFunc(n.Lacks, func(shape string) bool { return a.Says(shape, r.mask) }) {
+	if n == nil || n.Status != a.Status {
 		return false
 	}
-	if n.Empty != "" && !a.IsEmpty(n.Empty) {
+	page, result := a, &r.recipe.Result
+	if n.Missing {
+		page = a.Readable()
+	} else if result.HTMLIn != "" && len(n.Equals) == 0 {
+		page = a.Markup(result)
+	}
+	if slices.ContainsFunc(n.Lacks, func(shape string) bool { return page.Says(shape, r.mask) }) || n.Empty != "" && !page.IsEmpty(n.Empty) {
 		return false
 	}
 	for path, want := range n.Equals {
@@ -176,11 +212,17 @@ func (r *run) saysNothing(s *recipe.Step, a *response.Answer) bool {
 			return false
 		}
 	}
-	if slices.ContainsFunc(n.Says, func(shape string) bool { return !a.Says(shape, r.mask) }) {
+	if slices.ContainsFunc(n.Says, func(shape string) bool { return !page.Says(shape, r.mask) }) {
+		return false
+	}
+	if a.Status >= http.StatusBadRequest || n.Missing {
+		return true
+	}
+	if s == r.recipe.Outcome() && result.Layout != "" && result.IsList() && !n.WithRows && len(a.List(result).Rows) > 0 {
 		return false
 	}
 	// A page that failed may say the same, beside its error.
-	return a.Status >= http.StatusBadRequest || !slices.ContainsFunc(r.newAlarms(s, a), func(l response.Line) bool {
+	return !slices.ContainsFunc(r.newAlarms(s, page), func(l response.Line) bool {
 		return !slices.Contains(n.Says, r.mask.Shape(l.Text)) && !response.MeansMissing(l.Text) && !response.MeansNothing(l.Text)
 	})
 }

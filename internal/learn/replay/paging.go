@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,90 +18,135 @@ import (
 // defaultMaxPages is the most pages that a call reads unless it says.
 const defaultMaxPages = 20
 
-// morePages adds the rows after the first page, a. Whatever stops it before
-// the end is a warning.
+// pager reads the pages of one list.
+type pager struct {
+	*run
+	step *recipe.Step
+	// paging is how to ask for a later page, or nil if that is not known.
+	paging *recipe.Paging
+	// limit is the most rows that the request asks for, or 0, and limitAt the position of that value.
+	limit   int
+	limitAt string
+	total   response.Total
+	// size is the number of rows on the first page, and got on the last of the read pages.
+	size, got, read int
+	// linked reports that an earlier page led to the next by a link, so that a page with none is the last.
+	linked bool
+}
+
+func (r *run) newPager(s *recipe.Step, a *response.Answer) *pager {
+	n := len(r.out.Rows)
+	p := &pager{run: r, step: s, paging: r.recipe.Paging, size: n, got: n, read: 1, total: a.Total(&r.recipe.Result, r.mask, n)}
+	leaf, limit := response.Limit(s.Query, s.Body)
+	if limit >= n { // with more rows than that, it limits something else
+		p.limit, p.limitAt = limit, leaf.Path
+	}
+	return p
+}
+
+// morePages adds the rows after the first page, a. Whatever stops it before the end is a doubt.
 func (r *run) morePages(ctx context.Context, s *recipe.Step, a *response.Answer) {
-	size := len(r.out.Rows)
-	var seen map[string]bool
-	for read, got := 1, size; ; read++ {
+	p := r.newPager(s, a)
+	r.checkFirstPage(p.total)
+	seen := map[string]bool{}
+	for ; ; p.read++ {
 		more := a.More()
-		req, ok := r.nextPage(s, a, more, read, got < size)
-		if !ok {
-			r.warnOfMore(more, read)
-			return
-		}
-		if read >= cmp.Or(r.req.MaxPages, defaultMaxPages) {
-			r.call.Warn(fault.Incomplete, "stopped after %d pages, and the site may have more; raise %s", read, recipe.MaxPagesField)
-			return
-		}
-		var rows []response.Row
-		var err error
-		if a, err = r.send(ctx, s, req); err == nil {
-			if err = r.judge(s, a); err == nil {
-				rows, err = r.rows(s, a)
+		lack := p.lack(more)
+		req, ok := p.next(a, more)
+		if p.read >= cmp.Or(r.req.MaxPages, defaultMaxPages) {
+			if lack != "" || ok && p.total.From == "" && p.limit <= p.got {
+				r.doubt("stopped after %d pages, and the site may have more; raise %s", p.read, recipe.MaxPagesField)
 			}
-		}
-		pastEnd := a != nil && (fault.CodeOf(err) == fault.NotFound || a.Status == http.StatusNotFound)
-		if err != nil && !pastEnd {
-			r.call.Warn(fault.Incomplete, "page %d failed, so rows may be missing: %s", read+1, fault.From(err).Message)
 			return
 		}
-		if seen == nil {
-			seen = map[string]bool{response.Encode(r.out.Rows): true}
+		if !ok && lack != "" && p.read == 1 && p.paging == nil && r.recipe.Version > 1 {
+			p.paging = p.discover(ctx, a, more)
+			if p.paging == nil && p.raiseLimit(ctx) {
+				return
+			}
+			req, ok = p.next(a, more)
 		}
-		key := response.Encode(rows)
+		if !ok {
+			p.admit(lack)
+			return
+		}
+		next, rows, err := p.fetch(ctx, req)
+		if err != nil {
+			r.doubt("page %d failed, so rows may be missing: %s", p.read+1, fault.From(err).Message)
+			return
+		}
+		if p.read == 1 {
+			seen[response.Digest(r.out.Rows)] = true
+		}
+		key := response.Digest(rows)
 		if len(rows) == 0 || seen[key] { // a site may answer a page past the end with its last
-			r.warnOfMore(response.More{Total: more.Total, Yes: more.Yes && len(rows) > 0}, read)
+			if len(rows) > 0 && p.read == 1 || len(rows) > 0 && more.Yes {
+				p.admit(lack)
+			} else if !estimate.MatchString(p.total.From) {
+				p.admit(p.shortOfTotal())
+			}
 			return
 		}
-		seen[key], got, r.out.Rows = true, len(rows), append(r.out.Rows, rows...)
+		seen[key], p.got, r.out.Rows = true, len(rows), append(r.out.Rows, rows...)
+		a, p.linked = next, more.Next != nil
 	}
 }
 
-func (r *run) warnOfMore(more response.More, read int) {
-	if !more.No && (more.Yes || more.Next != nil || more.Total > len(r.out.Rows) || more.Pages > read) {
-		r.call.Warn(fault.Incomplete, "the site says that it has more than these %d rows; record the task going on to the next page, and learn it again", len(r.out.Rows))
+// fetch returns the rows of a later page, and none for a page past the end.
+func (p *pager) fetch(ctx context.Context, req reach.Request) (a *response.Answer, rows []response.Row, err error) {
+	if a, err = p.send(ctx, p.step, req); err != nil {
+		return nil, nil, err
 	}
+	if err = p.judge(p.step, a); err == nil {
+		rows, err = p.rows(p.step, a)
+	}
+	if fault.CodeOf(err) == fault.NotFound || a.Status == http.StatusNotFound {
+		return a, nil, nil
+	}
+	return a, rows, err
 }
 
-// nextPage returns the request for the page after a, unless there is none or it is not known how to ask.
-func (r *run) nextPage(s *recipe.Step, a *response.Answer, more response.More, read int, short bool) (reach.Request, bool) {
-	paging := r.recipe.Paging
+// next returns the request for the page after a, unless there is none or it is not known how to ask.
+func (p *pager) next(a *response.Answer, more response.More) (reach.Request, bool) {
+	s, paging := p.step, p.paging
 	if next := more.Next; next != nil && next.Scheme+"://"+next.Host == s.Origin && (paging == nil || s.Method == http.MethodGet) {
-		req, err := r.request(s, nil)
+		req, err := p.request(s, nil)
 		req.Method, req.URL, req.Body = http.MethodGet, next.String(), nil
 		req.Header.Del("Content-Type")
 		return req, err == nil
 	}
-	rows := len(r.out.Rows)
+	rows := len(p.out.Rows)
 	// A count that equals the first page's may be only that page's own.
-	allRead := more.Pages > 0 && read >= more.Pages || read > 1 && (short || more.Total == rows)
+	counted := p.total.N == rows && (p.read > 1 || rows < p.limit)
+	allRead := more.Pages > 0 && p.read >= more.Pages || counted || p.read > 1 && p.got < p.size
 	if paging == nil || more.No || allRead && !more.Yes {
 		return reach.Request{}, false
 	}
-	value := strconv.Itoa(paging.Start + read)
+	value := strconv.Itoa(paging.Start + p.read)
 	if paging.ByRows {
 		value = strconv.Itoa(paging.Start + rows)
 	}
+	kind := payload.Number
 	if paging.Cursor != nil {
-		if value, _ = a.Value(*paging.Cursor); value == "" {
-			return reach.Request{}, false
-		}
+		value, _ = a.Value(*paging.Cursor)
+		kind = payload.Text
 	}
-	req, err := r.request(s, func(query, body *payload.Node) {
-		root, at, _ := strings.Cut(paging.Param, "/")
-		kind := payload.Number
-		if paging.Cursor != nil {
-			kind = payload.Text
-		}
+	req, err := p.with(paging.Param, kind, value)
+	return req, err == nil && value != ""
+}
+
+// with returns the step's request with another value at a position.
+func (p *pager) with(param string, kind payload.Kind, value string) (reach.Request, error) {
+	return p.request(p.step, func(query, body *payload.Node) {
+		root, at, _ := strings.Cut(param, "/")
 		set(map[string]*payload.Node{"query": query, "body": body}[root], strings.Split(at, "/"), kind, value)
 	})
-	return req, err == nil
 }
 
 // set gives the leaf at a path of names a value, adding it if the first page had none.
 func set(n *payload.Node, path []string, kind payload.Kind, value string) {
-	for n != nil && len(n.Kids) == 1 && n.Kind != payload.Object && n.Kind != payload.Form && n.Kind != payload.Semicolons && n.Kind != payload.Multipart {
+	named := []payload.Kind{payload.Object, payload.Form, payload.Semicolons, payload.Multipart}
+	for n != nil && len(n.Kids) == 1 && !slices.Contains(named, n.Kind) {
 		if n.Kind == payload.Array && len(path) > 1 {
 			path = path[1:]
 		}
@@ -109,7 +155,8 @@ func set(n *payload.Node, path []string, kind payload.Kind, value string) {
 	switch {
 	case n == nil:
 	case len(path) == 0:
-		if n.Text, n.Kids = value, nil; n.Kind != payload.Text && n.Kind != payload.Number {
+		n.Text, n.Kids = value, nil
+		if n.Kind != payload.Text && n.Kind != payload.Number {
 			n.Kind = kind
 		}
 	case n.Get(path[0]) == nil && len(path) == 1:

@@ -31,12 +31,18 @@ type Request struct {
 	Dir string
 	// HTTPOnly keeps a failed read from being tried in a browser.
 	HTTPOnly bool
+	// control marks a run that only asks whether the recorded inputs still work.
+	control bool
 }
 
 // Outcome is what a run gave. It comes with an error too, for what was seen.
 type Outcome struct {
-	Rows     []response.Row
-	Content  string
+	Rows    []response.Row
+	Content string
+	// Fields holds the labelled values of content.
+	Fields response.Row
+	// Doubts says why a read is not verified.
+	Doubts   []string
 	File     *File
 	Verified bool
 	// ID and URL name what a write made.
@@ -47,6 +53,9 @@ type Outcome struct {
 	Resume string
 	// Answer is the first answer to the last step, if it was reached.
 	Answer *response.Answer
+	// Last is the last step that was judged, and LastAnswer its answer.
+	Last       *recipe.Step
+	LastAnswer *response.Answer
 }
 
 // run is the state of one call.
@@ -95,7 +104,7 @@ func Run(ctx context.Context, call *bowmark.Call, rec *recipe.Recipe, req Reques
 	if rec.Mode == recipe.Observed {
 		return &r.out, r.inBrowser(ctx)
 	}
-	err := r.overHTTP(ctx)
+	err := r.orMissing(ctx, r.overHTTP(ctx))
 	if r.worthRendering(err) {
 		again := newRun(call, rec, req)
 		if again.inBrowser(ctx) == nil {

@@ -4,16 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/document/page"
+	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// finish sends the last step and reads the result.
+// finish sends the last step, reads the result, and completes it.
 func (r *run) finish(ctx context.Context, s *recipe.Step) error {
 	a, earlier, err := r.ask(ctx, s)
 	if err = r.conclude(s, a, err); err != nil {
@@ -25,9 +26,15 @@ func (r *run) finish(ctx context.Context, s *recipe.Step) error {
 	if s.Poll != nil && s.Poll.Gather {
 		r.gather(earlier)
 	}
-	if len(r.out.Rows) > 0 && !r.recipe.Result.Single {
+	switch result := &r.recipe.Result; {
+	case r.req.control:
+		return nil
+	case result.IsList() && len(r.out.Rows) > 0:
 		r.morePages(ctx, s, a)
+	case result.Single || result.Kind == recipe.Content:
+		r.addParts(ctx, s, a)
 	}
+	r.present()
 	return nil
 }
 
@@ -38,87 +45,142 @@ func (r *run) conclude(s *recipe.Step, a *response.Answer, judged error) error {
 	if err == nil {
 		err = r.read(s, a)
 	}
-	if errors.Is(err, errNothing) && result.Kind == recipe.Rows && !result.Single {
+	if errors.Is(err, errNothing) && result.IsList() {
 		r.out.Rows, err = nil, nil
 	}
 	if err != nil && judged == nil && s.Write {
 		return fault.New(fault.OutcomeUnknown, "the write was sent and may have taken effect, but %s", fault.From(err).Message)
 	}
-	if r.out.Verified = err == nil && !r.recipe.Writes; err == nil && result.Kind == recipe.Rows && r.out.Rows == nil {
+	r.out.Verified = err == nil && !r.recipe.Writes && len(r.out.Doubts) == 0
+	if err == nil && result.Kind == recipe.Rows && r.out.Rows == nil {
 		r.out.Rows = []response.Row{}
 	}
 	return err
 }
 
 func (r *run) read(s *recipe.Step, a *response.Answer) (err error) {
-	switch r.recipe.Result.Kind {
+	switch result := &r.recipe.Result; result.Kind {
 	case recipe.Rows:
 		r.out.Rows, err = r.rows(s, a)
 	case recipe.Content:
-		r.out.Content, err = r.content(s, a)
+		r.out.Content, err = r.content(s, result, a)
+		if err == nil && result.Facts != "" {
+			r.addFacts(a.Facts(result.Facts), result.RecordFields())
+		}
+		for _, request := range result.Lacks {
+			r.doubt("what the page loads by %s is missing, since that request cannot be replayed", request)
+		}
 	case recipe.Saved:
 		if r.out.File == nil {
-			err = r.explain(s, a, fmt.Sprintf("the answer is %s, not a file of type %s", a.MediaType(), r.recipe.Result.MediaType))
+			return r.explain(s, a, fmt.Sprintf("the answer is %s, not a file of type %s", a.MediaType(), result.MediaType))
+		}
+		if result.Layout == records.CSV {
+			r.readCSV(a)
 		}
 	}
 	return err
 }
 
+// maxCSV is the size of the largest file whose rows are given beside it.
+const maxCSV = 4 << 20
+
+func (r *run) readCSV(a *response.Answer) {
+	if r.out.File.Size > maxCSV {
+		r.warn(fault.Caveat, "the file is larger than %d MB, so its rows are only in the file", maxCSV>>20)
+		return
+	}
+	content, err := os.ReadFile(r.out.File.Path)
+	var sheet records.Sheet
+	if err == nil {
+		sheet, err = records.ParseCSV(a.FileText(content), rune(r.recipe.Result.Separator[0]))
+	}
+	if err != nil {
+		r.doubt("the file cannot be read as CSV: %v", err)
+		return
+	}
+	r.out.Rows = append([]response.Row{}, sheet.Rows(r.recipe.Result.RecordFields())...)
+}
+
 func (r *run) rows(s *recipe.Step, a *response.Answer) ([]response.Row, error) {
 	result := &r.recipe.Result
-	rows, listed := a.Rows(result)
+	list := a.List(result)
 	if result.CSS != "" {
-		shown := a
-		if result.HTMLIn != "" {
-			shown, _ = a.Inner(result.HTMLIn)
-		}
-		if err := r.pageDisowns(s, shown, rows); err != nil {
+		if err := r.pageDisowns(s, a.Markup(result), list); err != nil {
 			return nil, err
 		}
 	}
-	if !listed {
-		return nil, r.explain(s, a, "it has no rows at "+result.JSON+result.CSS+", and does not say that nothing was found")
+	if len(list.Rows) == 0 && result.IsList() {
+		return nil, r.whyEmpty(s, a, list)
 	}
-	return rows, r.checkFields(s, rows)
+	if !list.Present {
+		return nil, r.explain(s, a, "it has nothing at "+result.JSON)
+	}
+	if len(list.Skipped) > 0 {
+		r.doubt("%d elements among the rows are built differently and were not read, such as %q",
+			len(list.Skipped), response.Clip(list.Skipped[0], 120))
+	}
+	return list.Rows, r.checkFields(s, list.Rows)
+}
+
+// whyEmpty returns nil if the answer shows that there are no rows: by an empty list, or by a count of none.
+func (r *run) whyEmpty(s *recipe.Step, a *response.Answer, list records.List) error {
+	result := &r.recipe.Result
+	var total response.Total
+	if r.recipe.Version > 1 {
+		total = a.Total(result, r.mask, 0)
+	}
+	switch waiting := r.newPlaceholders(s, a); {
+	case len(waiting) > 0:
+		return changed(s, "it has no rows, but a "+waiting[0].Name)
+	case response.MeansRefused(list.Message) || response.MeansSignIn(list.Message):
+		return r.said(s, list.Message)
+	case total.N > 0 && len(r.out.Rows) == 0:
+		return r.explain(s, a, fmt.Sprintf("it counts %d rows (%s), and has none at %s", total.N, total.From, result.JSON+result.CSS))
+	case list.Present || total.From != "" && total.N == 0:
+		return nil
+	}
+	return r.explain(s, a.Markup(result), "it has no rows at "+result.JSON+result.CSS+", and does not say that nothing was found")
 }
 
 // pageDisowns returns what the page says against its own rows, or of having none.
-func (r *run) pageDisowns(s *recipe.Step, a *response.Answer, rows []response.Row) error {
-	var inRows []string
-	elements, _ := a.RowElements(&r.recipe.Result)
-	isRow := func(l response.Line) bool {
-		if inRows == nil {
-			for _, el := range elements {
-				inRows = append(inRows, response.TextOf(el))
-			}
-		}
-		// A lone "row" that says that there is nothing is a message.
-		return len(elements) > 1 && slices.ContainsFunc(inRows, func(text string) bool { return strings.Contains(text, l.Text) }) ||
-			len(elements) == 1 && strings.Contains(inRows[0], l.Text) && inRows[0] != l.Text
-	}
+func (r *run) pageDisowns(s *recipe.Step, a *response.Answer, list records.List) error {
+	inRows := response.Within(list.Elements)
+	// A lone "row" that is one line may be a message.
+	lone := len(list.Rows) == 1 && len(list.Rows[0]) <= 1
+	isRow := func(l response.Line) bool { return inRows(l.Node) && !lone }
 	for _, l := range r.newAlarms(s, a) {
 		if l.Alarm && !response.MeansNothing(l.Text) && !isRow(l) {
-			if len(rows) == 0 {
+			if len(list.Rows) == 0 {
 				return r.said(s, l.Text)
 			}
-			r.call.Warn(fault.Caveat, "the page also says %q", response.Clip(l.Text, 200))
+			r.doubt("the page also says %q", response.Clip(l.Text, 200))
 		}
 	}
 	for _, l := range a.Lines() {
-		if l.Chrome || l.Control || len(l.Text) > 200 || !response.MeansNothing(r.mask.Echoes(l.Text)) || r.isUsual(s, l) || isRow(l) {
+		if l.Chrome || l.Control || len(l.Text) > 200 || isRow(l) || !response.MeansNothing(r.mask.Echoes(l.Text)) || r.isUsual(s, l) {
 			continue
 		}
 		if missing := missingLandmark(s, a); missing != "" {
 			return r.explain(s, a, "the page has no "+missing)
 		}
-		return nothing(l.Text) // any rows are then only suggestions
+		// Words that follow the rows are about something else. Rows that follow them are only suggestions.
+		if len(list.Rows) == 0 || lone || r.recipe.Version < 2 || response.Precedes(l.Node, list.Elements[0]) && !r.bearsOut(a, list) {
+			return nothing(l.Text)
+		}
 	}
 	return nil
 }
 
+// bearsOut reports whether the page's own count is that of the rows.
+func (r *run) bearsOut(page *response.Answer, list records.List) bool {
+	result := r.recipe.Result
+	result.HTMLIn = ""
+	return page.Total(&result, r.mask, len(list.Rows)).N >= len(list.Rows)
+}
+
 // checkFields compares rows with the fields that every recorded row had.
 func (r *run) checkFields(s *recipe.Step, rows []response.Row) error {
-	if len(rows) == 0 {
+	if len(rows) == 0 || r.recipe.Result.AnyColumns {
 		return nil
 	}
 	fields := r.recipe.Result.Fields
@@ -129,7 +191,7 @@ func (r *run) checkFields(s *recipe.Step, rows []response.Row) error {
 		for _, row := range rows {
 			if v, ok := row[f.Name]; ok {
 				present++
-				if t := response.TypeOf(v); t == f.Type || t == "" || f.Type == "" {
+				if t := records.TypeOf(v); t == f.Type || t == "" || f.Type == "" {
 					typed++
 				}
 			}
@@ -138,9 +200,9 @@ func (r *run) checkFields(s *recipe.Step, rows []response.Row) error {
 			if typed == 0 && r.recipe.Result.JSON != "" {
 				return changed(s, fmt.Sprintf("the field %q is no longer a %s", f.Name, f.Type))
 			}
-			r.call.Warn(fault.Caveat, "the field %q was a %s when it was learned, and is not in %d rows", f.Name, f.Type, present-typed)
+			r.warn(fault.Caveat, "the field %q was a %s when it was learned, and is not in %d rows", f.Name, f.Type, present-typed)
 		}
-		if !f.Optional && (f.At != "" || f.Attr != "" || r.recipe.Result.JSON != "") {
+		if !f.Optional && (f.At != "" || f.Attr != "" || r.recipe.Result.JSON != "" || r.recipe.Result.Layout == records.Table) {
 			if required++; present == 0 {
 				missing = append(missing, f.Name)
 			}
@@ -150,65 +212,21 @@ func (r *run) checkFields(s *recipe.Step, rows []response.Row) error {
 		return nil
 	}
 	what := "the rows have no " + strings.Join(missing, ", ")
+	// Of many fields, two recordings cannot show which ones a record may lack.
+	if 4*len(missing) <= required && r.recipe.Version > 1 {
+		r.warn(fault.Caveat, "%s, which every recorded row had", what)
+		return nil
+	}
 	for key := range rows[0] {
-		if !slices.ContainsFunc(fields, func(f *recipe.Field) bool { return f.Name == key }) {
+		if !slices.ContainsFunc(r.recipe.Result.Fields, func(f *recipe.Field) bool { return strings.TrimSuffix(key, records.ISOSuffix) == f.Name }) {
 			return changed(s, what+", and have "+key+" instead")
 		}
 	}
-	if 2*len(missing) >= required || len(rows) >= 3 {
+	if 2*len(missing) >= required || len(rows) >= 3 && r.recipe.Version < 2 {
 		return changed(s, what)
 	}
-	r.call.Warn(fault.Incomplete, "%s, which every recorded row had", what)
+	r.doubt("%s, which every recorded row had", what)
 	return nil
-}
-
-func (r *run) content(s *recipe.Step, a *response.Answer) (string, error) {
-	if path := r.recipe.Result.HTMLIn; path != "" {
-		inner, ok := a.Inner(path)
-		if !ok {
-			return "", r.explain(s, a, "the answer has no "+path)
-		}
-		a = inner
-	}
-	if a.Kind == recipe.KindText && len(a.Text) > 300 {
-		return a.Text, nil
-	}
-	if !s.Write {
-		if missing := missingLandmark(s, a); missing != "" {
-			return "", r.explain(s, a, "the page has no "+missing)
-		}
-		if alarms := slices.DeleteFunc(r.newAlarms(s, a), func(l response.Line) bool { return isProse(a, l) }); len(alarms) > 0 {
-			return "", r.said(s, alarms[0].Text)
-		}
-	}
-	if a.Kind == recipe.KindText {
-		return a.Text, nil
-	}
-	if within := r.recipe.Result.Within; within != "" {
-		if text := a.TextWithin(within); text != "" {
-			return text, nil
-		}
-		return "", r.explain(s, a, "the page has no text in "+within)
-	}
-	content, err := page.MainMarkdown(page.Source{Body: []byte(a.Text), ContentType: "text/html; charset=utf-8", URL: a.URL.String()})
-	if err == nil && strings.TrimSpace(content) == "" && !s.Write {
-		err = changed(s, "the page has no text")
-	}
-	return content, err
-}
-
-// isProse reports whether an alarming heading belongs to an article, which may be about errors.
-func isProse(a *response.Answer, l response.Line) bool {
-	if l.Notice || !l.Heading {
-		return false
-	}
-	var size int
-	for _, line := range a.Lines() {
-		if !line.Chrome && len(line.Text) > 120 {
-			size += len(line.Text)
-		}
-	}
-	return size > 1000
 }
 
 // gather puts the rows of a poll's earlier answers before those of its last.

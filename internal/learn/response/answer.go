@@ -35,6 +35,7 @@ type Answer struct {
 	doc   *goquery.Document
 	lines []Line
 	base  *url.URL // of its links
+	inner map[string]*Answer
 }
 
 // New reads an answer.
@@ -153,5 +154,11 @@ func (a *Answer) Doc() *goquery.Document {
 func (a *Answer) Inner(path string) (*Answer, bool) {
 	v, _ := First(a.JSON, path)
 	markup, ok := v.(string)
-	return &Answer{URL: a.URL, Status: a.Status, Header: a.Header, Kind: recipe.KindHTML, Text: markup}, ok
+	if a.inner[path] == nil {
+		if a.inner == nil {
+			a.inner = map[string]*Answer{}
+		}
+		a.inner[path] = &Answer{URL: a.URL, Status: a.Status, Header: a.Header, Kind: recipe.KindHTML, Text: markup}
+	}
+	return a.inner[path], ok
 }

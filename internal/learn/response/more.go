@@ -12,8 +12,8 @@ import (
 var (
 	nextHeader = regexp.MustCompile(`<([^>]+)>[^,<]*rel="?next\b`)
 	nextText   = regexp.MustCompile(`^((next|older|more|load more|show more|weiter|suivant|siguiente)( (page|results|posts|entries|\d+))?)?\s*[›»→>]?$`)
-	nextKey    = regexp.MustCompile(`(?i)^(@odata\.)?next_?(page)?_?(url|link|href|cursor|token|offset)?$`)
-	moreKey    = regexp.MustCompile(`(?i)^(has_?(more|next)(_?(page|results|items))?|more)$`)
+	nextKey    = regexp.MustCompile(`(?i)^(@odata\.)?next_?(page)?_?(url|link|href|cursor|token|offset)?$|^(continuation_?token|next_?marker)$`)
+	moreKey    = regexp.MustCompile(`(?i)^(has_?(more|next)(_?(page|results|items))?|more|(is_?)?truncated|incomplete_?results)$`)
 	totalKey   = regexp.MustCompile(`(?i)^(total(_?(count|results|items|hits|elements|records))?|count|num_?found|nb_?hits)$`)
 	pagesKey   = regexp.MustCompile(`(?i)^((total|nb|num)_?pages|pages|page_?count|last_?page)$`)
 	totalText  = regexp.MustCompile(`(?i)\b\d+ ?(?:-|–|to) ?(\d+),? (?:of|total:?) (?:about )?(\d[\d,]*)\b`)
@@ -27,6 +27,8 @@ type More struct {
 	Yes, No bool
 	// Total and Pages count all the rows and all the pages, or are 0.
 	Total, Pages int
+	// Cursor is the place of a value that stands for the next page, if it has a Path.
+	Cursor Place
 }
 
 // More reads the signs of paging.
@@ -35,7 +37,7 @@ func (a *Answer) More() More {
 	if link := nextHeader.FindStringSubmatch(strings.Join(a.Header.Values("Link"), ",")); link != nil {
 		m.Next = a.Resolve(link[1])
 	}
-	m.Total, _ = strconv.Atoi(a.Header.Get("X-Total-Count"))
+	m.Total = a.headerTotal()
 	if a.Kind == recipe.KindJSON {
 		Walk(a.JSON, func(at Place, v any) { a.readMore(&m, at, v) })
 		return m
@@ -93,6 +95,6 @@ func (a *Answer) readMore(m *More, at Place, v any) {
 	case strings.HasPrefix(text, "http") || strings.HasPrefix(text, "/") || strings.HasPrefix(text, "?"):
 		m.Next = a.Resolve(text)
 	case scalar:
-		m.Yes = true
+		m.Yes, m.Cursor = true, at
 	}
 }

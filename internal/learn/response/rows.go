@@ -1,135 +1,127 @@
 package response
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"net/url"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
-	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
 
-	"github.com/bowmark/bowmark/internal/learn/payload"
+	"github.com/bowmark/bowmark/internal/document/charset"
+	"github.com/bowmark/bowmark/internal/document/page"
+	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 )
 
 // Row is one row of a result, as encoding/json decodes it with numbers kept exact.
-type Row = map[string]any
+type Row = records.Row
 
 // Rows returns the rows that r describes. listed reports that the answer has
 // the list itself, so that no rows is the site's own word.
 func (a *Answer) Rows(r *recipe.Result) (rows []Row, listed bool) {
+	list := a.List(r)
+	return list.Rows, list.Present
+}
+
+// List returns the rows that r describes, with what else their list holds.
+func (a *Answer) List(r *recipe.Result) records.List {
 	if r.JSON != "" {
-		return a.jsonRows(r)
+		return a.jsonList(r)
 	}
 	if r.HTMLIn != "" {
 		inner, ok := a.Inner(r.HTMLIn)
 		if ok && strings.TrimSpace(inner.Text) == "" {
-			return nil, true
+			return records.List{Present: true}
 		}
 		a = inner
 	}
-	elements, listed := a.RowElements(r)
-	for _, el := range elements {
-		row := Row{}
-		for _, f := range r.Fields {
-			if value, ok := a.FieldOf(el, f); ok && f.Type == recipe.Number && payload.IsNumber(value) {
-				row[f.Name] = json.Number(value)
-			} else if ok && (value != "" || f.Type != recipe.Number) {
-				row[f.Name] = value
+	if r.Layout == "" {
+		return a.listV1(r)
+	}
+	return r.Records().Read(a.Page())
+}
+
+// Page returns the answer as package records takes it.
+func (a *Answer) Page() records.Page {
+	return records.Page{Root: a.Doc().Nodes[0], Base: a.Resolve("")}
+}
+
+// Markup returns the HTML that r reads: the answer, or the HTML inside it.
+func (a *Answer) Markup(r *recipe.Result) *Answer {
+	if r.HTMLIn == "" {
+		return a
+	}
+	inner, _ := a.Inner(r.HTMLIn)
+	return inner
+}
+
+// Readable returns the answer as a page. Of JSON, that is the texts outside its lists, which may be HTML.
+func (a *Answer) Readable() *Answer {
+	if a.Kind != recipe.KindJSON {
+		return a
+	}
+	var markup strings.Builder
+	Walk(a.JSON, func(at Place, v any) {
+		if text, ok := v.(string); ok && at.List == "" {
+			if !strings.Contains(text, "</") {
+				text = html.EscapeString(text)
 			}
+			markup.WriteString("<div>" + text + "</div>")
 		}
-		rows = append(rows, row)
-	}
-	return rows, listed
+	})
+	return &Answer{URL: a.URL, Status: a.Status, Header: a.Header, Kind: recipe.KindHTML, Text: markup.String()}
 }
 
-func (a *Answer) jsonRows(r *recipe.Result) (rows []Row, listed bool) {
-	v, _ := First(a.JSON, r.JSON)
-	items, listed := v.([]any)
-	if r.Single {
-		items, listed = []any{v}, v != nil
+func (a *Answer) jsonList(r *recipe.Result) (list records.List) {
+	v, found := First(a.JSON, r.JSON)
+	switch {
+	case r.Single && v == nil:
+		return list
+	case r.Single:
+		v = []any{v}
+	case !found:
+		list.Present = a.omitsList(r.JSON)
+		return list
 	}
-	if !listed {
-		return nil, false
+	var header []string
+	if r.Header != "" {
+		names, _ := First(a.JSON, r.Header)
+		header = records.Header(names)
 	}
-	for _, item := range items {
-		row, ok := item.(Row)
-		if !ok {
-			row = Row{"value": item}
-		}
-		rows = append(rows, row)
-	}
-	return rows, true
+	list.Rows, list.Present = records.FromJSON(v, r.Layout, header, r.RecordFields())
+	return list
 }
 
-// RowElements returns the elements that are rows. listed reports that their
-// table is there with its heading and nothing else.
-func (a *Answer) RowElements(r *recipe.Result) (rows []*goquery.Selection, listed bool) {
-	for _, el := range a.Doc().Find(r.CSS).EachIter() {
-		if el.Is("tr") {
-			// One cell across a table is a message or a subtitle.
-			cells := el.ChildrenFiltered("td")
-			if cells.Length() == 0 || el.Children().Length() == 1 && cells.Is("[colspan]") {
-				continue
-			}
-			if head := HeadRow(el); r.Heading != "" && (head.IsSelection(el) || HeadingOf(head) != r.Heading) {
-				continue
-			}
+// omitsList reports whether the answer leaves the list at path out because it is empty, as protocol buffers do: what is there of the
+// path is an object that holds nothing but zeros.
+func (a *Answer) omitsList(path string) bool {
+	for {
+		i := strings.LastIndexAny(path, ".[")
+		if i < 0 {
+			return false
 		}
-		rows = append(rows, el)
-	}
-	if len(rows) > 0 || r.Heading == "" {
-		return rows, len(rows) > 0
-	}
-	for _, table := range a.Doc().Find("table").EachIter() {
-		if all := table.Find("tr"); all.Length() == 1 && HeadingOf(all) == r.Heading {
-			return nil, true
-		}
-	}
-	return nil, false
-}
-
-// HeadRow returns the first row of the table that el is in.
-func HeadRow(el *goquery.Selection) *goquery.Selection {
-	return el.Closest("table").Children().ChildrenFiltered("tr").First()
-}
-
-// HeadingOf returns the words of a table's first row, without the arrows of sorting.
-func HeadingOf(head *goquery.Selection) string { return recipe.Slug(TextOf(head), " ") }
-
-var childStep = regexp.MustCompile(`^(\+?)([\w:-]+)(?:\.([^#\s]+))?(?:#(\d+))?$`)
-
-// FieldOf returns the value of a field in a row. Each step of the field's path
-// is a child's tag, its first class if it has one, and "#N" for the Nth such.
-// A step that starts with "+" is among the siblings that follow the row.
-func (a *Answer) FieldOf(row *goquery.Selection, f *recipe.Field) (string, bool) {
-	el := row
-	for step := range strings.SplitSeq(f.At, " > ") {
-		m := childStep.FindStringSubmatch(step)
-		if m == nil {
+		path = path[:i]
+		v, found := First(a.JSON, path)
+		if !found {
 			continue
 		}
-		kids := el.Children()
-		if m[1] != "" {
-			kids = el.NextUntil(goquery.NodeName(el))
+		object, isObject := v.(map[string]any)
+		for key, member := range object {
+			text, scalar := Scalar(member)
+			isZero := member == nil || scalar && (text == "" || text == "0" || text == "false")
+			if !isZero && (!scalar || !IsAboutAnswer(key)) {
+				return false
+			}
 		}
-		n, _ := strconv.Atoi(m[4])
-		el = kids.FilterFunction(func(_ int, kid *goquery.Selection) bool {
-			return goquery.NodeName(kid) == m[2] && (m[3] == "" || kid.HasClass(m[3]))
-		}).Eq(max(n-1, 0))
+		return isObject
 	}
-	if f.Attr == "" {
-		return TextOf(el), el.Length() > 0
-	}
-	value, ok := el.Attr(f.Attr)
-	if f.Attr == "href" || f.Attr == "src" {
-		if u := a.Resolve(value); u != nil {
-			value = u.String()
-		}
-	}
-	return value, ok
 }
+
+// Digest returns a short hash of rows.
+func Digest(rows []Row) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(Encode(rows)))) }
 
 // Resolve returns a link of the answer as an absolute URL, or nil.
 func (a *Answer) Resolve(link string) *url.URL {
@@ -145,19 +137,87 @@ func (a *Answer) Resolve(link string) *url.URL {
 	return u
 }
 
-// TypeOf returns the type of a decoded JSON value, or "" for null.
-func TypeOf(v any) string {
-	switch v.(type) {
-	case string:
-		return recipe.String
-	case json.Number:
-		return recipe.Number
-	case bool:
-		return recipe.Boolean
-	case map[string]any:
-		return recipe.Object
-	case []any:
-		return recipe.Array
+// FileText returns the content of a file that came with the answer, in UTF-8.
+func (a *Answer) FileText(content []byte) string {
+	return string(charset.Decode(content, a.Header.Get("Content-Type")))
+}
+
+// Within returns a test of whether a node is in one of the elements.
+func Within(elements []*html.Node) func(*html.Node) bool {
+	set := make(map[*html.Node]bool, len(elements))
+	for _, n := range elements {
+		set[n] = true
 	}
-	return ""
+	return func(n *html.Node) bool {
+		for n != nil && !set[n] {
+			n = n.Parent
+		}
+		return n != nil
+	}
+}
+
+// FieldsHolding returns the fields of a row in which a text occurs, whatever its case and accents.
+func FieldsHolding(row Row, text string) (fields []string) {
+	text = recipe.Slug(text, " ")
+	for name, v := range row {
+		holds := false
+		Walk(v, func(_ Place, v any) {
+			value, _ := Scalar(v)
+			holds = holds || strings.Contains(recipe.Slug(value, " "), text)
+		})
+		if holds {
+			fields = append(fields, name)
+		}
+	}
+	return fields
+}
+
+// Facts returns the labelled values in the element at selector, after its heading as "title".
+func (a *Answer) Facts(selector string) []records.Fact {
+	scope := a.Doc().Find(selector)
+	if scope.Length() == 0 {
+		return nil
+	}
+	facts := records.Facts(scope.Nodes[0])
+	title := TextOf(scope.Find("h1, h2"))
+	if title == "" || slices.ContainsFunc(facts, func(f records.Fact) bool { return f.Name == "title" }) {
+		return facts
+	}
+	return slices.Insert(facts, 0, records.Fact{Name: "title", Label: "Title", Text: title})
+}
+
+// Markdown returns the page's main content.
+func (a *Answer) Markdown() (string, error) {
+	return page.MainMarkdown(page.Source{Body: []byte(a.Text), ContentType: "text/html; charset=utf-8", URL: a.URL.String()})
+}
+
+// IsBrokenJSON reports whether the answer starts as JSON and is none, as when it was cut short.
+func (a *Answer) IsBrokenJSON() bool {
+	start := strings.TrimSpace(a.Text)
+	looksLike := strings.HasPrefix(start, `{"`) || strings.HasPrefix(start, `[{"`)
+	labelled := strings.HasSuffix(a.MediaType(), "json") && strings.IndexAny(start, "{[") == 0
+	return (a.Kind == recipe.KindText || a.Kind == recipe.KindHTML) && (looksLike || labelled)
+}
+
+// Precedes reports whether a starts before b in their document.
+func Precedes(a, b *html.Node) bool {
+	root := a
+	for root.Parent != nil {
+		root = root.Parent
+	}
+	for n := range root.Descendants() {
+		if n == a || n == b {
+			return n == a
+		}
+	}
+	return true
+}
+
+// Readably returns a decoded value as JSON in which no markup is escaped.
+func Readably(v any) string {
+	var b strings.Builder
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(v) // it came from JSON
+	return strings.TrimSpace(b.String())
 }
