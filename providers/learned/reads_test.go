@@ -205,7 +205,7 @@ func TestNothingThatLooksLikeAnAnswerPasses(t *testing.T) {
 	require.NoError(t, err)
 	s.finds(site, "kind", "title")
 	res := s.call(site, learned.Request{"kind": "WHITE"})
-	assert.JSONEq(t, `[{"title":"Silver Needle","url":"https://shop.test/tea/31","price":41,"text":"Silver Needle 41"}]`, toJSON(res.Rows))
+	assert.JSONEq(t, `[{"title":"Silver Needle","url":"https://shop.test/tea/31","price":41}]`, toJSON(res.Rows))
 
 	for body, code := range map[string]bowmark.Code{
 		framed(`<h1>Teas: white</h1>`):                                               bowmark.CodeSiteChanged,

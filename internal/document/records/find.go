@@ -370,7 +370,7 @@ func (c *candidate) compare(o *candidate) int {
 	case c.share-o.share > 0.02 || o.share-c.share > 0.02:
 		return cmp.Compare(c.share, o.share)
 	case c.Kind != o.Kind:
-		return prefer(c.Kind == Runs)
+		return prefer((c.Kind == Runs) == (c.depth() == o.depth())) // inside an element that holds the record, no run is needed
 	case c.count > o.count:
 		return prefer(c.isRicher(o))
 	case c.count < o.count:
