@@ -79,7 +79,7 @@ func (s *Site) checkExample(ctx context.Context, req Request) (c Checked, found 
 			c.Drift = append(c.Drift, w.Message)
 		}
 	}
-	c.Drift = append(c.Drift, fieldDrift(s.recipe.Result.Fields, res.Rows)...)
+	c.Drift = append(c.Drift, fieldDrift(s.recipe.Result.Shown(), res.Rows)...)
 	return c, len(res.Rows) > 0 || res.Content != "" || res.File != nil, nil
 }
 

@@ -200,7 +200,7 @@ func (f *finder) table(selector string) *candidate {
 	if !f.weigh(c) || !hasWords(headers[0]) || !f.stated && (c.share < minTableShare || c.share < minShare && f.isTitled()) {
 		return nil
 	}
-	if first := slices.Concat(c.cards...)[0][0]; !f.stated && (!c.multi && len(query(first, "table")) > 0 || f.isOneRecord(c)) {
+	if !f.stated && !c.multi && len(query(c.first(), "table")) > 0 {
 		return nil
 	}
 	return c
@@ -342,10 +342,13 @@ func (f *finder) isOneRecord(c *candidate) bool {
 		return hasLetters(label) && every(labels[1:], func(other []string) bool { return slices.Contains(other, label) })
 	})
 	first := c.cards[0][0]
-	isPair := len(cellsOf(first[0])) == 2 || c.Kind != Table && len(query(first[0], "*"))+len(first)-1 <= 4
+	isPair := len(cellsOf(first[0])) == 2 || len(query(first[0], "*"))+len(first)-1 <= 4
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(labels[0])))) == len(labels[0])
 	labelled := len(labels) > 1 && c.multi && isPair && distinct && 3*shared >= 2*len(labels[0]) && len(query(first[0], "a[href]")) == 0
-	return labelled && c.Kind != Table || c.Kind != Table && f.isTitled() && c.share < 0.9
+	// A lone record is the page's subject if it has the page's heading, or does not lead to a page of its own.
+	isSubject := !c.multi && first[0].Data != "tr" && (len(query(first[0], "h1")) > 0 || len(query(first[0], "h2, h3")) > 0 &&
+		len(query(first[0], "h2 a, h3 a, a h2, a h3")) == 0)
+	return labelled || isSubject || f.isTitled() && c.share < 0.9
 }
 
 func (r *reader) firstText(n *html.Node) (text string) {

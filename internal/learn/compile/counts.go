@@ -107,7 +107,7 @@ func printedCounts(x *exchange, page *response.Answer, rows []*html.Node, note f
 			place = simpleSelector(c.Node.Parent) + " " + place
 		}
 		seen[place]++
-		named := countName.MatchString(place+" "+c.Shape) || c.Heading && strings.Contains(c.Shape, "("+recipe.CountMark+")")
+		named := countName.MatchString(place+" "+c.Shape) || strings.Contains(c.Shape, "("+recipe.CountMark+")")
 		note(fmt.Sprint(place, " ", seen[place]), c.Shape, c.Value, named && !strings.Contains(c.Shape, "per page"))
 	}
 }

@@ -50,7 +50,7 @@ func (r *run) morePages(ctx context.Context, s *recipe.Step, a *response.Answer)
 	r.checkFirstPage(p.total)
 	seen := map[string]bool{}
 	for ; ; p.read++ {
-		more := a.More()
+		more := p.more(a)
 		lack := p.lack(more)
 		req, ok := p.next(a, more)
 		if p.read >= cmp.Or(r.req.MaxPages, defaultMaxPages) {
@@ -90,6 +90,16 @@ func (r *run) morePages(ctx context.Context, s *recipe.Step, a *response.Answer)
 		seen[key], p.got, r.out.Rows = true, len(rows), append(r.out.Rows, rows...)
 		a, p.linked = next, more.Next != nil
 	}
+}
+
+// more returns the signs of paging in a, without a "next" that leads to another thing: to an address that lacks the inputs in a's path.
+func (p *pager) more(a *response.Answer) response.More {
+	more := a.More()
+	holdsInput := func(text string) bool { return p.mask.Echoes(text) != strings.ToLower(text) }
+	if next := more.Next; next != nil && holdsInput(a.URL.Path) && !holdsInput(next.Path) && next.RawQuery == "" {
+		more.Next = nil
+	}
+	return more
 }
 
 // fetch returns the rows of a later page, and none for a page past the end.

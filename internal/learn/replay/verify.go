@@ -110,7 +110,7 @@ func (r *run) finishRendered(a *response.Answer) {
 	if result.IsList() && len(r.out.Rows) > 0 {
 		p := r.newPager(s, a)
 		r.checkFirstPage(p.total)
-		if lack := p.lack(a.More()); lack != "" {
+		if lack := p.lack(p.more(a)); lack != "" {
 			r.doubt("%s; a browser reads only the first page", lack)
 		}
 	}
