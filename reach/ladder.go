@@ -78,17 +78,23 @@ func (v *Visit) climb(ctx context.Context, req Request, u *url.URL, from, top Ru
 		return rendered, renderErr
 	}
 	f := route{rung: RungCookies, userAgent: userAgent}
-	if res, err = v.try(ctx, req, u, f); res != nil && res.Wall == nil {
+	res, err = v.try(ctx, req, u, f)
+	switch {
+	case res != nil && res.Wall == nil:
 		return passed(f, res, err)
-	}
-	if top < RungBrowser {
+	case top < RungBrowser:
 		return res, err
+	case res == nil: // no answer is no sign that the cookies do not work
+		return passed(f, rendered, renderErr)
+	case req.NoCookies: // it went without the cookies, which may work for other requests
+		rendered.Wall = cleared(w)
+		return rendered, renderErr
 	}
 	return passed(route{rung: RungBrowser, userAgent: userAgent}, rendered, renderErr)
 }
 
 func (r Request) page(url string) Page {
-	return Page{URL: url, Judge: r.Judge, Pace: r.Pace, Robots: r.Robots}
+	return Page{URL: url, Header: r.Header, Judge: r.Judge, Pace: r.Pace, Robots: r.Robots, NoCookies: r.NoCookies}
 }
 
 // landing returns the page that a browser loads to earn clearance for r: r
@@ -97,8 +103,9 @@ func (r Request) landing(u *url.URL) Page {
 	if r.method() == http.MethodGet {
 		return r.page(r.URL)
 	}
-	r.Judge = nil
-	return r.page(cmp.Or(r.Header.Get("Referer"), origin(u)+"/"))
+	from := cmp.Or(r.Header.Get("Referer"), origin(u)+"/")
+	r.Judge, r.Header = nil, nil
+	return r.page(from)
 }
 
 // Either is for a task of several requests that a page can also do by itself,

@@ -71,6 +71,7 @@ func TestTLSRungIsRememberedThenForgotten(t *testing.T) {
 }
 
 func TestBrowserRungs(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	root := newClient(t, reach.Config{})
 	tenant := func(t *testing.T, cfg reach.Config) *reach.Client {
@@ -125,6 +126,94 @@ func TestBrowserRungs(t *testing.T) {
 			assert.Equal(t, `{"tea":"<sencha>"}`, string(res.Body))
 			assert.EqualValues(t, 2, refused.Load())
 		}
+	})
+
+	t.Run("keeps a request's headers and NoCookies", func(t *testing.T) {
+		c := tenant(t, reach.Config{})
+		other := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "key:", r.Header.Get("X-Key")) })
+		url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			switch {
+			case !isBrowser(r):
+				challenge(w, "")
+			case r.URL.Path == "/away":
+				http.Redirect(w, r, other, http.StatusFound)
+			default:
+				w.Header().Set("Set-Cookie", "from"+r.URL.RawQuery+"=1")
+				fmt.Fprintf(w, "key:%s cookies:%s", r.Header.Get("X-Key"), r.Header.Get("Cookie"))
+			}
+		})
+		v, key := c.NewVisit(), http.Header{"x-key": {"k"}}
+		for _, step := range []struct {
+			req  reach.Request
+			want string
+		}{
+			{reach.Request{URL: url + "/?a", Header: key}, "key:k cookies:"},
+			{reach.Request{URL: url + "/?b", Header: key, NoCookies: true}, "key:k cookies:"},
+			{reach.Request{URL: url + "/?a", Header: http.Header{"Cookie": {"own=2"}}}, "key: cookies:froma=1; own=2"},
+			{reach.Request{URL: url + "/away", Header: key}, "key:"},
+		} {
+			res, err := v.Do(t.Context(), step.req)
+			require.NoError(t, err)
+			assert.Equal(t, reach.RungBrowser, res.Rung)
+			assert.Equal(t, step.want, string(res.Body))
+		}
+		assert.Len(t, v.State().Cookies, 1)
+	})
+
+	t.Run("is not pinned by a network error", func(t *testing.T) {
+		var failing atomic.Bool
+		url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if _, err := r.Cookie("cf_clearance"); err != nil {
+				challenge(w, clearsItself)
+			} else if !isBrowser(r) && failing.Load() {
+				panic(http.ErrAbortHandler)
+			}
+			fmt.Fprint(w, "<html><p>tea</p></html>")
+		})
+		c := tenant(t, reach.Config{NoWait: true})
+		for _, want := range []reach.Rung{reach.RungBrowser, reach.RungCookies} {
+			failing.Store(want == reach.RungBrowser)
+			res, err := c.NewVisit().Do(t.Context(), reach.Request{URL: url})
+			require.NoError(t, err)
+			assert.Equal(t, want, res.Rung)
+		}
+	})
+
+	t.Run("gives back what a page deletes, and no other site's clearance", func(t *testing.T) {
+		c := tenant(t, reach.Config{Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/set" {
+				w.Header()["Set-Cookie"] = []string{"cf_clearance=ok", "datadome=old", "sid=1", `kept={"a":1,"b":"c d"}`}
+			}
+			fmt.Fprint(w, `<html><p>bye</p><script>document.body.append(document.cookie);
+				for (const name of ["sid", "datadome"]) document.cookie = name + "=; max-age=0"; localStorage.clear()</script>`)
+		}))})
+		v := c.NewVisit()
+		_, err := c.NewVisit().Do(t.Context(), reach.Request{URL: "https://other.test/set"})
+		require.NoError(t, err)
+		_, err = v.Do(t.Context(), reach.Request{URL: "https://shop.test/set"})
+		require.NoError(t, err)
+		v.Restore(reach.State{Storage: map[string]map[string]string{"https://shop.test": {"token": "1"}}})
+
+		_, err = v.Render(t.Context(), reach.Page{URL: "https://shop.test/out"})
+		require.NoError(t, err)
+		var left []string
+		for _, cookie := range v.State().Cookies {
+			left = append(left, cookie.Domain+" "+cookie.Name+"="+cookie.Value)
+		}
+		assert.Equal(t, []string{"shop.test cf_clearance=ok", `shop.test kept={"a":1,"b":"c d"}`}, left)
+		assert.Empty(t, v.State().Storage)
+
+		res, err := c.NewVisit().Render(t.Context(), reach.Page{URL: "https://shop.test/out"})
+		require.NoError(t, err)
+		assert.Contains(t, string(res.Body), "</script>cf_clearance=ok</body>")
+	})
+
+	t.Run("holds a rendered page to the body limit", func(t *testing.T) {
+		url := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, `<html><body><script>document.body.append("tea ".repeat(1000))</script>`)
+		})
+		_, err := tenant(t, reach.Config{MaxBodyBytes: 2000}).NewVisit().Render(t.Context(), reach.Page{URL: url})
+		assert.Equal(t, fault.TooLarge, fault.CodeOf(err))
 	})
 
 	t.Run("gives up on a challenge that stays", func(t *testing.T) {

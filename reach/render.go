@@ -11,6 +11,7 @@ import (
 
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/jar"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -30,10 +31,15 @@ type Page struct {
 	// Media loads images, fonts and media, which are otherwise left out.
 	Media bool
 
-	// Judge, Pace and Robots are as in [Request].
-	Judge  func(*Response) error
-	Pace   Pace
-	Robots bool
+	// Header goes with the page's own document, as in [Request]; what the page loads
+	// does not get it. The browser keeps its User-Agent and Accept-Encoding, and its
+	// Accept unless this one leaves out text/html.
+	Header http.Header
+	// Judge, Pace, Robots and NoCookies are as in [Request].
+	Judge     func(*Response) error
+	Pace      Pace
+	Robots    bool
+	NoCookies bool
 }
 
 // Render loads page in a fresh browser context that has the visit's cookies,
@@ -59,11 +65,15 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 		}
 		return res, "", nil
 	}
-	if err := cmp.Or(c.BrowserAvailable(), callctx.Of(ctx).Watch.Sending(u, nil, nil)); err != nil {
+	if err := cmp.Or(c.BrowserAvailable(), callctx.Of(ctx).Watch.Sending(u, page.Header, nil)); err != nil {
 		return nil, "", err
 	}
 	if err := c.obeyRobots(ctx, u, page.Robots); err != nil {
 		return nil, "", err
+	}
+	if page.NoCookies {
+		v = c.NewVisit()
+		v.clearance = jar.New()
 	}
 	res, userAgent, err = v.load(ctx, page, u, false)
 	if challengeIn(err) != nil && c.pool.CanHeadful() && ctx.Err() == nil {
@@ -96,6 +106,7 @@ func (c *Client) sampleAnswer(page Page, u *url.URL) *Response {
 func (v *Visit) load(ctx context.Context, page Page, u *url.URL, headful bool) (*Response, string, error) {
 	w := &watcher{page: page, challengeWait: v.client.cfg.Browser.ChallengeWait, arrived: make(chan struct{}, 1)}
 	opts := browser.Options{Media: page.Media, Headful: headful}
+	sendHeader(&opts, page.Header, u)
 	if page.Capture != nil && page.OnAnswer != nil {
 		opts.WantBody = func(url, _ string) bool { return page.Capture(url) }
 		opts.OnExchange = w.collect
@@ -128,39 +139,29 @@ func (v *Visit) load(ctx context.Context, page Page, u *url.URL, headful bool) (
 	return res, tab.UserAgent(), err
 }
 
-// openTab opens a page on the client's network, with the visit's state.
-func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*callctx.Tab, error) {
-	c := v.client
-	if err := cmp.Or(c.checkOpen(), c.BrowserAvailable()); err != nil {
-		return nil, err
+// sendHeader has a tab send header with its requests for documents of u's origin.
+func sendHeader(opts *browser.Options, header http.Header, u *url.URL) {
+	own := http.Header{}
+	for name, values := range header {
+		own[http.CanonicalHeaderKey(name)] = values
 	}
-	if c.cfg.Transport != nil {
-		opts.Transport = c.pooled
-	} else {
-		opts.Forward, opts.Tunnel = c.pooled, c.egress.Tunnel
+	for _, c := range jar.ParseSent(own) {
+		c.Domain = u.Hostname()
+		opts.Cookies = append(opts.Cookies, c)
 	}
-	callctx.Of(ctx).Watch.Unseen(false)
-	state := v.State()
-	opts.Cookies, opts.Storage = append(c.clearance.All(), state.Cookies...), state.Storage
-	opts.MaxBody = c.cfg.MaxBodyBytes
-
-	done := callctx.Of(ctx).Meter.Queue()
-	tab, err := c.pool.Open(ctx, opts)
-	done()
-	if err != nil {
-		return nil, err
+	// Walls know a browser by these, and clearance is tied to the first.
+	own.Del("User-Agent")
+	own.Del("Accept-Encoding")
+	if strings.Contains(own.Get("Accept"), "text/html") {
+		own.Del("Accept")
 	}
-	lend := func(ctx context.Context) error {
-		cookies, err := tab.Cookies(ctx)
-		if err != nil {
-			return err
+	own.Del("Cookie")
+	opts.Header = func(to *url.URL) http.Header {
+		if origin(to) != origin(u) {
+			return nil
 		}
-		c.clearance.Load(clearanceAmong(cookies))
-		storage, err := tab.Storage(ctx)
-		v.Restore(State{Cookies: cookies, Storage: storage})
-		return err
+		return own
 	}
-	return &callctx.Tab{Tab: tab, Lend: lend}, nil
 }
 
 // watcher follows a loading page until it is done.
@@ -234,7 +235,8 @@ func (w *watcher) watch(ctx context.Context) (*Response, error) {
 		case !waitsFor && settled:
 			return res, nil
 		case !waitsFor:
-			if settled = true; w.tab.Settle(ctx) != nil {
+			settled = true
+			if w.tab.Settle(ctx) != nil {
 				return res, unfinished(ctx, nil, ctx.Err())
 			}
 			continue
@@ -267,7 +269,8 @@ func unfinished(ctx context.Context, judged, err error) error {
 	if judged != nil && fault.CodeOf(ctx.Err()) == fault.Timeout {
 		return judged
 	}
-	if err = cmp.Or(ctx.Err(), err); err == nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err == nil {
 		return fault.New(fault.Unreachable, "the browser lost the page; try again")
 	}
 	return fault.From(err)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/bowmark/bowmark/internal/fetch/weburl"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -13,7 +14,8 @@ import (
 type Request struct {
 	// Method is GET by default, or POST if there is a Body.
 	Method string
-	URL    string
+	// URL is read as a browser reads it: spaces and the like are encoded.
+	URL string
 	// Header is sent to the URL's own origin. After a redirect to another, only
 	// the Accept headers and User-Agent go along.
 	Header http.Header
@@ -51,8 +53,8 @@ func (r Request) method() string {
 
 // parseURL parses a URL that must be absolute, and passes it by the guard.
 func (c *Client) parseURL(raw string) (*url.URL, error) {
-	u, err := url.Parse(raw)
-	if err != nil || u.Scheme == "" || (u.Hostname() == "" && (u.Scheme == "http" || u.Scheme == "https")) {
+	u, err := weburl.Parse(raw)
+	if err != nil {
 		return nil, fault.Argument("url", `want an absolute URL such as "https://example.com/page"`)
 	}
 	return u, c.egress.CheckURL(u)

@@ -9,11 +9,14 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/internal/fetch/egress"
+	"github.com/bowmark/bowmark/internal/fetch/jar"
+	"github.com/bowmark/bowmark/internal/fetch/weburl"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -58,7 +61,7 @@ func redirects(status int, h http.Header) bool {
 // redirected returns the request that follows res. Nothing that could be a
 // credential goes on to another origin.
 func redirected(req Request, from *url.URL, res *Response) (Request, *url.URL, error) {
-	to, err := from.Parse(res.Header.Get("Location"))
+	to, err := weburl.Resolve(from, res.Header.Get("Location"))
 	if err != nil {
 		return req, nil, fault.New(fault.SiteChanged, "%s redirects to something that is not a URL", display(from))
 	}
@@ -72,7 +75,8 @@ func redirected(req Request, from *url.URL, res *Response) (Request, *url.URL, e
 		return req, to, nil
 	}
 	if len(req.Body) > 0 {
-		return req, nil, fault.New(fault.SiteChanged, "%s asks for the request's body to be sent on to %s, another origin; it was not", display(from), origin(to))
+		return req, nil, fault.New(fault.SiteChanged,
+			"%s asks for the request's body to be sent on to %s, another origin; it was not", display(from), origin(to))
 	}
 	for name := range req.Header {
 		if canonical := http.CanonicalHeaderKey(name); !strings.HasPrefix(canonical, "Accept") && canonical != "User-Agent" {
@@ -126,9 +130,9 @@ func (v *Visit) send(ctx context.Context, req Request, u *url.URL, at route) (re
 	if res.Header == nil {
 		res.Header = http.Header{}
 	}
-	if cookies := in.Cookies(); len(cookies) > 0 && !req.NoCookies {
+	if cookies := jar.Parse(res.Header); len(cookies) > 0 && !req.NoCookies {
 		v.jar.SetCookies(u, cookies)
-		c.clearance.SetCookies(u, clearanceAmong(cookies))
+		v.clearance.SetCookies(u, clearanceAmong(cookies))
 	}
 	if saved, err = c.readBody(in, req, res); err != nil {
 		return nil, saved, networkError(ctx, req, u, err)
@@ -159,11 +163,8 @@ func (v *Visit) httpRequest(ctx context.Context, req Request, u *url.URL, at rou
 		out.SetBasicAuth(u.User.Username(), password)
 	}
 	if !req.NoCookies {
-		for _, c := range v.cookiesFor(u) {
-			if callctx.Of(ctx).Guard().MaySend(c.Name, u) {
-				out.AddCookie(c)
-			}
-		}
+		guard := callctx.Of(ctx).Guard()
+		jar.Send(h, slices.DeleteFunc(v.cookiesFor(u), func(c *http.Cookie) bool { return !guard.MaySend(c.Name, u) }))
 	}
 	return out, nil
 }

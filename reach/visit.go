@@ -18,9 +18,10 @@ import (
 // or one session. Of its cookies, only a wall's clearance reaches other visits.
 // It is safe for concurrent use and needs no closing.
 type Visit struct {
-	client *Client
-	jar    *jar.Jar
-	held   chan struct{} // full while the visit is locked
+	client    *Client
+	jar       *jar.Jar
+	clearance *jar.Jar      // the client's
+	held      chan struct{} // full while the visit is locked
 
 	mu      sync.Mutex
 	storage map[string]map[string]string
@@ -28,7 +29,7 @@ type Visit struct {
 
 // NewVisit returns a Visit with no cookies.
 func (c *Client) NewVisit() *Visit {
-	return &Visit{client: c, jar: jar.New(), held: make(chan struct{}, 1)}
+	return &Visit{client: c, jar: jar.New(), clearance: c.clearance, held: make(chan struct{}, 1)}
 }
 
 // Lock waits until no other caller holds the visit, for steps that must not
@@ -90,7 +91,7 @@ func (v *Visit) Restore(s State) {
 // cookies that it lacks.
 func (v *Visit) cookiesFor(u *url.URL) []*http.Cookie {
 	cookies := v.jar.Cookies(u)
-	for _, c := range v.client.clearance.Cookies(u) {
+	for _, c := range v.clearance.Cookies(u) {
 		if !slices.ContainsFunc(cookies, func(own *http.Cookie) bool { return own.Name == c.Name }) {
 			cookies = append(cookies, c)
 		}

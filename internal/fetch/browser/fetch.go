@@ -6,6 +6,8 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,7 +59,7 @@ func (tg *target) paused(e *proto.FetchRequestPaused) {
 		go tg.fulfill(e, http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(`<link rel="icon" href="data:,">`))
 	case !t.opts.Media && isMedia(e):
 		tg.fail(e)
-	case checkURL(e.Request.URL) != nil: // the browser's own resources, such as its PDF viewer
+	case !strings.HasPrefix(e.Request.URL, "http"): // the browser's own resources, such as its PDF viewer
 		tg.proceed(e)
 	default:
 		go tg.send(e, tg.newHop(e))
@@ -69,8 +71,11 @@ func (tg *target) send(e *proto.FetchRequestPaused, h *hop) {
 	t := tg.tab
 	defer t.recoverPanic()
 	next := proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: true}
-	if h.main && t.opts.Header != nil {
-		if extra := t.opts.Header(h.URL); len(extra) > 0 {
+	if h.URL != e.Request.URL { // the proxy could not read it
+		next.URL = h.URL
+	}
+	if u, err := url.Parse(h.URL); err == nil && h.main && t.opts.Header != nil {
+		if extra := t.opts.Header(u); len(extra) > 0 {
 			maps.Copy(h.RequestHeader, extra)
 			next.Headers = toEntries(h.RequestHeader)
 		}
@@ -123,12 +128,12 @@ func (tg *target) fulfill(e *proto.FetchRequestPaused, status int, header http.H
 // toEntries leaves out the headers that describe a body's form on the wire, or the connection.
 func toEntries(header http.Header) []*proto.FetchHeaderEntry {
 	entries := []*proto.FetchHeaderEntry{}
-	for name, values := range header {
+	for _, name := range slices.Sorted(maps.Keys(header)) {
 		switch name {
 		case "Content-Length", "Content-Encoding", "Transfer-Encoding", "Host", "Connection", "Keep-Alive", "Te", "Trailer", "Upgrade":
 			continue
 		}
-		for _, value := range values {
+		for _, value := range header[name] {
 			entries = append(entries, &proto.FetchHeaderEntry{Name: name, Value: value})
 		}
 	}

@@ -26,7 +26,7 @@ func (tg *target) newHop(e *proto.FetchRequestPaused) *hop {
 		target: tg, id: flightID(e),
 		main: e.ResourceType == proto.NetworkResourceTypeDocument && tg.isMain(e.FrameID),
 		Exchange: Exchange{
-			Started: time.Now(), Method: e.Request.Method, URL: e.Request.URL, RequestHeader: toHeader(e.Request.Headers),
+			Started: time.Now(), Method: e.Request.Method, URL: goURL(e.Request.URL), RequestHeader: toHeader(e.Request.Headers),
 			Type: strings.ToLower(string(e.ResourceType)),
 		},
 	}

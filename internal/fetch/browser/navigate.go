@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod"
 
+	"github.com/bowmark/bowmark/internal/fetch/weburl"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -29,16 +30,30 @@ type load struct {
 }
 
 func checkURL(raw string) error {
-	u, err := url.Parse(raw)
-	switch {
-	case err != nil || u.Scheme == "":
-		return fault.Argument("url", "not a URL; give one such as https://example.com/")
-	case u.Scheme != "http" && u.Scheme != "https":
-		return fault.New(fault.ForbiddenAddress, "%s: URLs are refused; give an http or https one", u.Scheme)
-	case u.Host == "":
-		return fault.Argument("url", "it has no host; give one such as https://example.com/")
+	_, err := parseURL(raw)
+	return err
+}
+
+func parseURL(raw string) (*url.URL, error) {
+	u, err := weburl.Parse(raw)
+	if err != nil {
+		return nil, fault.Argument("url", "not a URL; give one such as https://example.com/")
 	}
-	return nil
+	if u.Scheme != "http" && u.Scheme != "https" {
+		return nil, fault.New(fault.ForbiddenAddress, "%s: URLs are refused; give an http or https one", u.Scheme)
+	}
+	return u, nil
+}
+
+// goURL returns a URL of the browser's in a form that net/url reads: a browser leaves a bare % in a path.
+func goURL(raw string) string {
+	if _, err := url.Parse(raw); err == nil {
+		return raw
+	}
+	if u, err := weburl.Parse(raw); err == nil {
+		return u.String()
+	}
+	return raw
 }
 
 // hostOf is what errors say of a URL, whose other parts may hold secrets.
@@ -57,15 +72,16 @@ func unreachable(url, reason string) error {
 // A status of 4xx or 5xx is no error. If the tab's transport, Forward or Tunnel
 // failed the document, that very error is returned.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
-	if err := checkURL(url); err != nil {
+	u, err := parseURL(url)
+	if err != nil {
 		return err
 	}
 	if t.opts.CookiesFor != nil {
-		if err := t.SetCookies(ctx, t.opts.CookiesFor(url)); err != nil {
+		if err := t.SetCookies(ctx, t.opts.CookiesFor(u)); err != nil {
 			return err
 		}
 	}
-	return t.page().navigate(ctx, url)
+	return t.page().navigate(ctx, u.String())
 }
 
 func (tg *target) navigate(ctx context.Context, url string) error {
@@ -153,7 +169,7 @@ func (t *Tab) Document(ctx context.Context) (*Document, error) {
 		default:
 			live.HTML = "" // the browser's view of a file that is within the limit
 		}
-		doc.URL, doc.HTML = live.URL, live.HTML
+		doc.URL, doc.HTML = goURL(live.URL), live.HTML
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		return page.shown == shown, nil

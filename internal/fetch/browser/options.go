@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/bowmark/bowmark/reach/fault"
@@ -24,9 +25,9 @@ type Options struct {
 	// makes a domain cookie, and one without a host-only cookie.
 	Cookies []*http.Cookie
 	// CookiesFor is asked, before each [Tab.Navigate], for more cookies to set.
-	CookiesFor func(url string) []*http.Cookie
+	CookiesFor func(*url.URL) []*http.Cookie
 	// Header is asked for headers, with canonical names, to put in each request for a page's document.
-	Header func(url string) http.Header
+	Header func(*url.URL) http.Header
 	// Storage is the localStorage to start with, by origin.
 	Storage map[string]map[string]string
 

@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -206,7 +205,7 @@ func (tg *target) navigated(e *proto.PageFrameNavigated) {
 	next.bare = e.Frame.UnreachableURL != ""
 	tg.shown = next
 	tg.reached = tg.reached || (tg.requested != "" && (next.id == string(tg.requested) || next.id == string(tg.navigation)))
-	if u, err := url.Parse(e.Frame.URL); err == nil && checkURL(e.Frame.URL) == nil && !tg.scratch {
+	if u, err := parseURL(e.Frame.URL); err == nil && !tg.scratch {
 		tg.tab.origins[u.Scheme+"://"+u.Host] = true
 	}
 	if !tg.scratch {

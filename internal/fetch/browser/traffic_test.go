@@ -157,6 +157,23 @@ func TestTheProxyServesOnlyItsTab(t *testing.T) {
 	assert.Empty(t, s.exchange(t, "/asks").RequestHeader.Get("Authorization"))
 }
 
+func TestAdmitSeesAURLWithABarePercent(t *testing.T) {
+	testkit.Slow(t)
+	bothWays(t, func(t *testing.T, options func(*site) Options) {
+		s := newSite(t, map[string]string{"/": "<a href=/100%-cotton>Shirts</a>", "/100%25-cotton": "<p id=shirts>"})
+		opts, asked := options(s), make(chan string, 8)
+		opts.Admit = func(_ context.Context, x Exchange) bool {
+			asked <- x.URL
+			return true
+		}
+		tab := open(t, shared, opts, s.URL)
+		require.NoError(t, tab.Click(deadline(t), "a"))
+		require.NoError(t, tab.WaitFor(deadline(t), "#shirts"))
+		assert.Equal(t, []string{s.URL + "/", s.URL + "/100%25-cotton"}, []string{receive(t, asked), receive(t, asked)})
+		assert.Equal(t, s.URL+"/100%25-cotton", document(t, tab).URL)
+	})
+}
+
 func TestADocumentsOwnHeadersAreSent(t *testing.T) {
 	testkit.Slow(t)
 	bothWays(t, func(t *testing.T, options func(*site) Options) {
@@ -165,7 +182,7 @@ func TestADocumentsOwnHeadersAreSent(t *testing.T) {
 			_, _ = io.WriteString(w, r.Header.Get("X-Key")+" "+r.Header.Get("Accept-Language")+" "+r.Referer())
 		})
 		opts := options(s)
-		opts.Header = func(string) http.Header {
+		opts.Header = func(*url.URL) http.Header {
 			return http.Header{"X-Key": {"k"}, "Accept-Language": {"de"}, "Referer": {"https://other.test/a"}, "Connection": {"close"}}
 		}
 		assert.Equal(t, "k de https://other.test/a", string(document(t, open(t, shared, opts, s.URL)).Body))

@@ -96,6 +96,8 @@ func imperva(p *page, _ int) Kind {
 		return Denial
 	case p.marked("_Incapsula_Resource?SWUDNSAI"), p.ids("interstitial-inprogress"), p.titled("pardon our interruption"):
 		return Challenge
+	case p.bare() && p.marked("incap_ses_"): // the form of 2017: a script that looks for these cookies
+		return Challenge
 	}
 	// The sensor is on ordinary pages too, but not as all that there is.
 	return when(p.marked("_Incapsula_Resource") && (p.says("incapsula incident id") || p.bare()), Challenge)

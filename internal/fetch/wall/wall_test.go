@@ -16,6 +16,7 @@ var prose = "<p>" + strings.Repeat("Plenty of words for a reader. ", 200) + "</p
 
 func TestDetect(t *testing.T) {
 	t.Parallel()
+	const incapScript = `<script>var name = /^\s?incap_ses_/; document.cookie.split(";").filter((c) => name.test(c))</script>`
 	const cfError = `<title>x</title><div id="cf-error-details">`
 	tests := []struct {
 		name         string
@@ -37,6 +38,7 @@ func TestDetect(t *testing.T) {
 		{"perimeterx", 200, "", `<div id=px-captcha></div>`, Verdict{Puzzle, "perimeterx"}},
 		{"akamai as a DOM", 0, "", `<title>Access Denied</title>Reference #18.1`, Verdict{Denial, "akamai"}},
 		{"imperva", 200, "", `<div id="interstitial-inprogress"></div>`, Verdict{Challenge, "imperva"}},
+		{"imperva of 2017", 200, "", `<meta name=robots content=noindex>` + incapScript, Verdict{Challenge, "imperva"}},
 		{"reddit", 403, "", `<p>You've been blocked by network security.`, Verdict{Denial, "reddit"}},
 		{"own captcha", 200, "", `<p>Show that you are human<div class="h-captcha"></div>`, Verdict{Puzzle, "bespoke"}},
 
@@ -50,6 +52,7 @@ func TestDetect(t *testing.T) {
 		{"marker in a short note", 200, "", `<p>Look for <code>_cf_chl_opt</code> or gokuProps.</p>`, Verdict{}},
 		{"marker in JSON", 200, "Content-Type: application/json", `{"a":"<script>_cf_chl_opt</script>"}`, Verdict{}},
 		{"login with a captcha", 200, "", `<input type=password>I am not a robot<div class="g-recaptcha"></div>`, Verdict{}},
+		{"shell that knows imperva's cookies", 200, "", `<div id=root></div>` + incapScript, Verdict{}},
 		{"shell with a sensor", 200, "", `<div id=root></div><div id=px-captcha></div><script>_pxAppId=1</script>`, Verdict{}},
 	}
 	for _, tt := range tests {

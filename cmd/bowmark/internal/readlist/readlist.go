@@ -9,8 +9,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/gofrs/flock"
 
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/read"
@@ -30,18 +33,36 @@ func Parse(list []byte) []string {
 	return urls
 }
 
+// Output is a file of results that no other run can add to until it is closed.
+type Output struct {
+	*os.File
+	lock *flock.Flock
+}
+
+// Close closes the file and releases it.
+func (o Output) Close() error { return errors.Join(o.File.Close(), o.lock.Close()) }
+
 // Resume opens the output at path to add to it, and returns the urls that have
 // no line there yet. With retry, a line that tells of a failure does not count.
-func Resume(path string, urls []string, retry bool) (*os.File, []string, error) {
+func Resume(path string, urls []string, retry bool) (Output, []string, error) {
 	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
-		return nil, nil, err
+		return Output{}, nil, err
 	}
-	done, err := scan(f, retry)
+	out := Output{f, flock.New(path)}
+	if runtime.GOOS == "windows" { // there a lock on the file would keep out our own writes
+		out.lock = flock.New(path + ".lock")
+	}
+	var done map[string]bool
+	if locked, unsupported := out.lock.TryLock(); locked || unsupported != nil {
+		done, err = scan(f, retry)
+	} else {
+		err = fault.New(fault.BadArgument, "another run is writing to %s; wait for it to end, or give another output", path)
+	}
 	if err != nil {
-		return nil, nil, errors.Join(err, f.Close())
+		return Output{}, nil, errors.Join(err, out.Close())
 	}
-	return f, slices.DeleteFunc(slices.Clone(urls), func(url string) bool { return done[url] }), nil
+	return out, slices.DeleteFunc(slices.Clone(urls), func(url string) bool { return done[url] }), nil
 }
 
 // lineStart begins every line that [Write] writes.
@@ -68,7 +89,8 @@ func scan(f *os.File, retry bool) (map[string]bool, error) {
 			_, err := f.Seek(size, io.SeekStart) // the line was cut short, so it goes
 			return done, errors.Join(err, f.Truncate(size))
 		default:
-			return nil, fault.New(fault.BadArgument, "line %d of %s is not a page's result, so the file is left as it is; give another output",
+			return nil, fault.New(fault.BadArgument,
+				"line %d of %s is not a page's result, so the file is left as it is; give another output",
 				n, f.Name())
 		}
 		size += int64(len(line))

@@ -49,6 +49,26 @@ func TestResume(t *testing.T) {
 	}
 }
 
+func TestOneRunAtATimeHasAnOutput(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "out.jsonl")
+	first, _, err := Resume(path, nil, false)
+	require.NoError(t, err)
+	_, err = first.WriteString(`{"url":"a",`)
+	require.NoError(t, err)
+
+	_, _, err = Resume(path, nil, false)
+	require.ErrorContains(t, err, "another run is writing")
+	_, err = first.WriteString(`"requestedUrl":"a","ok":true}` + "\n")
+	require.NoError(t, err)
+	require.NoError(t, first.Close())
+
+	second, left, err := Resume(path, []string{"a", "b"}, false)
+	require.NoError(t, err)
+	require.NoError(t, second.Close())
+	assert.Equal(t, []string{"b"}, left)
+}
+
 func TestOtherFilesAreLeftAlone(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"https://example.com/", `{"url":"settings"}`, "{\n}\n"} {
