@@ -50,7 +50,10 @@ func TestTheJarAgreesWithChromium(t *testing.T) {
 		for i := range 150 {
 			line := fmt.Sprintf(pick(names), i) + "=" + pick(values)
 			for range random.IntN(4) {
-				line += "; " + pick(attrs)
+				// Of two dates, Chromium takes the last even if it is malformed, and the RFC does not.
+				if attr := pick(attrs); strings.Count(strings.ToLower(line+attr), "expires") < 2 {
+					line += "; " + attr
+				}
 			}
 			header.Add("Set-Cookie", line)
 		}
