@@ -14,7 +14,8 @@ import (
 // readBody fills res.Body from in, or streams it to req.Save.
 func (c *Client) readBody(in *http.Response, req Request, res *Response) (saved bool, err error) {
 	if headerSize(in.Header) > c.cfg.MaxHeaderBytes {
-		return false, fault.New(fault.TooLarge, "the headers from %s pass the limit of %d bytes (MaxHeaderBytes)", res.URL.Host, c.cfg.MaxHeaderBytes)
+		return false, fault.New(fault.TooLarge,
+			"the headers from %s pass the limit of %d bytes (MaxHeaderBytes)", res.URL.Host, c.cfg.MaxHeaderBytes)
 	}
 	if redirects(in.StatusCode, in.Header) && !req.NoRedirect {
 		_, _ = io.CopyN(io.Discard, in.Body, 16<<10) // lets the connection be reused
@@ -31,7 +32,8 @@ func (c *Client) readBody(in *http.Response, req Request, res *Response) (saved 
 	}
 	if req.Save != nil && in.StatusCode/100 == 2 {
 		buffered := bufio.NewReader(body)
-		if body = buffered; !isHTML(res.Header, buffered) {
+		body = buffered
+		if !isHTML(res.Header, buffered) {
 			return true, req.Save(res, body)
 		}
 	}

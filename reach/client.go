@@ -126,7 +126,8 @@ func (c *Client) Transport() http.RoundTripper { return c.pooled }
 // no_browser error that says how to get a browser.
 func (c *Client) BrowserAvailable() error {
 	if c.cfg.NoBrowser {
-		return fault.New(fault.NoBrowser, "the browser is switched off: unset NoBrowser (--no-browser), and install Chromium or Chrome if there is none")
+		return fault.New(fault.NoBrowser,
+			"the browser is switched off: unset NoBrowser (--no-browser), and install Chromium or Chrome if there is none")
 	}
 	return c.pool.Available()
 }

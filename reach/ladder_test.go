@@ -31,7 +31,8 @@ const clearsItself = `document.cookie="cf_clearance=ok; path=/"; location.reload
 func TestWallsWithoutABrowser(t *testing.T) {
 	tries := 0
 	v := visit(t, reach.Config{}, func(w http.ResponseWriter, r *http.Request) {
-		if tries++; r.URL.Path == "/" {
+		tries++
+		if r.URL.Path == "/" {
 			challenge(w, "")
 		}
 	})

@@ -110,7 +110,8 @@ func TestRetryAfter(t *testing.T) {
 		waits := []string{"3", "", "120"}
 		v := visit(t, reach.Config{}, func(w http.ResponseWriter, _ *http.Request) {
 			wait := waits[0]
-			if waits = waits[1:]; wait != "" {
+			waits = waits[1:]
+			if wait != "" {
 				w.Header().Set("Retry-After", wait)
 				w.WriteHeader(http.StatusTooManyRequests)
 			}
@@ -166,7 +167,8 @@ func TestRedirects(t *testing.T) {
 		}
 	})
 	do := func(path string, body []byte) error {
-		_, err := v.Do(t.Context(), reach.Request{URL: "https://me:pw@site.test" + path, Body: body, Header: http.Header{"x-api-key": {"k"}, "Accept": {"text/csv"}}})
+		_, err := v.Do(t.Context(), reach.Request{URL: "https://me:pw@site.test" + path, Body: body,
+			Header: http.Header{"x-api-key": {"k"}, "Accept": {"text/csv"}}})
 		return err
 	}
 	credentials := func() []string { return []string{last.Get("X-Api-Key"), last.Get("Authorization"), last.Get("Cookie")} }
@@ -258,7 +260,8 @@ func TestRobots(t *testing.T) {
 		codes = append(codes, fault.CodeOf(err))
 	}
 	assert.Equal(t, []fault.Code{"", fault.Blocked, "", fault.Unreachable}, codes)
-	assert.Equal(t, []string{"site.test/robots.txt", "site.test/a", "open.test/robots.txt", "open.test/private", "down.test/robots.txt"}, asked)
+	assert.Equal(t, []string{"site.test/robots.txt", "site.test/a", "open.test/robots.txt", "open.test/private", "down.test/robots.txt"},
+		asked)
 }
 
 func TestRevalidation(t *testing.T) {

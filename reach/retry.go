@@ -31,7 +31,8 @@ func (v *Visit) try(ctx context.Context, req Request, u *url.URL, at route) (*Re
 		if err == nil && !saved {
 			err = verdict(res, req.Judge)
 		}
-		if err = watched(ctx, req, u, res, err); err == nil {
+		err = watched(ctx, req, u, res, err)
+		if err == nil {
 			return res, nil
 		}
 		e := fault.From(err)
@@ -63,7 +64,8 @@ func writeFailure(res *Response, e *fault.Error) error {
 }
 
 func outcomeUnknown(u *url.URL, cause error) error {
-	return fault.New(fault.OutcomeUnknown, "the write to %s was sent and may have taken effect (%w); check on the site before you send it again", display(u), cause)
+	return fault.New(fault.OutcomeUnknown,
+		"the write to %s was sent and may have taken effect (%w); check on the site before you send it again", display(u), cause)
 }
 
 func (c *Client) sleep(ctx context.Context, d time.Duration) error {

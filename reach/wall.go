@@ -112,7 +112,8 @@ func statusError(res *Response) error {
 	}
 	e := fault.New(code, "%s answered HTTP %d: %s", display(res.URL), res.Status, advice)
 	if e.Retryable {
-		if e.RetryAfter = pace.RetryAfter(res.Header, time.Now()); e.RetryAfter > 0 {
+		e.RetryAfter = pace.RetryAfter(res.Header, time.Now())
+		if e.RetryAfter > 0 {
 			e.Message += fmt.Sprintf(" (it asks for %s)", e.RetryAfter.Round(time.Second))
 		}
 	}

@@ -91,7 +91,8 @@ var status = bowmark.Define(bowmark.Def[StatusRequest, StatusResult]{
 			return nil, err
 		}
 		if refused := t.gate.refusedHosts(); len(refused) > 0 {
-			call.Warn(bowmark.CodeCaveat, "requests to %s were not sent; put them in allowedHosts if the task needs them", t.guard.Redact(strings.Join(refused, ", ")))
+			call.Warn(bowmark.CodeCaveat, "requests to %s were not sent; put them in allowedHosts if the task needs them",
+				t.guard.Redact(strings.Join(refused, ", ")))
 		}
 		return t.report(from)
 	},
@@ -144,7 +145,7 @@ var list = bowmark.Define(bowmark.Def[ListRequest, ListResult]{
 			return nil, err
 		}
 		res := new(ListResult)
-		for _, t := range rosterOf(client).all() {
+		for _, t := range taskListOf(client).all() {
 			if s := t.summary(); s.HoldsSlot || (req.Open != nil && !*req.Open) {
 				res.Sessions = append(res.Sessions, s)
 			}

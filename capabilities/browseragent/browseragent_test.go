@@ -28,7 +28,8 @@ func TestFinishedTasksAreLearned(t *testing.T) {
 	t.Parallel()
 	s, folder := newSite(t), learned.Folder(t.TempDir())
 	search := func(kind string) []move {
-		return []move{{"open", "url", s.URL}, {"fill", "target", "Kind", "value", kind, "name", "kind"}, {"press", "target", "Kind", "key", "Enter"}, finish}
+		return []move{{"open", "url", s.URL}, {"fill", "target", "Kind", "value", kind, "name", "kind"},
+			{"press", "target", "Kind", "key", "Enter"}, finish}
 	}
 	r := newRig(t, browseragent.Config{Folder: folder}, append(search("green"), search("black")...)...)
 	var stopped *browseragent.StopResult
@@ -100,7 +101,8 @@ func TestOtherHostsAreNotReached(t *testing.T) {
 	assert.Empty(t, s.writes())
 	require.Len(t, status.Warnings, 1)
 	assert.Contains(t, status.Warnings[0].Message, s.elsewhere[len("http://"):])
-	for _, told := range []string{"is not an allowed host", "must be a reference", "key must be one of", "call one of your tools", "click needs target"} {
+	for _, told := range []string{"is not an allowed host", "must be a reference", "key must be one of",
+		"call one of your tools", "click needs target"} {
 		assert.Contains(t, r.read(), told)
 	}
 }
@@ -109,13 +111,15 @@ func TestAPersonSignsIn(t *testing.T) {
 	testkit.Slow(t)
 	t.Parallel()
 	s := newSite(t)
-	r := newRig(t, browseragent.Config{}, move{"open", "url", s.URL + "/login"}, move{"fill", "target", "Password", "value", "a guess"}, finish)
+	r := newRig(t, browseragent.Config{}, move{"open", "url", s.URL + "/login"},
+		move{"fill", "target", "Password", "value", "a guess"}, finish)
 	started := r.start(request{Task: "Sign in at " + s.URL})
 	assert.Equal(t, browseragent.Takeover, r.await(started.ID, browseragent.NeedsInput).Question.Kind)
 
 	fresh, err := browseragent.WatchLink(r.ctx, browseragent.WatchLinkRequest{ID: started.ID})
 	require.NoError(t, err)
-	const typing = `[{"mouse": {"type": "down", "x": 20, "y": 20, "button": "left", "clicks": 1}}, {"mouse": {"type": "up", "x": 20, "y": 20, "button": "left", "clicks": 1}},
+	const typing = `[{"mouse": {"type": "down", "x": 20, "y": 20, "button": "left", "clicks": 1}},
+		{"mouse": {"type": "up", "x": 20, "y": 20, "button": "left", "clicks": 1}},
 		{"text": "` + password + `"}, {"key": {"key": "Enter"}}, {"key": {"key": "Enter", "up": true}}]`
 	assert.Equal(t, http.StatusGone, r.post(started.WatchURL, "input", typing))
 	require.Equal(t, http.StatusNoContent, r.post(fresh.WatchURL, "input", typing))

@@ -67,7 +67,7 @@ func (g *gate) admit(ctx context.Context, x browser.Exchange) bool {
 		return true
 	}
 	w := &write{Exchange: x, verdict: make(chan bool, 1)}
-	g.file(w, intent == compile.Reports && x.Type != "document")
+	g.decideOrHold(w, intent == compile.Reports && x.Type != "document")
 	select {
 	case ok := <-w.verdict:
 		return ok
@@ -76,8 +76,8 @@ func (g *gate) admit(ctx context.Context, x browser.Exchange) bool {
 	}
 }
 
-// file gives a write its verdict, or holds it. Analytics are dropped unasked.
-func (g *gate) file(w *write, analytics bool) {
+// decideOrHold gives a write its verdict, or holds it. Analytics are dropped unasked.
+func (g *gate) decideOrHold(w *write, analytics bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	switch {

@@ -37,7 +37,8 @@ func parseHosts(field string, entries []string) (list hostList, err error) {
 	for _, entry := range entries {
 		h, ok := parseHost(entry)
 		if !ok {
-			return nil, fault.Argument(field, `want hosts such as "example.com" (which covers its subdomains) or "localhost:8080", or "*"; got %.100q`, entry)
+			return nil, fault.Argument(field,
+				`want hosts such as "example.com" (which covers its subdomains) or "localhost:8080", or "*"; got %.100q`, entry)
 		}
 		list = append(list, h)
 	}
@@ -85,7 +86,8 @@ func (l hostList) allows(u *url.URL) bool {
 func (l hostList) names() []string {
 	names := make([]string, len(l))
 	for i, h := range l {
-		if names[i] = h.name; h.port != "" {
+		names[i] = h.name
+		if h.port != "" {
 			names[i] = net.JoinHostPort(h.name, h.port)
 		}
 	}

@@ -14,35 +14,36 @@ import (
 // maxShown bounds the address, and the body, of a write in a question.
 const maxShown = 400
 
-// consult waits for the user, off the clock, and passes their answer to the model.
-func (p *pilot) consult(ctx context.Context, q Question) (string, error) {
-	p.clock.Stop()
-	text, err := p.ask(ctx, q)
+// askUser waits for the user, off the clock, and passes their answer to the model.
+func (w *worker) askUser(ctx context.Context, q Question) (string, error) {
+	w.clock.Stop()
+	text, err := w.ask(ctx, q)
 	if err != nil {
 		return "", err
 	}
-	p.renew()
+	w.resetLimits()
 	if !q.Approval || !isYes(text) {
-		p.told = append(p.told, text)
+		w.told = append(w.told, text)
 	}
 	return text, nil
 }
 
 func isYes(text string) bool { return strings.EqualFold(strings.Trim(text, " \t\r\n.!"), "yes") }
 
-func (p *pilot) approve(ctx context.Context, what string) (bool, error) {
-	text, err := p.consult(ctx, Question{Kind: Ask, Approval: true, Question: what + "\nAnswer \"yes\" to allow it. Any other answer refuses."})
+func (w *worker) approve(ctx context.Context, what string) (bool, error) {
+	text, err := w.askUser(ctx,
+		Question{Kind: Ask, Approval: true, Question: what + "\nAnswer \"yes\" to allow it. Any other answer refuses."})
 	if isYes(text) {
-		p.tell("The user approved a change.")
+		w.tell("The user approved a change.")
 	} else {
-		p.tell("The user refused a change, and it was not sent.")
+		w.tell("The user refused a change, and it was not sent.")
 	}
 	return isYes(text), err
 }
 
-// attend runs op, and meanwhile asks the user about each write that is held: op
+// runAsking runs op, and meanwhile asks the user about each write that is held: op
 // may well be waiting for it.
-func (p *pilot) attend(ctx context.Context, op func(context.Context)) (asked bool, err error) {
+func (w *worker) runAsking(ctx context.Context, op func(context.Context)) (asked bool, err error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -52,12 +53,12 @@ func (p *pilot) attend(ctx context.Context, op func(context.Context)) (asked boo
 		select {
 		case <-done:
 			over = true
-		case <-p.gate.waiting:
+		case <-w.gate.waiting:
 		}
-		if held := p.gate.takeHeld(); len(held) > 0 {
+		if held := w.gate.takeHeld(); len(held) > 0 {
 			var approved bool
-			approved, err = p.approve(ctx, p.describe(held))
-			p.gate.decide(held, approved)
+			approved, err = w.approve(ctx, w.describe(held))
+			w.gate.decide(held, approved)
 			asked = true
 		}
 	}
@@ -65,34 +66,36 @@ func (p *pilot) attend(ctx context.Context, op func(context.Context)) (asked boo
 	return asked, err
 }
 
-func (p *pilot) describe(held []*write) string {
-	show := func(text string) string { return response.Clip(p.guard.Redact(text), maxShown) }
+func (w *worker) describe(held []*write) string {
+	show := func(text string) string { return response.Clip(w.guard.Redact(text), maxShown) }
 	text := "The page is about to send what may be a purchase or another change:"
-	for _, w := range held {
-		if text += fmt.Sprintf("\n%.10s %s", w.Method, show(w.URL)); len(w.RequestBody) > 0 {
-			text += fmt.Sprintf(" with %q", show(string(w.RequestBody)))
+	for _, x := range held {
+		text += fmt.Sprintf("\n%.10s %s", x.Method, show(x.URL))
+		if len(x.RequestBody) > 0 {
+			text += fmt.Sprintf(" with %q", show(string(x.RequestBody)))
 		}
 	}
 	return text
 }
 
 // handOver lets a person drive, and then hides the session that they have made.
-func (p *pilot) handOver(ctx context.Context, reason string) error {
-	_, err := p.consult(ctx, Question{Kind: Takeover, Question: reason + "\nDo that at the watch link, and then hand back there or send any message."})
+func (w *worker) handOver(ctx context.Context, reason string) error {
+	_, err := w.askUser(ctx,
+		Question{Kind: Takeover, Question: reason + "\nDo that at the watch link, and then hand back there or send any message."})
 	if err != nil {
 		return err
 	}
-	p.tell("You did nothing: the user had the browser, and has handed it back.")
+	w.tell("You did nothing: the user had the browser, and has handed it back.")
 	var failed error
-	_, err = p.attend(ctx, func(ctx context.Context) {
+	_, err = w.runAsking(ctx, func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, actionWait)
 		defer cancel()
 		// What was typed last is reported only when its field is left.
-		_, _ = p.session.Eval(ctx, "document.activeElement?.blur()") // a page that is being replaced has left it
-		p.settle(ctx)
-		cookies, err := p.session.Cookies(ctx)
-		storage, _ := p.session.Storage(ctx) // not every page has any
-		p.guard.BindSession(nil, cookies, storage)
+		_, _ = w.session.Eval(ctx, "document.activeElement?.blur()") // a page that is being replaced has left it
+		w.settle(ctx)
+		cookies, err := w.session.Cookies(ctx)
+		storage, _ := w.session.Storage(ctx) // not every page has any
+		w.guard.BindSession(nil, cookies, storage)
 		failed = err
 	})
 	if err != nil {
@@ -101,11 +104,13 @@ func (p *pilot) handOver(ctx context.Context, reason string) error {
 	return failed
 }
 
-var secretField = regexp.MustCompile(`(?i)\b(cc[ -]?(number|csc)|card ?(number|no)|cv[cv]2?|t?otp|2fa|mfa|(security|verification|one.time) ?code)\b`)
+var secretField = regexp.MustCompile(
+	`(?i)\b(cc[ -]?(number|csc)|card ?(number|no)|cv[cv]2?|t?otp|2fa|mfa|(security|verification|one.time) ?code)\b`)
 
 // isSecret reports whether a field is for a password, a one-time code or a card.
 func isSecret(el browser.Element) bool {
-	return el.Password || har.IsPasswordName(el.Name) || secretField.MatchString(strings.ReplaceAll(el.Name, "_", " ")+" | "+el.Autocomplete+" | "+el.Label)
+	return el.Password || har.IsPasswordName(el.Name) ||
+		secretField.MatchString(strings.ReplaceAll(el.Name, "_", " ")+" | "+el.Autocomplete+" | "+el.Label)
 }
 
 // noteInput learns the secrets that a person types, so as to hide them.

@@ -44,7 +44,8 @@ func (t *task) learn(ctx context.Context, asked bool, res *StopResult) error {
 	if lesson == nil {
 		return err
 	}
-	if res.File = lesson.Recording; lesson.Learned != nil {
+	res.File = lesson.Recording
+	if lesson.Learned != nil {
 		res.Learned = lesson.Learned.Function
 		for _, note := range lesson.Learned.Notes {
 			res.Warnings = append(res.Warnings, bowmark.Warning{Code: bowmark.CodeCaveat, Message: note})

@@ -156,7 +156,8 @@ func (r *rig) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	next := move{"look"}
-	if r.asked = append(r.asked, shown); len(r.moves) > 0 {
+	r.asked = append(r.asked, shown)
+	if len(r.moves) > 0 {
 		next, r.moves = r.moves[0], r.moves[1:]
 	}
 	args := map[string]string{}

@@ -70,8 +70,9 @@ func runStart(ctx context.Context, call *bowmark.Call, req StartRequest) (*Start
 	}
 	a := agentOf(client)
 	if a == nil {
-		return nil, fault.New(fault.Unsupported, "the browser agent has no model. For the command, set BOWMARK_MODEL_URL (an OpenAI-compatible API, "+
-			"such as http://localhost:11434/v1), BOWMARK_MODEL and, if it needs one, BOWMARK_MODEL_KEY; in Go, call browseragent.Configure")
+		return nil, fault.New(fault.Unsupported,
+			"the browser agent has no model. For the command, set BOWMARK_MODEL_URL (an OpenAI-compatible API, "+
+				"such as http://localhost:11434/v1), BOWMARK_MODEL and, if it needs one, BOWMARK_MODEL_KEY; in Go, call browseragent.Configure")
 	}
 	t, err := newTask(ctx, a, client, req)
 	if err != nil {
@@ -89,8 +90,9 @@ func runStart(ctx context.Context, call *bowmark.Call, req StartRequest) (*Start
 		t.close(ctx, Closed)
 		return nil, err
 	}
-	t.roster.add(t)
-	return &StartResult{ID: t.id, Status: Running, WatchURL: link, Backend: backend, Model: a.Model.Name(), AllowedHosts: t.gate.hosts.names()}, nil
+	t.list.add(t)
+	return &StartResult{ID: t.id, Status: Running, WatchURL: link, Backend: backend, Model: a.Model.Name(),
+		AllowedHosts: t.gate.hosts.names()}, nil
 }
 
 func newTask(ctx context.Context, a *agent, client *bowmark.Client, req StartRequest) (*task, error) {
@@ -103,12 +105,13 @@ func newTask(ctx context.Context, a *agent, client *bowmark.Client, req StartReq
 		hosts = hostsNamed(req.Task)
 	}
 	if hosts == nil {
-		return nil, fault.Argument("allowedHosts", `the task names no site; name one in it, or list the hosts that the browser may reach, or "*" for any`)
+		return nil, fault.Argument("allowedHosts",
+			`the task names no site; name one in it, or list the hosts that the browser may reach, or "*" for any`)
 	}
 	req.Inputs = maps.Clone(req.Inputs)
 	t := &task{
 		id: "ba_" + strings.ToLower(rand.Text()[:16]), req: req, created: time.Now().UTC(),
-		agent: a, client: client, roster: rosterOf(client),
+		agent: a, client: client, list: taskListOf(client),
 		gate:  &gate{hosts: hosts, ceiling: a.hosts, waiting: make(chan struct{}, 1)},
 		guard: cmp.Or(callctx.Of(ctx).Guard(), new(custody.Guard)),
 		state: Idle, changed: make(chan struct{}),
@@ -116,7 +119,7 @@ func newTask(ctx context.Context, a *agent, client *bowmark.Client, req StartReq
 	if client == a.owner { // a recording is no other tenant's to see
 		t.folder = a.Folder
 	}
-	t.pilot = newPilot(t, schema)
+	t.worker = newWorker(t, schema)
 	return t, nil
 }
 
@@ -136,7 +139,7 @@ func (t *task) warnOfUnapplied(call *bowmark.Call) {
 
 // open takes a slot and a page. If it succeeds, the task must be closed.
 func (t *task) open(ctx context.Context) (err error) {
-	if err := t.roster.reserve(t.agent.MaxOpen); err != nil {
+	if err := t.list.reserve(t.agent.MaxOpen); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.req.Timeout, argcodec.MaxTimeout))
@@ -146,7 +149,7 @@ func (t *task) open(ctx context.Context) (err error) {
 		Admit: t.gate.admit, MayReach: t.gate.mayReach, OnInput: t.noteInput, Media: true,
 	})
 	if err != nil {
-		t.roster.release()
+		t.list.release()
 		return err
 	}
 	t.life, t.end = context.WithCancel(context.Background())

@@ -21,26 +21,26 @@ const (
 	message  = "message"
 )
 
-// task is what callers, the watch page and the pilot share.
+// task is what callers, the watch page and the worker share.
 type task struct {
 	id      string
 	req     StartRequest
 	created time.Time
 	agent   *agent
 	client  *bowmark.Client
-	roster  *roster
+	list    *taskList
 	folder  learned.Folder // or ""
 	gate    *gate
 	guard   *custody.Guard
 	life    context.Context
 	end     context.CancelFunc
-	working sync.WaitGroup // the pilot
+	working sync.WaitGroup // the worker
 	closing sync.Once
 
 	mu sync.Mutex
-	// These two are dropped when the task is closed and its pilot has returned.
+	// These two are dropped when the task is closed and its worker has returned.
 	session *recorder.Session
-	pilot   *pilot
+	worker  *worker
 
 	state           State
 	changed         chan struct{} // closed, and replaced, when the state changes
@@ -56,8 +56,8 @@ type task struct {
 	closedAt        *time.Time
 }
 
-// become is called with the lock held.
-func (t *task) become(state State) {
+// setState is called with the lock held.
+func (t *task) setState(state State) {
 	t.state, t.question = state, nil
 	close(t.changed)
 	t.changed = make(chan struct{})
@@ -109,9 +109,9 @@ func (t *task) send(text string, interrupt bool) error {
 		}
 	default:
 		t.result, t.failure = nil, nil
-		t.become(Running)
+		t.setState(Running)
 		t.gate.set(hold)
-		t.working.Go(t.pilot.fly)
+		t.working.Go(t.worker.run)
 	}
 	t.inbox = append(t.inbox, text)
 	return nil
@@ -121,7 +121,7 @@ func (t *task) send(text string, interrupt bool) error {
 func (t *task) reply(text string) {
 	t.gate.set(hold) // a person who was driving is no longer
 	t.answer <- text
-	t.become(Running)
+	t.setState(Running)
 }
 
 // ask waits for the answer to q.
@@ -130,7 +130,7 @@ func (t *task) ask(ctx context.Context, q Question) (string, error) {
 	q.Question = t.guard.Redact(q.Question)
 	t.mu.Lock()
 	if t.state.open() {
-		t.become(NeedsInput)
+		t.setState(NeedsInput)
 		t.question, t.answer = &q, answer
 		t.addStep(message, q.Question)
 	}
@@ -160,14 +160,14 @@ func (t *task) conclude(result string, err error) (concluded bool) {
 	case err != nil:
 		e := fault.From(err)
 		t.failure = new(t.guard.Redact(string(e.Code) + ": " + e.Message))
-		t.become(Failed)
+		t.setState(Failed)
 	case len(t.inbox) > 0:
 		t.addStep(message, result)
 		return false
 	default:
 		t.addStep(message, result)
 		t.result = new(t.guard.Redact(result))
-		t.become(Idle)
+		t.setState(Idle)
 	}
 	t.gate.set(refuse)
 	return true
@@ -227,7 +227,7 @@ func (t *task) close(ctx context.Context, as State) *StopResult {
 	t.closing.Do(func() {
 		t.mu.Lock()
 		finished, session, forget := t.result != nil, t.session, t.forget
-		t.become(as)
+		t.setState(as)
 		t.idle.Stop()
 		t.closedAt = new(time.Now().UTC())
 		t.mu.Unlock()
@@ -238,11 +238,11 @@ func (t *task) close(ctx context.Context, as State) *StopResult {
 		t.working.Wait()
 		t.agent.links.revoke(t)
 		_ = session.Close() // a browser that is gone has closed it too
-		t.roster.release()
+		t.list.release()
 
 		t.mu.Lock()
 		typed := t.typed
-		t.session, t.pilot, t.typed = nil, nil, nil
+		t.session, t.worker, t.typed = nil, nil, nil
 		t.mu.Unlock()
 		if finished {
 			log := session.Log(t.req.Inputs)

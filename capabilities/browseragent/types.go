@@ -29,10 +29,10 @@ type StartRequest struct {
 	// AllowedHosts are the only hosts that the browser may reach, each with its
 	// subdomains and perhaps a port; "*" is any. [Config.AllowedHosts] applies too.
 	// With neither, they are the hosts that Task names.
-	AllowedHosts []string        `json:"allowedHosts,omitempty" hosted:"no" doc:"the only hosts that the browser may reach, with their subdomains, or * for any; by default those named in the task"`
+	AllowedHosts []string        `json:"allowedHosts,omitempty" hosted:"no" doc:"the only hosts that the browser may reach, with their subdomains, or * for any; by default those named in the task"` //nolint:lll // a tag cannot be wrapped
 	OutputSchema json.RawMessage `json:"outputSchema,omitempty" doc:"a JSON Schema; the result is then JSON text that fits it"`
 	// Name groups the recordings in [Config.Folder]. From the second on, they become learned.NAME.
-	Name   string            `json:"name,omitempty" hosted:"no" doc:"two finished tasks of one name, with different inputs, become the function learned.NAME"`
+	Name   string            `json:"name,omitempty" hosted:"no" doc:"two finished tasks of one name, with different inputs, become the function learned.NAME"` //nolint:lll // a tag cannot be wrapped
 	Inputs map[string]string `json:"inputs,omitempty" hosted:"no" doc:"by name, the values in the task that would differ the next time"`
 	// Timeout bounds the wait for a browser, not the task. The default is 55 s.
 	Timeout time.Duration `json:"-" wire:"timeoutMs" doc:"how long to wait for a browser"`
@@ -98,7 +98,7 @@ type Question struct {
 	Approval bool `json:"approval,omitempty" doc:"a write is held back; the message yes lets it go, and any other refuses it"`
 }
 
-// Step is one thing that a task thought, did or said.
+// Step is one thing that a task asking, did or said.
 type Step struct {
 	At   time.Time `json:"at"`
 	Kind string    `json:"kind" enum:"thinking,action,message"`

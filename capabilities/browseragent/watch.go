@@ -90,7 +90,8 @@ func (l *links) base() (string, error) {
 func (l *links) revoke(t *task) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if delete(l.byTask, t.id); len(l.byTask) == 0 && l.own != nil {
+	delete(l.byTask, t.id)
+	if len(l.byTask) == 0 && l.own != nil {
 		_ = l.own.Close() // nothing more is wanted of it
 		l.own = nil
 	}
@@ -117,7 +118,7 @@ func (l *links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		liveview.Reply(w, err)
 		return
 	}
-	// A page that is open goes dark along with its link.
+	// The requests of a page that is open end with its link.
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(found.life, cancel)()

@@ -27,13 +27,13 @@ import (
 	"github.com/bowmark/bowmark/reach/vault"
 )
 
-func newDesk(t *testing.T) (*handoff.Desk, *bowmark.Client) {
+func newServer(t *testing.T) (*handoff.Server, *bowmark.Client) {
 	t.Helper()
 	client, err := bowmark.New(bowmark.Config{Secrets: vault.Memory(), Reach: reach.Config{AllowPrivate: true, Proxy: "direct"}})
 	require.NoError(t, err)
-	desk := handoff.New(client, 0)
-	t.Cleanup(func() { desk.Close(); _ = client.Close() })
-	return desk, client
+	server := handoff.New(client, 0)
+	t.Cleanup(func() { server.Close(); _ = client.Close() })
+	return server, client
 }
 
 type text struct{ Text string }
@@ -67,13 +67,13 @@ type person struct {
 }
 
 // handOver fails to fetch url, and has a person open the link that this leads to.
-func handOver(t *testing.T, desk *handoff.Desk, client *bowmark.Client, url string) (_ person, link, ref string) {
+func handOver(t *testing.T, server *handoff.Server, client *bowmark.Client, url string) (_ person, link, ref string) {
 	t.Helper()
 	_, err := fetch(t.Context(), client, url)
 	require.Equal(t, bowmark.CodeNeedsUser, bowmark.CodeOf(err), "%v", err)
 	need, ok := errors.AsType[*bowmark.Need](err)
 	require.True(t, ok)
-	h, err := desk.Open(handoff.Request{Need: *need}, "")
+	h, err := server.Open(handoff.Request{Need: *need}, "")
 	require.NoError(t, err)
 	p := visit(t, client, h.URL)
 	require.NoError(t, p.WaitFor(t.Context(), "#dot.on"))
@@ -123,11 +123,11 @@ func (p person) keepPicture(name string) {
 func TestThePageInChromium(t *testing.T) {
 	testkit.Slow(t)
 	testkit.NeedChromium(t)
-	desk, client := newDesk(t)
+	server, client := newServer(t)
 	succeeds := func(t *testing.T, p person, ref, url string) {
 		t.Helper()
 		p.until(`!document.querySelector("main")`)
-		require.Equal(t, handoff.Done, desk.Wait(t.Context(), ref))
+		require.Equal(t, handoff.Done, server.Wait(t.Context(), ref))
 		page, err := fetch(t.Context(), client, url)
 		require.NoError(t, err)
 		assert.Contains(t, page.Text, club.Notice)
@@ -135,7 +135,7 @@ func TestThePageInChromium(t *testing.T) {
 
 	t.Run("driving the live browser", func(t *testing.T) {
 		ctx, url := t.Context(), club.Start(t).URL+"/members/redirect"
-		p, link, ref := handOver(t, desk, client, url)
+		p, link, ref := handOver(t, server, client, url)
 		visit(t, client, link).until(`document.title.includes("no longer open")`)
 		require.NoError(t, p.Click(ctx, "#finish"))
 		p.until(`document.getElementById("toast").textContent.includes("still")`)
@@ -155,7 +155,7 @@ func TestThePageInChromium(t *testing.T) {
 
 	t.Run("saving a login", func(t *testing.T) {
 		ctx, url := t.Context(), club.Start(t).URL+"/members/form"
-		p, _, ref := handOver(t, desk, client, url)
+		p, _, ref := handOver(t, server, client, url)
 		require.NoError(t, p.Fill(ctx, "[name=username]", club.Username))
 		require.NoError(t, p.Fill(ctx, "[name=password]", club.Password))
 		require.NoError(t, p.Press(ctx, "Enter"))
@@ -170,7 +170,7 @@ func TestThePageInChromium(t *testing.T) {
 				<option>staff<option>guests<option>partners</select></form>`))
 		}))
 		t.Cleanup(site.Close)
-		p, _, _ := handOver(t, desk, client, site.URL)
+		p, _, _ := handOver(t, server, client, site.URL)
 		for _, key := range []string{"a", "é", "B"} {
 			require.NoError(t, p.Press(t.Context(), key))
 		}
@@ -198,7 +198,7 @@ func TestThePageInChromium(t *testing.T) {
 			_, _ = w.Write([]byte(page))
 		}))
 		t.Cleanup(site.Close)
-		p, _, ref := handOver(t, desk, client, site.URL)
+		p, _, ref := handOver(t, server, client, site.URL)
 		p.clickLive(100, 100)
 		p.until(`document.getElementById("address").value.endsWith("/in")`)
 		require.NoError(t, p.Click(t.Context(), "#finish"))
@@ -208,21 +208,21 @@ func TestThePageInChromium(t *testing.T) {
 
 func TestALinkWorksOnceAndExpires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		desk, _ := newDesk(t)
+		server, _ := newServer(t)
 		req := handoff.Request{Need: bowmark.Need{Origins: []string{"club.test"}}}
-		link, err := desk.Open(req, "http://desk.test")
+		link, err := server.Open(req, "http://server.test")
 		require.NoError(t, err)
 		ask := func(method, url, contentType string) int {
 			w, r := httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), method, url, strings.NewReader(`{"password":"p"}`))
 			r.Header.Set("Content-Type", contentType)
-			desk.ServeHTTP(w, r)
+			server.ServeHTTP(w, r)
 			return w.Code
 		}
 		const own = "application/json"
 		assert.Equal(t, http.StatusOK, ask("GET", link.URL, ""), "a preview")
-		assert.Equal(t, http.StatusGone, ask("GET", "http://desk.test"+handoff.Path+link.Ref, ""), "the ref alone")
+		assert.Equal(t, http.StatusGone, ask("GET", "http://server.test"+handoff.Path+link.Ref, ""), "the ref alone")
 		assert.Equal(t, http.StatusBadRequest, ask("POST", link.URL+"?do=open", "text/plain"))
-		again, err := desk.Open(req, "http://desk.test")
+		again, err := server.Open(req, "http://server.test")
 		require.NoError(t, err)
 		assert.Equal(t, link, again)
 
@@ -230,11 +230,11 @@ func TestALinkWorksOnceAndExpires(t *testing.T) {
 		assert.Equal(t, http.StatusGone, ask("POST", link.URL+"?do=open", own))
 		assert.Equal(t, http.StatusGone, ask("POST", link.URL+"?do=save", own))
 
-		unused, err := desk.Open(req, "http://desk.test")
+		unused, err := server.Open(req, "http://server.test")
 		require.NoError(t, err)
 		assert.NotEqual(t, link.URL, unused.URL)
-		assert.Equal(t, handoff.Expired, desk.Wait(t.Context(), unused.Ref))
+		assert.Equal(t, handoff.Expired, server.Wait(t.Context(), unused.Ref))
 		assert.Equal(t, http.StatusGone, ask("GET", unused.URL, ""))
-		assert.Equal(t, handoff.Unknown, desk.Wait(t.Context(), "other"))
+		assert.Equal(t, handoff.Unknown, server.Wait(t.Context(), "other"))
 	})
 }

@@ -23,50 +23,52 @@ var (
 
 	panel = template.Must(template.New("").Parse(panelHTML))
 
-	errOver = fault.New(fault.Closed, "A sign-in link works once, in one browser, for a few minutes. Run your task again to get a new one.")
+	errLinkClosed = fault.New(fault.Closed,
+		"A sign-in link works once, in one browser, for a few minutes. Run your task again to get a new one.")
 )
 
 // ServeHTTP serves the page of the link that the path ends with.
 //
 // Only the page's script takes a link, so that a chat's preview does not use it up.
-func (d *Desk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ref, secret, _ := strings.Cut(path.Base(r.URL.Path), ".")
-	t, do, name := d.ticket(ref), r.URL.Query().Get("do"), "bowmark_"+ref
-	live := t != nil && same(t.secret, secret) && t.state() == Pending
+	l, do, name := s.link(ref), r.URL.Query().Get("do"), "bowmark_"+ref
+	live := l != nil && same(l.secret, secret) && l.state() == Pending
 	cookie, err := r.Cookie(name)
-	held := live && err == nil && t.heldBy(cookie.Value)
+	held := live && err == nil && l.heldBy(cookie.Value)
 
 	switch {
-	case do == "" && (held || (live && t.unopened())):
-		t.view(r.Context()).ServeHTTP(w, r)
+	case do == "" && (held || (live && l.unopened())):
+		l.view(r.Context()).ServeHTTP(w, r)
 	case do == "":
-		liveview.Notice(w, http.StatusGone, "This link is no longer open", errOver.Message)
+		liveview.Notice(w, http.StatusGone, "This link is no longer open", errLinkClosed.Message)
 	case do == "open" && live && !held:
 		if err = liveview.Read(r, new(struct{})); err == nil {
-			err = t.hand(w, name)
+			err = l.setHolder(w, name)
 		}
 		liveview.Reply(w, err)
 	case !held:
-		liveview.Reply(w, errOver)
+		liveview.Reply(w, errLinkClosed)
 	case do == "watch" || do == "input":
-		t.view(r.Context()).ServeHTTP(w, r)
+		l.view(r.Context()).ServeHTTP(w, r)
 	default:
-		liveview.Reply(w, t.act(r, do))
+		liveview.Reply(w, l.act(r, do))
 	}
 }
 
-func (t *ticket) hand(w http.ResponseWriter, cookie string) error {
-	holder := t.claim()
+func (l *link) setHolder(w http.ResponseWriter, cookie string) error {
+	holder := l.claim()
 	if holder == "" {
-		return errOver
+		return errLinkClosed
 	}
 	// With no Path, it applies wherever a proxy has mounted the page.
-	http.SetCookie(w, &http.Cookie{Name: cookie, Value: holder, MaxAge: int(time.Until(t.expires).Seconds()) + 1, HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	http.SetCookie(w, &http.Cookie{Name: cookie, Value: holder, MaxAge: int(time.Until(l.expires).Seconds()) + 1,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode})
 	return nil
 }
 
 // act does what a button of the page asks.
-func (t *ticket) act(r *http.Request, do string) error {
+func (l *link) act(r *http.Request, do string) error {
 	var form struct{ Username, Password, TOTP, Also string }
 	err, state := liveview.Read(r, &form), Done
 	switch {
@@ -74,18 +76,18 @@ func (t *ticket) act(r *http.Request, do string) error {
 		return err
 	case do == "cancel":
 		state = Cancelled
-	case do == "finish" && t.URL != "":
-		err = t.finish(r.Context())
+	case do == "finish" && l.URL != "":
+		err = l.finish(r.Context())
 	case do == "save" && form.Password != "":
-		origins := slices.Concat(t.Origins, strings.Fields(strings.ReplaceAll(form.Also, ",", " ")))
-		err = Save(r.Context(), t.desk.client, bowmark.Login{
-			Name: t.Login, Origins: origins, Username: strings.TrimSpace(form.Username), Password: form.Password, TOTP: strings.TrimSpace(form.TOTP),
+		origins := slices.Concat(l.Origins, strings.Fields(strings.ReplaceAll(form.Also, ",", " ")))
+		err = Save(r.Context(), l.server.client, bowmark.Login{
+			Name: l.Login, Origins: origins, Username: strings.TrimSpace(form.Username), Password: form.Password, TOTP: strings.TrimSpace(form.TOTP),
 		})
 	default:
 		err = fault.New(fault.BadArgument, "Fill in the form first.")
 	}
 	if err == nil {
-		t.end(ending(state))
+		l.end(endCause(state))
 	}
 	return err
 }
@@ -99,27 +101,28 @@ func Save(ctx context.Context, client *bowmark.Client, login bowmark.Login) erro
 	return client.Logout(ctx, login.Name)
 }
 
-func (t *ticket) view(ctx context.Context) *liveview.View {
-	_, host, _ := strings.Cut(t.Origins[0], "://")
+func (l *link) view(ctx context.Context) *liveview.View {
+	_, host, _ := strings.Cut(l.Origins[0], "://")
 	v := &liveview.View{Script: template.JS(panelJS), Drive: func() bool { return true }} //nolint:gosec // our own file
-	noBrowser := t.desk.client.Reach().BrowserAvailable()
+	noBrowser := l.server.client.Reach().BrowserAvailable()
 	switch {
-	case t.Puzzle:
+	case l.Puzzle:
 		v.Title, v.Lead = host+" wants to see a person", "Your task is waiting at a puzzle. Pass it in the browser below."
-	case t.URL != "" && noBrowser == nil:
-		v.Title, v.Lead = "Sign in to "+host, "Your task is waiting for this site. Sign in once here, or save the login so that you are not asked again."
-	case t.Value != "":
-		v.Title, v.Lead = "Save your "+t.Value+" for "+host, "It goes into the vault. Scripts and agents can use it by name, and never see it."
+	case l.URL != "" && noBrowser == nil:
+		v.Title, v.Lead = "Sign in to "+host,
+			"Your task is waiting for this site. Sign in once here, or save the login so that you are not asked again."
+	case l.Value != "":
+		v.Title, v.Lead = "Save your "+l.Value+" for "+host, "It goes into the vault. Scripts and agents can use it by name, and never see it."
 	default:
 		v.Title, v.Lead = "Save your login for "+host, "It goes into the vault. Scripts and agents can use it by name, and never see it."
 	}
-	if t.URL != "" && noBrowser == nil {
-		v.Tab = t.browser
+	if l.URL != "" && noBrowser == nil {
+		v.Tab = l.browser
 	}
-	old, _ := t.desk.keeper.Login(ctx, t.Login) // none is none to replace
+	old, _ := l.server.keeper.Login(ctx, l.Login) // a login that cannot be read is not announced as replaced
 	var html strings.Builder
 	_ = panel.Execute(&html, map[string]any{ // a Builder takes every write
-		"Request": t.Request, "Live": v.Tab != nil, "Replaces": old.Password != "", "Minutes": int(time.Until(t.expires).Minutes()) + 1,
+		"Request": l.Request, "Live": v.Tab != nil, "Replaces": old.Password != "", "Minutes": int(time.Until(l.expires).Minutes()) + 1,
 	})
 	v.Panel = template.HTML(html.String()) //nolint:gosec // html/template escaped it
 	return v

@@ -71,7 +71,7 @@ type Server struct {
 	slots    chan struct{}
 	sessions *sessions
 	metrics  *metrics
-	handoffs *handoff.Desk
+	handoffs *handoff.Server
 	walls    *siteinfo.Book
 	recent   *lru.Cache[string, string] // how recent runs went, by id
 

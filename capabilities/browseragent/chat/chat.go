@@ -140,7 +140,8 @@ func errorIn(answer []byte) gjson.Result {
 
 func (c *Client) refusal(res *http.Response, answer []byte) error {
 	doc := errorIn(answer)
-	said := cmp.Or(doc.Get("error.message").Str, doc.Get("error").Str, doc.Get("message").Str, doc.Get("detail").Str, http.StatusText(res.StatusCode))
+	said := cmp.Or(doc.Get("error.message").Str, doc.Get("error").Str, doc.Get("message").Str,
+		doc.Get("detail").Str, http.StatusText(res.StatusCode))
 	if c.cfg.Key != "" {
 		said = strings.ReplaceAll(said, c.cfg.Key, "[key]")
 	}

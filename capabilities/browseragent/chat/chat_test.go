@@ -76,7 +76,8 @@ func TestMessagesGoBackAsTheyCame(t *testing.T) {
 			_, _ = io.WriteString(w, `{"choices": [{"message": `+tc.came+`}]}`)
 		})
 		const extra = `"reasoning_effort": "low", "thinking": {"type": "enabled"}`
-		c, err := chat.New(chat.Config{BaseURL: "https://model.test", Model: "m", Extra: "{" + extra + "}", Transport: testkit.Transport(endpoint)})
+		c, err := chat.New(chat.Config{BaseURL: "https://model.test", Model: "m", Extra: "{" + extra + "}",
+			Transport: testkit.Transport(endpoint)})
 		require.NoError(t, err)
 		reply, err := c.Chat(t.Context(), chat.Request{})
 		require.NoError(t, err)

@@ -160,7 +160,8 @@ func TestFramesAndPopups(t *testing.T) {
 	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	s := newSite(t, map[string]string{
-		"shop.test/":      `<div style="height:2000px"></div><iframe src="https://pay.test/" style="margin:90px"></iframe><a href=/popup target=_blank>More</a>`,
+		"shop.test/": `<div style="height:2000px"></div><iframe src="https://pay.test/" style="margin:90px"></iframe>
+			<a href=/popup target=_blank>More</a>`,
 		"pay.test/":       `<input name=card><button onclick="this.id='paid'">Pay</button>`,
 		"shop.test/popup": `<title>Popup</title><button id=bye onclick="window.close()">Close</button>`,
 	})
@@ -206,7 +207,8 @@ func TestClickWaitsForWhatItCanHit(t *testing.T) {
 
 func TestAPersonDrivesTheLiveView(t *testing.T) {
 	testkit.Slow(t)
-	s := newSite(t, map[string]string{"/": `<form action=/sent><input type=password name=pw style="position:fixed;left:0;top:0;width:200px;height:50px">
+	s := newSite(t, map[string]string{"/": `<form action=/sent><input type=password name=pw
+		style="position:fixed;left:0;top:0;width:200px;height:50px">
 		<select name=size><option>s<option>l</select><button>Go</button></form>`, "/sent": "<p id=thanks>"})
 	inputs := make(chan Input, 16)
 	opts := s.proxied()

@@ -83,7 +83,9 @@ func (t *Tab) start(ctx context.Context) (err error) {
 	t.driver.BrowserContextID = created.BrowserContextID
 	t.browser.tabs.Store(created.BrowserContextID, t)
 
-	deny := proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: created.BrowserContextID}
+	deny := proto.BrowserSetDownloadBehavior{
+		Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: created.BrowserContextID,
+	}
 	if err := deny.Call(t.driver.Context(ctx)); err != nil {
 		return err
 	}

@@ -85,7 +85,9 @@ func TestALostAnswerIsNotRequestedAgain(t *testing.T) {
 	})
 }
 
-const trySocket = `(url => new Promise(done => { const ws = new WebSocket(url); ws.onmessage = e => done(e.data); ws.onerror = () => done("refused") }))`
+const trySocket = `(url => new Promise(done => {
+	const ws = new WebSocket(url); ws.onmessage = e => done(e.data); ws.onerror = () => done("refused")
+}))`
 
 func greet(w http.ResponseWriter, r *http.Request) {
 	if ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
@@ -102,7 +104,8 @@ func TestNothingGoesRoundTheGuard(t *testing.T) {
 	require.NoError(t, err)
 	defer udp.Close()
 
-	s := newSite(t, map[string]string{"/": strings.ReplaceAll(`<script src=X/js></script><img src=X/img><iframe src=X/frame></iframe>`, "X", private.URL)})
+	s := newSite(t, map[string]string{"/": strings.ReplaceAll(`<script src=X/js></script><img src=X/img><iframe src=X/frame></iframe>`,
+		"X", private.URL)})
 	s.HandleFunc("/ws", greet)
 	opts := s.proxied()
 	opts.Media = true
@@ -192,7 +195,8 @@ func TestADocumentsOwnHeadersAreSent(t *testing.T) {
 func TestTransportServesPopupsAndWorkers(t *testing.T) {
 	testkit.Slow(t)
 	s := newSite(t, map[string]string{
-		"shop.test/":           `<script>new Worker("/worker.js"); new SharedWorker("/shared.js"); navigator.serviceWorker.register("/service.js")</script>`,
+		"shop.test/": `<script>new Worker("/worker.js"); new SharedWorker("/shared.js");
+			navigator.serviceWorker.register("/service.js")</script>`,
 		"shop.test/worker.js":  `fetch("/from-worker")`,
 		"shop.test/shared.js":  `fetch("/from-shared")`,
 		"shop.test/service.js": `fetch("/from-service")`,

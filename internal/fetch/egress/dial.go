@@ -30,7 +30,8 @@ func (e *Egress) connect(ctx context.Context, proxy *url.URL, addr string) (net.
 		return nil, &net.OpError{Op: "dial", Net: "tcp", Err: err}
 	}
 	if !e.cfg.AllowPrivate {
-		if addrs = slices.DeleteFunc(slices.Clone(addrs), notPublic); len(addrs) == 0 {
+		addrs = slices.DeleteFunc(slices.Clone(addrs), notPublic)
+		if len(addrs) == 0 {
 			return nil, forbidden(host, "resolves to")
 		}
 	}
@@ -56,7 +57,8 @@ func (e *Egress) resolve(ctx context.Context, host string) ([]netip.Addr, error)
 func alternate(addrs []netip.Addr) []netip.Addr {
 	var same, other, mixed []netip.Addr
 	for _, addr := range addrs {
-		if addr = addr.Unmap(); addr.Is4() == addrs[0].Unmap().Is4() {
+		addr = addr.Unmap()
+		if addr.Is4() == addrs[0].Unmap().Is4() {
 			same = append(same, addr)
 		} else {
 			other = append(other, addr)

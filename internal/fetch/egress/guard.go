@@ -103,7 +103,8 @@ func notPublic(addr netip.Addr) bool { return !Public(addr) }
 // forbidden leaves out what a name resolved to: the message may be shown to
 // whoever supplied the URL.
 func forbidden(host, verb string) error {
-	e := fault.New(fault.ForbiddenAddress, "the host %s a loopback, private or otherwise non-public address; set AllowPrivate if it is meant to be reached", verb)
+	e := fault.New(fault.ForbiddenAddress,
+		"the host %s a loopback, private or otherwise non-public address; set AllowPrivate if it is meant to be reached", verb)
 	e.Site = host
 	return e
 }

@@ -30,7 +30,8 @@ func (e *Egress) proxyFor(u *url.URL) (*url.URL, error) {
 	}
 	// The cause is left out, because a parser's error quotes the URL, password and all.
 	if err != nil || proxy != nil && (defaultPorts[proxy.Scheme] == "" || proxy.Hostname() == "") {
-		return nil, fault.Argument("proxy", "no usable proxy was given; want a URL such as http://user:password@host:port, with the scheme http, https or socks5")
+		return nil, fault.Argument("proxy",
+			"no usable proxy was given; want a URL such as http://user:password@host:port, with the scheme http, https or socks5")
 	}
 	return proxy, nil
 }

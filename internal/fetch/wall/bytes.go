@@ -111,7 +111,8 @@ func rawText(s []byte, endTag string) (inner, rest []byte) {
 		if n < 0 {
 			return s, nil
 		}
-		if i += n; i+2 < len(s) && s[i+1] == '/' && lower(s[i+2]) == endTag[2] && hasPrefixFold(s[i:], endTag) {
+		i += n
+		if i+2 < len(s) && s[i+1] == '/' && lower(s[i+2]) == endTag[2] && hasPrefixFold(s[i:], endTag) {
 			return s[:i], s[i:]
 		}
 	}

@@ -168,7 +168,8 @@ func bespoke(p *page, status int) Kind {
 	asks := p.says("are a human", "are human", "you're human", "you a human", "you human", "not a robot", "not a bot", "you a robot",
 		"made by a human", "robot or human", "human verification", "unusual traffic", "automated queries", "automated requests",
 		"solve the challenge", "following challenge", "solve the captcha", "complete the captcha", "complete the security check")
-	checking := []string{"checking your browser", "verifying your browser", "verifying your request", "checking if the site connection is secure"}
+	checking := []string{"checking your browser", "verifying your browser", "verifying your request",
+		"checking if the site connection is secure"}
 	captcha := p.marked("captcha", "Captcha", "turnstile", "altcha") || p.ids("challenge-form")
 	switch {
 	case p.fields > 1:

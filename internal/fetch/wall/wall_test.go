@@ -106,7 +106,8 @@ func FuzzDetect(f *testing.F) {
 
 // BenchmarkDetect runs on 2.4 MB of script with the text last, the worst order.
 func BenchmarkDetect(b *testing.B) {
-	script := "<script>" + strings.Repeat(`for(var i=0;i<n;i++){out.push({"id":i,"name":"a row of the state","html":"<b>x</b>"})};`, 1400) + "</script>"
+	script := "<script>" + strings.Repeat(`for(var i=0;i<n;i++){out.push({"id":i,"name":"a row of the state","html":"<b>x</b>"})};`,
+		1400) + "</script>"
 	body := []byte("<!doctype html><title>Big</title>" + strings.Repeat(script, 20) + prose)
 	b.Run("Detect", func(b *testing.B) {
 		b.ReportAllocs()

@@ -152,7 +152,7 @@ func (v *View) input(r *http.Request) error {
 const maxPost = 1 << 20
 
 // Read decodes what the page's script posted. Another site's page cannot post
-// JSON without leave, so no other type is taken.
+// JSON without a CORS preflight, so no other type is taken.
 func Read(r *http.Request, into any) error {
 	if r.Method != http.MethodPost || r.Header.Get("Content-Type") != "application/json" ||
 		json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxPost)).Decode(into) != nil { // its error could quote a password
