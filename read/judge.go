@@ -11,6 +11,7 @@ import (
 	"github.com/bowmark/bowmark/internal/document/extract"
 	"github.com/bowmark/bowmark/internal/document/page"
 	"github.com/bowmark/bowmark/internal/fetch/wall"
+	"github.com/bowmark/bowmark/internal/fetch/weburl"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -114,7 +115,7 @@ func (a answer) isSoldOut() bool {
 // isElsewhere reports whether final is another page than the one requested,
 // and not the same one under https, www or a closing slash.
 func isElsewhere(requested string, final *url.URL) bool {
-	u, err := url.Parse(strings.TrimSpace(requested))
+	u, err := weburl.Parse(requested)
 	if err != nil || u.Host == "" {
 		return false
 	}
