@@ -45,7 +45,7 @@ type app struct {
 
 	began   bool // the command line was accepted
 	closers []func() error
-	index   *recipedir.Shelf // see siteIndex
+	index   *recipedir.Dir // see siteIndex
 
 	registryFlags []string
 }

@@ -181,8 +181,8 @@ func (s *bookshop) post(path, mediaType, body string) *http.Request {
 	return req
 }
 
-// lesson returns the command line that learns one of the shop's tasks.
-func (s *bookshop) lesson(t *testing.T, task string) []string {
+// learnLine returns the command line that learns one of the shop's tasks.
+func (s *bookshop) learnLine(t *testing.T, task string) []string {
 	t.Helper()
 	line := []string{"learn", "--name", task}
 	for i, word := range []string{"river", "marsh"} {
@@ -216,7 +216,7 @@ func (s *bookshop) lesson(t *testing.T, task string) []string {
 func (s *bookshop) learn(t *testing.T, tasks ...string) {
 	t.Helper()
 	for _, task := range tasks {
-		local(t, s.lesson(t, task)...).exits(t, 0)
+		local(t, s.learnLine(t, task)...).exits(t, 0)
 	}
 }
 

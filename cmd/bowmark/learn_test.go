@@ -14,7 +14,7 @@ import (
 func TestLearnAndCall(t *testing.T) {
 	freshHome(t)
 	shop := newBookshop(t, "")
-	out := local(t, shop.lesson(t, "search")...)
+	out := local(t, shop.learnLine(t, "search")...)
 	out.exits(t, 0)
 	assert.Contains(t, out.stdout, `bowmark call learned.search '{"q":"river"}'`)
 
@@ -82,7 +82,7 @@ func TestARecipeIsNeverLost(t *testing.T) {
 	assert.Contains(t, out.stderr, path)
 	assert.Contains(t, local(t, "library").stdout, "learned.order")
 
-	out = local(t, append(shop.lesson(t, "search"), "--json")...)
+	out = local(t, append(shop.learnLine(t, "search"), "--json")...)
 	previous := out.exits(t, 0).Get("previous").String()
 	assert.Contains(t, out.stderr, previous)
 	old, err := os.ReadFile(previous)

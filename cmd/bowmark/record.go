@@ -86,17 +86,17 @@ func (a *app) recordTask(cmd *cobra.Command, url string, inputs map[string]strin
 	if err != nil {
 		return err
 	}
-	lesson, err := index.AddRecording(ctx, opts, recording)
-	if lesson != nil {
-		a.note("Recording %d of %s is %s", lesson.Recordings, opts.Name, lesson.Recording)
+	progress, err := index.AddRecording(ctx, opts, recording)
+	if progress != nil {
+		a.note("Recording %d of %s is %s", progress.Recordings, opts.Name, progress.Recording)
 	}
 	switch {
 	case err != nil:
 		return err
-	case lesson.Learned != nil:
-		return a.printKept(lesson.Learned, lesson)
+	case progress.Learned != nil:
+		return a.printKept(progress.Learned, progress)
 	case a.json:
-		return a.printJSON(lesson)
+		return a.printJSON(progress)
 	}
 	_, err = fmt.Fprintf(a.stdout, "Record it once more, with other inputs, to learn it as learned.%s.\n", opts.Name)
 	return err

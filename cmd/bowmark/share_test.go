@@ -53,7 +53,7 @@ func editRecipe(t *testing.T, from, to, name, old, replacement string) {
 func TestShareAndDiscover(t *testing.T) {
 	freshHome(t)
 	web := newMadeUpWeb(t)
-	web.run(t, web.shop.lesson(t, "search")...).exits(t, 0)
+	web.run(t, web.shop.learnLine(t, "search")...).exits(t, 0)
 	assert.NoDirExists(t, web.registry)
 	path := web.run(t, "share", "search", "--to", web.registry, "--input", "q=harbour", "--json").exits(t, 0).Get("recipe").Str
 	for _, file := range []string{path, filepath.Join(filepath.Dir(path), "SKILL.md")} {
@@ -74,10 +74,10 @@ func TestShareAndDiscover(t *testing.T) {
 	}
 
 	// The user's own come first, by name and in the library.
-	web.run(t, web.shop.lesson(t, "export")...).exits(t, 0)
+	web.run(t, web.shop.learnLine(t, "export")...).exits(t, 0)
 	assert.JSONEq(t, `["learned.export","learned.search"]`,
 		web.run(t, "library", "rows from books.example", "--json").exits(t, 0).Get(`entries.#(path%"learned.*")#.path`).Raw)
-	web.run(t, web.shop.lesson(t, "search")...).exits(t, 0)
+	web.run(t, web.shop.learnLine(t, "search")...).exits(t, 0)
 	assert.NotContains(t, web.run(t, "library", "learned.search").stdout, "registry")
 }
 
@@ -100,7 +100,7 @@ func TestShareRefuses(t *testing.T) {
 		{task: "search", old: "https://books.example", edit: newBookshop(t, "").url, flags: "--input q=cliff --allow-private",
 			says: "not public"},
 	} {
-		web.run(t, web.shop.lesson(t, tt.task)...).exits(t, 0)
+		web.run(t, web.shop.learnLine(t, tt.task)...).exits(t, 0)
 		editRecipe(t, own, own, tt.task, tt.old, tt.edit)
 		out := web.run(t, append([]string{"share", tt.task, "--to", web.registry}, strings.Fields(tt.flags)...)...)
 		out.exits(t, exitFailed)
@@ -110,7 +110,7 @@ func TestShareRefuses(t *testing.T) {
 	assert.NoDirExists(t, web.registry)
 	assert.Len(t, web.shop.ordered(), 2, "only the recordings ordered")
 
-	web.run(t, web.shop.lesson(t, "search")...).exits(t, 0)
+	web.run(t, web.shop.learnLine(t, "search")...).exits(t, 0)
 	editRecipe(t, own, own, "search", "path: /api/search", "path: /api/search\n    headers: {X-Api-Key: for-everyone}")
 	web.run(t, "share", "search", "--input", "q=cliff").exits(t, exitUsage)
 	web.run(t, "share", "search", "--input", "q=cliff", "--to", "https://registry.example/r").exits(t, exitFailed)
@@ -134,7 +134,7 @@ func TestARegistrysRecipeReachesNothingPrivate(t *testing.T) {
 func TestARemoteRegistryThatFails(t *testing.T) {
 	freshHome(t)
 	web := newMadeUpWeb(t)
-	web.run(t, web.shop.lesson(t, "search")...).exits(t, 0)
+	web.run(t, web.shop.learnLine(t, "search")...).exits(t, 0)
 	web.run(t, "share", "search", "--to", web.registry, "--input", "q=harbour").exits(t, 0)
 	call := func(registry string) outcome {
 		return web.run(t, "call", "learned.search", `{"q":"river"}`, "--registry", registry)

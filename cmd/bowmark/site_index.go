@@ -14,7 +14,7 @@ import (
 
 // siteIndex returns the built-in functions, with the learned sites under the
 // command's home and in the user's registries.
-func (a *app) siteIndex() (_ *recipedir.Shelf, err error) {
+func (a *app) siteIndex() (_ *recipedir.Dir, err error) {
 	if a.index != nil {
 		return a.index, nil
 	}

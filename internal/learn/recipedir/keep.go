@@ -34,7 +34,7 @@ type Kept struct {
 }
 
 // Keep stores a site. Another recipe of its name is set aside, never dropped.
-func (s *Shelf) Keep(ctx context.Context, site *learned.Site) (*Kept, error) {
+func (s *Dir) Keep(ctx context.Context, site *learned.Site) (*Kept, error) {
 	folder, err := s.Folder()
 	if err != nil {
 		return nil, err

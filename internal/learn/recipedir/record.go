@@ -10,8 +10,8 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// Lesson tells what came of one more recording of a task.
-type Lesson struct {
+// Progress tells what came of one more recording of a task.
+type Progress struct {
 	Task      string `json:"task"`
 	Recording string `json:"recording"`
 	// Recordings counts those that the task has now.
@@ -30,7 +30,7 @@ func HostOf(address string) (string, error) {
 }
 
 // CheckTask refuses the name of a task if it is already that of one on another host.
-func (s *Shelf) CheckTask(name, host string) error {
+func (s *Dir) CheckTask(name, host string) error {
 	folder, err := s.Folder()
 	if err != nil {
 		return err
@@ -52,20 +52,20 @@ func (s *Shelf) CheckTask(name, host string) error {
 }
 
 // AddRecording keeps a recording of the task that opts names and, once there are
-// two, learns from them all. If only the learning failed, the Lesson comes with the error.
-func (s *Shelf) AddRecording(ctx context.Context, opts learned.Options, r *learned.Recording) (*Lesson, error) {
+// two, learns from them all. If only the learning failed, the Progress comes with the error.
+func (s *Dir) AddRecording(ctx context.Context, opts learned.Options, r *learned.Recording) (*Progress, error) {
 	folder, err := s.Folder()
 	if err != nil {
 		return nil, err
 	}
-	lesson := &Lesson{Task: opts.Name}
-	if lesson.Recording, err = folder.AddRecording(opts.Name, r); err != nil {
+	progress := &Progress{Task: opts.Name}
+	if progress.Recording, err = folder.AddRecording(opts.Name, r); err != nil {
 		return nil, err
 	}
 	all, err := folder.Recordings(opts.Name)
 	all = slices.DeleteFunc(all, func(other *learned.Recording) bool { return other.Host() != r.Host() })
-	if lesson.Recordings = len(all); len(all) < 2 {
-		return lesson, err
+	if progress.Recordings = len(all); len(all) < 2 {
+		return progress, err
 	}
 	site, err := learned.Learn(ctx, opts, all...)
 	var notes []string
@@ -75,10 +75,10 @@ func (s *Shelf) AddRecording(ctx context.Context, opts learned.Options, r *learn
 		site, err = learned.Learn(ctx, opts, all[len(all)-2:]...)
 	}
 	if err != nil {
-		return lesson, err
+		return progress, err
 	}
-	if lesson.Learned, err = s.Keep(ctx, site); err == nil {
-		lesson.Learned.Notes = append(lesson.Learned.Notes, notes...)
+	if progress.Learned, err = s.Keep(ctx, site); err == nil {
+		progress.Learned.Notes = append(progress.Learned.Notes, notes...)
 	}
-	return lesson, err
+	return progress, err
 }

@@ -12,7 +12,7 @@ import (
 // Consult reads registries, and offers their sites under the names that the
 // user's own recipes leave free. Of two registries with one name, the first wins.
 // An error tells what could not be read; the rest is offered all the same.
-func (s *Shelf) Consult(ctx context.Context, registries []learned.Registry) error {
+func (s *Dir) Consult(ctx context.Context, registries []learned.Registry) error {
 	shared := map[string]entry{}
 	var errs []error
 	for _, registry := range registries {

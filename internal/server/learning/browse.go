@@ -62,7 +62,7 @@ type view struct {
 
 type finished struct {
 	Page learned.Page `json:"page"`
-	*recipedir.Lesson
+	*recipedir.Progress
 	Tool  string     `json:"tool,omitempty"`
 	Code  fault.Code `json:"code,omitempty"`
 	Error string     `json:"error,omitempty"`
@@ -79,7 +79,7 @@ func (b *browsing) addTools(m *mcp.Server) {
 func (b *browsing) browseOpen(ctx context.Context, _ *mcp.CallToolRequest, in openRequest) (*view, error) {
 	host, err := recipedir.HostOf(in.URL)
 	if err == nil && in.Name != "" {
-		err = b.shelf.CheckTask(in.Name, host)
+		err = b.recipes.CheckTask(in.Name, host)
 	}
 	if err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func (b *browsing) browseFinish(ctx context.Context, _ *mcp.CallToolRequest, in 
 		return nil, err
 	}
 	// The task has been done, so its page is the answer whatever comes of the learning.
-	out.Lesson, err = b.shelf.AddRecording(b.client.Bind(ctx), learned.Options{Name: s.task(), Summary: in.Summary, Writes: in.Writes},
+	out.Progress, err = b.recipes.AddRecording(b.client.Bind(ctx), learned.Options{Name: s.task(), Summary: in.Summary, Writes: in.Writes},
 		recording)
 	switch e := fault.From(err); {
 	case e != nil:

@@ -22,10 +22,10 @@ const maxToolFile = 1 << 20
 
 // downloads hands out the files that learned functions saved. Callers know them
 // by id alone, and so can name no path.
-type downloads struct{ shelf *recipedir.Shelf }
+type downloads struct{ recipes *recipedir.Dir }
 
 func (d downloads) find(id string) (string, error) {
-	for _, site := range d.shelf.Sites() {
+	for _, site := range d.recipes.Sites() {
 		if path, err := site.Download(id); err == nil {
 			return path, nil
 		}

@@ -51,10 +51,10 @@ func (b *browsing) learnFromHAR(ctx context.Context, _ *mcp.CallToolRequest, in 
 	if err != nil {
 		return nil, err
 	}
-	if err := b.shelf.CheckTask(in.Name, site.Host()); err != nil {
+	if err := b.recipes.CheckTask(in.Name, site.Host()); err != nil {
 		return nil, err
 	}
-	kept, err := b.shelf.Keep(ctx, site)
+	kept, err := b.recipes.Keep(ctx, site)
 	if err != nil {
 		return nil, err
 	}

@@ -17,10 +17,10 @@ import (
 // watchEvery is how soon a connected MCP client hears of a new recipe.
 const watchEvery = time.Second
 
-// Mount adds the routes and the tools to srv, whose client and shelf these must
+// Mount adds the routes and the tools to srv, whose client and recipes these must
 // be. Calling stop ends the browsing sessions and the watch for new recipes.
-func Mount(srv *server.Server, client *bowmark.Client, sh *recipedir.Shelf) (stop func()) {
-	tools := &siteTools{srv: srv, shelf: sh, listed: map[string]bowmark.Function{}}
+func Mount(srv *server.Server, client *bowmark.Client, recipes *recipedir.Dir) (stop func()) {
+	tools := &siteTools{srv: srv, recipes: recipes, listed: map[string]bowmark.Function{}}
 	tools.update()
 	srv.MCP().AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
@@ -31,9 +31,9 @@ func Mount(srv *server.Server, client *bowmark.Client, sh *recipedir.Shelf) (sto
 		}
 	})
 
-	browsing := &browsing{client: client, shelf: sh, open: map[string]*session{}}
+	browsing := &browsing{client: client, recipes: recipes, open: map[string]*session{}}
 	browsing.addTools(srv.MCP())
-	downloads := downloads{sh}
+	downloads := downloads{recipes}
 	downloads.addTool(srv.MCP())
 	srv.Handle(tools.routes()...)
 	srv.Handle(downloads.routes()...)

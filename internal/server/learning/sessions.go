@@ -23,8 +23,8 @@ const (
 
 // browsing holds the recorded sessions that agents have open.
 type browsing struct {
-	client *bowmark.Client
-	shelf  *recipedir.Shelf
+	client  *bowmark.Client
+	recipes *recipedir.Dir
 
 	mu   sync.Mutex
 	open map[string]*session

@@ -41,10 +41,10 @@ func toolsOf(sites []*learned.Site) map[string]bowmark.Function {
 	return tools
 }
 
-// siteTools keeps one tool on the server for each site of the shelf.
+// siteTools keeps one tool on the server for each learned site.
 type siteTools struct {
-	srv   *server.Server
-	shelf *recipedir.Shelf
+	srv     *server.Server
+	recipes *recipedir.Dir
 
 	mu     sync.Mutex
 	from   *bowmark.Library
@@ -54,11 +54,11 @@ type siteTools struct {
 func (t *siteTools) update() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	lib := t.shelf.Library()
+	lib := t.recipes.Library()
 	if lib == t.from {
 		return
 	}
-	now := toolsOf(t.shelf.Sites())
+	now := toolsOf(t.recipes.Sites())
 	for name := range t.listed {
 		if now[name] == nil {
 			t.srv.MCP().RemoveTools(name)
@@ -85,7 +85,7 @@ func (t *siteTools) routes() []server.Route {
 			}
 			m := t.srv.FunctionsMCP(toolsOf(sites))
 			if slices.ContainsFunc(sites, savesFiles) {
-				downloads{t.shelf}.addTool(m)
+				downloads{t.recipes}.addTool(m)
 			}
 			return m, nil
 		}),
@@ -103,7 +103,7 @@ func (t *siteTools) openAPI(w http.ResponseWriter, r *http.Request) error {
 	}
 	var routes []server.Route
 	if slices.ContainsFunc(sites, savesFiles) {
-		routes = downloads{t.shelf}.routes()
+		routes = downloads{t.recipes}.routes()
 	}
 	return server.WriteJSON(w, http.StatusOK, server.OpenAPI(r.PathValue("host"), functions, routes...))
 }
@@ -115,7 +115,7 @@ func savesFiles(site *learned.Site) bool {
 // sitesOf returns the sites of a host. Without a port, it means every port.
 func (t *siteTools) sitesOf(host string) (sites []*learned.Site, err error) {
 	var hosts []string
-	for _, site := range t.shelf.Sites() {
+	for _, site := range t.recipes.Sites() {
 		if hosts = append(hosts, site.Host()); strings.EqualFold(site.Host(), host) || strings.EqualFold(hostname(site.Host()), host) {
 			sites = append(sites, site)
 		}

@@ -16,9 +16,9 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// Shelf is a folder of learned sites beside the built-in functions. It is safe
+// Dir is a folder of learned sites beside the built-in functions. It is safe
 // for concurrent use.
-type Shelf struct {
+type Dir struct {
 	folder  learned.Folder
 	builtin []bowmark.Function
 
@@ -36,18 +36,18 @@ type entry struct {
 	fn   bowmark.Function
 }
 
-// New returns the shelf of a folder, which need not exist. With an empty
+// New returns the sites of a folder, which need not exist. With an empty
 // folder's name there are no recipes, and none can be kept.
-func New(folder learned.Folder, builtin ...[]bowmark.Function) (*Shelf, error) {
+func New(folder learned.Folder, builtin ...[]bowmark.Function) (*Dir, error) {
 	lib, err := bowmark.NewLibrary(builtin...)
 	if err != nil {
 		return nil, err
 	}
-	return &Shelf{folder: folder, builtin: lib.Functions()}, nil
+	return &Dir{folder: folder, builtin: lib.Functions()}, nil
 }
 
 // Folder returns the folder of the user's own sites.
-func (s *Shelf) Folder() (learned.Folder, error) {
+func (s *Dir) Folder() (learned.Folder, error) {
 	if s.folder == "" {
 		return "", fault.New(fault.Unsupported, "there is no folder to keep learned sites in; set BOWMARK_HOME")
 	}
@@ -56,19 +56,19 @@ func (s *Shelf) Folder() (learned.Folder, error) {
 
 // Library returns the built-in functions and the learned ones as they are on
 // disk now. It is the same Library for as long as nothing changes.
-func (s *Shelf) Library() *bowmark.Library {
+func (s *Dir) Library() *bowmark.Library {
 	lib, _ := s.current()
 	return lib
 }
 
-// Sites returns the sites of [Shelf.Library], in the order of their names. The
+// Sites returns the sites of [Dir.Library], in the order of their names. The
 // caller must not change the list.
-func (s *Shelf) Sites() []*learned.Site {
+func (s *Dir) Sites() []*learned.Site {
 	_, sites := s.current()
 	return sites
 }
 
-func (s *Shelf) current() (*bowmark.Library, []*learned.Site) {
+func (s *Dir) current() (*bowmark.Library, []*learned.Site) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.scan(); s.library != nil {
@@ -90,7 +90,7 @@ func (s *Shelf) current() (*bowmark.Library, []*learned.Site) {
 }
 
 // scan reads the recipes whose files have changed.
-func (s *Shelf) scan() {
+func (s *Dir) scan() {
 	folders, _ := os.ReadDir(string(s.folder)) // with no folder, there are none
 	own := map[string]entry{}
 	for _, folder := range folders {
@@ -113,7 +113,7 @@ func (s *Shelf) scan() {
 
 // load gives a damaged recipe a function that says what is wrong, so that it
 // neither vanishes nor takes the others with it.
-func (s *Shelf) load(name string, file fs.FileInfo) entry {
+func (s *Dir) load(name string, file fs.FileInfo) entry {
 	site, err := s.folder.Load(name)
 	if err == nil {
 		return entry{file, site, site.Function()}
