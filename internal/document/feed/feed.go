@@ -5,10 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"strings"
 
@@ -39,14 +37,6 @@ type Item struct {
 	Source, SourceURL string
 
 	base *url.URL // of the links in Body, where xml:base sets one
-}
-
-// NewDecoder returns a forgiving decoder of XML that is already UTF-8, whatever its declaration says.
-func NewDecoder(source []byte) *xml.Decoder {
-	d := xml.NewDecoder(bytes.NewReader(source))
-	d.Strict, d.Entity = false, xml.HTMLEntity
-	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	return d
 }
 
 // Parse is Read for a feed whose address is not known.

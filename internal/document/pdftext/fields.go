@@ -29,6 +29,9 @@ func (r *reader) entriesOf(annotations types.Object) (entries []entry) {
 			continue
 		}
 		annotation := r.dict(o)
+		if r.integer(annotation["F"])&flagHidden != 0 {
+			continue
+		}
 		var e entry
 		switch r.name(annotation["Subtype"]) {
 		case "Widget":
@@ -36,7 +39,7 @@ func (r *reader) entriesOf(annotations types.Object) (entries []entry) {
 		case "FreeText":
 			e.value = cmp.Or(r.textOf(annotation["Contents"]), r.appearanceText(annotation))
 		}
-		if e.value != "" && r.integer(annotation["F"])&flagHidden == 0 && r.write(len(e.label)+len(e.value)+3) && r.keep(128) {
+		if e.value != "" && r.write(len(e.label)+len(e.value)+3) && r.keep(128) {
 			r.numbers(e.box[:], annotation["Rect"])
 			entries = append(entries, e)
 		}

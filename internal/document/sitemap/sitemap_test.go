@@ -69,6 +69,16 @@ func TestWhatComesBeforeABreakIsKept(t *testing.T) {
 	}
 }
 
+func TestALargeFileIsReadAsAStream(t *testing.T) {
+	t.Parallel()
+	padding := strings.Repeat(zipped(strings.Repeat(" ", 1<<20)), 5)
+	for _, body := range []string{zipped("<urlset>") + padding + zipped(urlset[len(`<urlset xmlns:image="i">`):]), padding + zipped("\n"+one)} {
+		m, err := parse(t, body)
+		require.NoError(t, err)
+		assert.Equal(t, []sitemap.Entry{{Loc: one}}, m.Pages)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{"", "no addresses", "<html><body>Not found</body></html>"} {
