@@ -171,7 +171,8 @@ func FuzzParts(f *testing.F) {
 	fuzzRead(f, func(input string) []byte {
 		switch kind, rest := (input + "0")[0], input[min(len(input), 1):]; kind {
 		case '1':
-			return testdoc.Page{Content: word, Font: "<</Subtype/Type0/Encoding 6 0 R/ToUnicode 6 0 R>>", Objects: []string{testdoc.Stream("", rest)}}.PDF()
+			return testdoc.Page{Content: word, Font: "<</Subtype/Type0/Encoding 6 0 R/ToUnicode 6 0 R>>",
+				Objects: []string{testdoc.Stream("", rest)}}.PDF()
 		case '2':
 			return testdoc.Page{Content: word, Page: rest}.PDF()
 		case '3':

@@ -69,12 +69,15 @@ const (
 )
 
 var hostilePDFs = []hostile{
-	{"a stream that unpacks a thousandfold", func(n int) []byte { return testdoc.Page{Stream: testdoc.Packed("", word+times(" ", n*110_000))}.PDF() }},
+	{"a stream that unpacks a thousandfold", func(n int) []byte {
+		return testdoc.Page{Stream: testdoc.Packed("", word+times(" ", n*110_000))}.PDF()
+	}},
 	{"a stream packed twice", func(n int) []byte { return testdoc.Page{Stream: bomb("", times(word, n*4000))}.PDF() }},
 	{"one long string", func(n int) []byte { return testdoc.Page{Stream: bomb("", word+"("+times("a", n*7000)+")Tj")}.PDF() }},
 	{"many operands", func(n int) []byte { return testdoc.Page{Stream: bomb("", word+times("1 q [", n*1500))}.PDF() }},
 	{"one stream as every page", func(n int) []byte {
-		return testdoc.PDF("<</Pages 2 0 R>>", "<</Kids["+times("3 0 R ", n*50)+"]>>", "<</Contents 4 0 R>>", bomb("", word+times("q Q ", n*1000)))
+		return testdoc.PDF("<</Pages 2 0 R>>", "<</Kids["+times("3 0 R ", n*50)+"]>>", "<</Contents 4 0 R>>",
+			bomb("", word+times("q Q ", n*1000)))
 	}},
 	{"a tree of pages that doubles", func(n int) []byte {
 		objects := []string{"<</Pages 2 0 R>>"}
@@ -129,7 +132,8 @@ var hostilePDFs = []hostile{
 	}},
 	{"right-to-left text", func(n int) []byte {
 		return testdoc.Page{
-			Stream: bomb("", "/F 9 Tf "+times("(aaaaaaaaaaaa)Tj ", n*400)), Font: mappedFont, Objects: []string{bomb("", "beginbfchar <6161><05D0>")},
+			Stream: bomb("", "/F 9 Tf "+times("(aaaaaaaaaaaa)Tj ", n*400)), Font: mappedFont,
+			Objects: []string{bomb("", "beginbfchar <6161><05D0>")},
 		}.PDF()
 	}},
 	{"many fonts", func(n int) []byte {
@@ -191,7 +195,8 @@ var hostileFeeds = []hostile{
 		return []byte("<rss><channel>" + times("<item><link>a</link></item>", n*35) + "</channel></rss>")
 	}},
 	{"a long base for many links", func(n int) []byte {
-		return []byte(`<feed xml:base="https://site.test/` + times("a", n*300) + `/">` + times(`<entry><link href="a"/></entry>`, n*20) + "</feed>")
+		return []byte(`<feed xml:base="https://site.test/` + times("a", n*300) + `/">` + times(`<entry><link href="a"/></entry>`, n*20) +
+			"</feed>")
 	}},
 	{"a long base for a body", func(n int) []byte {
 		return []byte(`<feed xml:base="https://site.test/` + times("a", n*300) + `/"><entry><content>` + times(`<a href="a">a</a>`, n*30) +
@@ -199,7 +204,8 @@ var hostileFeeds = []hostile{
 	}},
 	{"deep elements", func(n int) []byte { return []byte("<feed><entry>" + times("<a>", n*300)) }},
 	{"entities that double", func(n int) []byte {
-		return []byte(`<!DOCTYPE rss [<!ENTITY a "tide"><!ENTITY b "` + times("&a;", n) + `">]><rss><channel><item><title>` + times("&b;", n*100) +
+		return []byte(`<!DOCTYPE rss [<!ENTITY a "tide"><!ENTITY b "` + times("&a;", n) + `">]><rss><channel><item><title>` +
+			times("&b;", n*100) +
 			"</title></item></channel></rss>")
 	}},
 }

@@ -39,9 +39,6 @@ type Item struct {
 	base *url.URL // of the links in Body, where xml:base sets one
 }
 
-// Parse is Read for a feed whose address is not known.
-func Parse(source []byte) (Feed, error) { return Read(context.Background(), source, "") }
-
 // Read reads a feed in UTF-8, and joins its links to xml:base and to its address. With an error, it returns what came before it.
 func Read(ctx context.Context, source []byte, address string) (Feed, error) {
 	document := xmlwalk.New(ctx, bytes.NewReader(source))

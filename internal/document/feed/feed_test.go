@@ -16,7 +16,8 @@ func rss(item string) string {
 }
 
 func atom(entry string) string {
-	return `<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/walks/"><title>Harbour</title><entry xml:base="may/">` + entry + `</entry></feed>`
+	return `<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/walks/"><title>Harbour</title><entry xml:base="may/">` + entry +
+		`</entry></feed>`
 }
 
 func only(t *testing.T, source string) feed.Item {
@@ -78,10 +79,10 @@ func TestOtherFields(t *testing.T) {
 func TestAnythingButAWholeFeedIsAnError(t *testing.T) {
 	t.Parallel()
 	for _, source := range []string{"", "<html><item><title>a</title></item></html>", "<rss></rss>", `{"items": []}`} {
-		_, err := feed.Parse([]byte(source))
+		_, err := feed.Read(t.Context(), []byte(source), "")
 		require.ErrorIs(t, err, feed.ErrNotFeed, source)
 	}
-	f, err := feed.Parse([]byte(strings.TrimSuffix(rss("<title>One</title>"), "</channel></rss>") + "<item><title>Tw"))
+	f, err := feed.Read(t.Context(), []byte(strings.TrimSuffix(rss("<title>One</title>"), "</channel></rss>")+"<item><title>Tw"), "")
 	require.Error(t, err)
 	assert.Len(t, f.Items, 1)
 }

@@ -131,7 +131,8 @@ func TestSlides(t *testing.T) {
 		`<blockquote><p>Notes:</p><p>Speak up</p></blockquote>`+
 		`<h2>Slide 2</h2><table><tr><th colspan="2">Wide</th></tr><tr><td>a</td><td>b</td></tr></table>`,
 		testdoc.PowerPoint(
-			shape(`idx="1"`, p("", "High")+p(`<a:pPr lvl="1"/>`, "Spring")+p("<a:pPr><a:buNone/></a:pPr>", "Plain")+p(numbered, "c")+p(numbered, "d"))+
+			shape(`idx="1"`,
+				p("", "High")+p(`<a:pPr lvl="1"/>`, "Spring")+p("<a:pPr><a:buNone/></a:pPr>", "Plain")+p(numbered, "c")+p(numbered, "d"))+
 				shape(`type="title"`, p("", "Tides"))+shape(`type="sldNum"`, p("", "1"))+
 				"<p:grpSp>"+shape("", `<a:p><a:r><a:rPr><a:hlinkClick r:id="l"/></a:rPr><a:t>Port</a:t></a:r></a:p>`)+"</p:grpSp>"+
 				`<p:pic><p:cNvPr id="4" descr="A quay"/></p:pic><p:graphicFrame><c:chart r:id="c"/><dgm:relIds r:dm="d"/></p:graphicFrame>`,

@@ -45,8 +45,9 @@ func TestWordRuns(t *testing.T) {
 	for want, content := range map[string]string{
 		"<p><strong>High <em>tide</em></strong> now</p>": set("<w:b/>", "Hi") + set("<w:b/>", "gh ") + set("<w:b/><w:i/>", "tide ") +
 			set(`<w:b w:val="0"/>`, "now"),
-		"<p>10<sup>6</sup> &lt;b&gt;</p>":                run("10") + set(`<w:vertAlign w:val="superscript"/>`, "6") + run(" &lt;b>"),
-		"<p>new</p>":                                     "<w:del>" + run("old") + "</w:del><w:ins>" + run("new") + "</w:ins>" + set("<w:vanish/>", "hidden"),
+		"<p>10<sup>6</sup> &lt;b&gt;</p>": run("10") + set(`<w:vertAlign w:val="superscript"/>`, "6") + run(" &lt;b>"),
+		"<p>new</p>": "<w:del>" + run("old") + "</w:del><w:ins>" + run("new") + "</w:ins>" +
+			set("<w:vanish/>", "hidden"),
 		`<p><a href="https://port.test/#a">Port</a></p>`: `<w:hyperlink r:id="l" w:anchor="a">` + run("Po") + run("rt") + "</w:hyperlink>",
 		`<p><a href="https://quay.test/">Quay</a>.</p>`: mark("begin") + `<w:r><w:instrText> HYPERLINK "https://qu</w:instrText></w:r>` +
 			`<w:r><w:instrText>ay.test/"</w:instrText></w:r>` + mark("separate") + run("Quay") + mark("end") + run("."),
@@ -101,7 +102,8 @@ func TestWordNotes(t *testing.T) {
 	margin := "<w:hdr>" + para("", run("Draft")+`<w:fldSimple w:instr=" PAGE ">`+run("1")+"</w:fldSimple>") + "</w:hdr>"
 	check(t, "<p>a[1][comment 1][2]</p><hr><p>Notes:</p><p>[1] Foot</p><p>[2] End</p><hr><p>Comments:</p><p>[comment 1] Ann: Why?</p>"+
 		"<hr><p>Headers and footers:</p><p>Draft</p>",
-		testdoc.Word(para("", `<w:r><w:t>a</w:t><w:footnoteReference w:id="7"/><w:commentReference w:id="7"/><w:endnoteReference w:id="7"/></w:r>`)).
+		testdoc.Word(para("",
+			`<w:r><w:t>a</w:t><w:footnoteReference w:id="7"/><w:commentReference w:id="7"/><w:endnoteReference w:id="7"/></w:r>`)).
 			With(testdoc.Document, "f", "footnotes", "word/f.xml", "<w:all>"+note("footnote", `w:id="0"`, "-")+note("footnote", `w:id="7"`, "Foot")+
 				"</w:all>").
 			With(testdoc.Document, "e", "endnotes", "word/e.xml", "<w:all>"+note("endnote", `w:id="7"`, "End")+"</w:all>").

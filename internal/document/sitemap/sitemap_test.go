@@ -72,7 +72,8 @@ func TestWhatComesBeforeABreakIsKept(t *testing.T) {
 func TestALargeFileIsReadAsAStream(t *testing.T) {
 	t.Parallel()
 	padding := strings.Repeat(zipped(strings.Repeat(" ", 1<<20)), 5)
-	for _, body := range []string{zipped("<urlset>") + padding + zipped(urlset[len(`<urlset xmlns:image="i">`):]), padding + zipped("\n"+one)} {
+	for _, body := range []string{zipped("<urlset>") + padding + zipped(urlset[len(`<urlset xmlns:image="i">`):]),
+		padding + zipped("\n"+one)} {
 		m, err := parse(t, body)
 		require.NoError(t, err)
 		assert.Equal(t, []sitemap.Entry{{Loc: one}}, m.Pages)
