@@ -65,7 +65,6 @@ func (s *Set) Replace(text string) string {
 }
 
 var (
-	base64Run      = regexp.MustCompile(`(?:[\w+/-]|%2[BFbf]){6,}(?:=|%3[Dd]){0,2}`)
 	base64Unescape = strings.NewReplacer("%2B", "+", "%2b", "+", "%2F", "/", "%2f", "/", "%3D", "=", "%3d", "=")
 	base64Escape   = strings.NewReplacer("+", "%2B", "/", "%2F", "=", "%3D")
 )
@@ -75,7 +74,8 @@ func (s *Set) replace(text string, depth int) string {
 	if depth == 0 {
 		return text
 	}
-	return base64Run.ReplaceAllStringFunc(text, func(run string) string {
+	shortest := len(s.plain[len(s.plain)-1].text)
+	return replaceBase64(text, max(6, shortest*4/3), func(run string) string {
 		bare := base64Unescape.Replace(run)
 		for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding, base64.URLEncoding, base64.RawStdEncoding} {
 			inner, err := enc.DecodeString(bare)
@@ -93,6 +93,46 @@ func (s *Set) replace(text string, depth int) string {
 		}
 		return run
 	})
+}
+
+// replaceBase64 passes each run of at least minRun base64 characters, which may be percent-encoded, through change.
+func replaceBase64(text string, minRun int, change func(string) string) string {
+	var out strings.Builder
+	done := 0
+	for start := 0; start < len(text); {
+		end, count := start, 0
+		for size := base64Char(text[end:]); size > 0; size = base64Char(text[end:]) {
+			end, count = end+size, count+1
+		}
+		if count >= minRun {
+			end += len(base64Padding.FindString(text[end:min(end+6, len(text))]))
+			if clean := change(text[start:end]); clean != text[start:end] {
+				out.WriteString(text[done:start])
+				out.WriteString(clean)
+				done = end
+			}
+		}
+		start = max(end, start+1)
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+var base64Padding = regexp.MustCompile(`^(?:=|%3[Dd]){0,2}`)
+
+// base64Char returns the length of the base64 character that text begins with, or 0.
+func base64Char(text string) int {
+	switch {
+	case text == "":
+		return 0
+	case isWord(text[0]) || text[0] == '+' || text[0] == '/' || text[0] == '-':
+		return 1
+	case len(text) >= 3 && text[:2] == "%2" && strings.IndexByte("BFbf", text[2]) >= 0:
+		return 3
+	}
+	return 0
 }
 
 // base64Cores returns the characters that secret alone decides in base64, at

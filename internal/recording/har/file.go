@@ -161,7 +161,8 @@ func (r *reader) readSide(name string) ([]byte, error) {
 
 func (r *reader) readAll(src io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(src, r.left+1))
-	if r.left -= int64(len(data)); r.left < 0 {
+	r.left -= int64(len(data))
+	if r.left < 0 {
 		return nil, errors.New("it unpacks to more than 1 GiB")
 	}
 	return data, err

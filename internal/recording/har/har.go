@@ -46,6 +46,8 @@ type Entry struct {
 	Comment  string   `json:"comment,omitempty"`
 	// ResourceType is "document", "xhr", "image" and so on, where a browser said.
 	ResourceType string `json:"_resourceType,omitempty"`
+	// Test names the test that recorded the entry, in a fixture.
+	Test string `json:"_test,omitempty"`
 }
 
 // Time is a moment in any of the ISO 8601 forms that archives use.

@@ -3,11 +3,13 @@ package har
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -146,4 +148,34 @@ func FuzzParse(f *testing.F) {
 			require.Len(t, again.Entries, len(log.Entries))
 		}
 	})
+}
+
+func TestScrubJudgesValuesToo(t *testing.T) {
+	const jwt = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjMifQ.c2lnbmF0dXJlLWJ5dGVz"
+	far := strings.Repeat("tea, ", 20000)
+	for body, want := range map[string]string{
+		`{"blob":"` + jwt + `"}`:                          `{"blob":"REDACTED_1"}`,
+		`next=Bearer%20` + jwt + `&q=tea`:                 `next=Bearer%20REDACTED_1&q=tea`,
+		`<p>use ghp_` + strings.Repeat("a1", 18) + `.`:    `<p>use REDACTED_1.`,
+		`{"session":"9f8e7d6c5b"}`:                        `{"session":"REDACTED_1"}`,
+		`{"secret":"correct horse battery"}`:              `{"secret":"REDACTED_1"}`,
+		`{"member":"A-1234"}`:                             `{"member":"REDACTED_1"}`,
+		far + `{"token":"abc"}` + far + `{"pwd":"xy"}`:    far + `{"token":"REDACTED_1"}` + far + `{"pwd":"REDACTED_2"}`,
+		`{"session":"Morning keynote","sortKey":"price"}`: "",
+		`{"session":"Keynote","signature":"Best, Ann"}`:   "",
+		`{"pageToken":"` + jwt + `"}`:                     "",
+		`<a class="sk-fading-circle-of-the-spinner">`:     "",
+	} {
+		log := New(exchange("GET", "https://shop.test/", "", nil, body, nil))
+		log.ScrubWith(Rules{Names: []string{"Member"}, Keep: []string{"pageToken"}})
+		assert.Equal(t, cmp.Or(want, body), string(log.Entries[0].Response.Body()))
+	}
+
+	sent := http.Header{"X-Upstream-Key": {"k-4471-aa"}, "Idempotency-Key": {"order-4471-aa"}, "Cookie": {"lang=en; id=7"}}
+	log := New(exchange("GET", "https://shop.test/", "", sent, "", nil))
+	log.ScrubWith(Rules{Keep: []string{"lang"}})
+	headers := log.Entries[0].Request.Headers
+	assert.Regexp(t, `^REDACTED_\d$`, headers.Get("X-Upstream-Key"))
+	assert.Equal(t, "order-4471-aa", headers.Get("Idempotency-Key"))
+	assert.Regexp(t, `^lang=en; id=9090909\d+$`, headers.Get("Cookie"))
 }

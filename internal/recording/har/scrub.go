@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"html"
 	"net/url"
 	"regexp"
 	"strings"
@@ -12,22 +11,7 @@ import (
 	"github.com/bowmark/bowmark/internal/base/redact"
 )
 
-var (
-	wordBreak  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	passwordRE = regexp.MustCompile(`(?:password|passwd|passphrase|passcode)(?:[^a-z]|$)|(?:^|[^a-z])(?:pass|pwd|pw|otp|totp)$`)
-	secretRE   = regexp.MustCompile(`(?:token|secret|authorization|signature|credentials?|` +
-		`(?:api|access|private|secret|subscription|auth|session)[^a-z]?key|sess(?:ion)?[^a-z]?id)\]?$|` +
-		`[cx]srf|(?:^|[^a-z])(?:auth|jwt|sid|sig|session|cvv|cvc)\]?$`)
-	placeholder = regexp.MustCompile(`REDACTED_\d+|\b9090909\d{4}\b`)
-)
-
-func words(name string) string { return strings.ToLower(wordBreak.ReplaceAllString(name, "${1}_$2")) }
-
-// IsPasswordName reports whether a field so named holds a password or a one-time code.
-func IsPasswordName(name string) bool { return passwordRE.MatchString(words(name)) }
-
-// IsSecretName reports whether a header or field so named holds a password, a token or a key.
-func IsSecretName(name string) bool { return IsPasswordName(name) || secretRE.MatchString(words(name)) }
+var placeholder = regexp.MustCompile(`REDACTED_\d+|\b9090909\d{4}\b`)
 
 // HasPlaceholder reports whether [Log.Scrub] replaced all or part of a value.
 func HasPlaceholder(value string) bool { return placeholder.MatchString(value) }
@@ -39,8 +23,12 @@ func HasPlaceholder(value string) bool { return placeholder.MatchString(value) }
 //
 // A value too plain to be told from ordinary text, such as the cookie lang=en,
 // is replaced only where it stands under its name.
-func (l *Log) Scrub(known ...string) {
-	s := &scrubber{placeholders: map[string]string{}, spread: map[string]bool{}}
+func (l *Log) Scrub(known ...string) { l.ScrubWith(Rules{Values: known}) }
+
+// ScrubWith is [Log.Scrub] under a user's rules.
+func (l *Log) ScrubWith(rules Rules) {
+	s := &scrubber{rules: rules, placeholders: map[string]string{}, spread: map[string]bool{}, names: map[string]bool{},
+		kept: map[string]bool{}}
 	// New placeholders must not repeat those of an earlier scrub.
 	if data, err := l.Marshal(); err == nil {
 		s.taken = map[string]bool{}
@@ -48,11 +36,16 @@ func (l *Log) Scrub(known ...string) {
 			s.taken[string(p)] = true
 		}
 	}
-	for _, secret := range known {
+	for _, secret := range rules.Values {
 		s.replace(secret, true)
 	}
 	for _, e := range l.Entries {
 		s.scrubNamed(e)
+	}
+	for _, value := range s.shaped {
+		if !s.kept[value] {
+			s.replace(value, true)
+		}
 	}
 	for _, e := range l.Entries {
 		rewrite(e, s.everywhere.Replace)
@@ -90,6 +83,11 @@ func (l *Log) ScrubPasswords(passwords ...string) {
 }
 
 type scrubber struct {
+	rules  Rules
+	names  map[string]bool // what mayName has said
+	shaped []string        // values that have a credential's shape
+	kept   map[string]bool // values that stand under a name in rules.Keep
+
 	placeholders map[string]string
 	spread       map[string]bool // the values in everywhere
 	taken        map[string]bool
@@ -131,7 +129,12 @@ func (s *scrubber) token(value string) string {
 // field returns what stands in for raw, which decodes to value, under name.
 func (s *scrubber) field(name, raw, value string) string {
 	switch {
-	case value == "" || value == "true" || value == "false" || !IsSecretName(name):
+	case hasName(s.rules.Keep, name):
+		s.kept[value] = true
+		return raw
+	case value == "" || value == "true" || value == "false":
+		return raw
+	case !holdsSecret(name, value) && !hasName(s.rules.Names, name):
 		return raw
 	case IsPasswordName(name):
 		return s.replace(value, len(value) >= 4 && !IsPasswordName(value))
@@ -160,16 +163,25 @@ func (s *scrubber) scrubNamed(e *Entry) {
 }
 
 var (
-	cookiePair    = regexp.MustCompile(`(?:^|;)[^=;]*="?([^;"]*)`)
-	setCookiePair = regexp.MustCompile(`(?m)^[^=;\n]*="?([^;"\n]*)`)
+	cookiePair    = regexp.MustCompile(`(?:^|;)\s*([^=;]*)="?([^;"]*)`)
+	setCookiePair = regexp.MustCompile(`(?m)^([^=;\n]*)="?([^;"\n]*)`)
 )
 
 func (s *scrubber) header(name, value string) string {
 	cookie := func(m []string) string {
-		if plain, err := url.PathUnescape(m[1]); err == nil {
+		if hasName(s.rules.Keep, m[1]) {
+			return s.field(m[1], m[2], m[2])
+		}
+		if plain, err := url.PathUnescape(m[2]); err == nil {
 			return s.token(plain)
 		}
-		return s.token(m[1])
+		return s.token(m[2])
+	}
+	if hasName(s.rules.Keep, name) {
+		return s.field(name, value, value)
+	}
+	if isKeyHeader(name, value) {
+		return s.token(value)
 	}
 	switch name {
 	case "cookie":
@@ -188,69 +200,6 @@ func (s *scrubber) header(name, value string) string {
 		return scheme + " " + s.field(name, credential, credential)
 	}
 	return s.field(name, value, value)
-}
-
-var (
-	formField  = regexp.MustCompile(`(?:^|[?&#]|&amp;)([\w.%\[\]-]+)=([^&#;\s"'<>\\]+)`)
-	jsonField  = regexp.MustCompile(`"([\w.-]+)"\s*:\s*"((?:[^"\\]|\\.)*)"`)
-	jsonNumber = regexp.MustCompile(`"([\w.-]+)"\s*:\s*(\d{4,})\b`)
-	innerField = regexp.MustCompile(`\\"([\w.-]+)\\"\s*:\s*\\"([^"\\]*)\\"`)
-	scriptVar  = regexp.MustCompile(`([\w$]+)'?\s*[:=]\s*["']([\w+/=.:~-]{16,})["']`)
-	partField  = regexp.MustCompile(`(?i)form-data; name="?([^"\r\n;]+)"?\r\n(?:[^\r\n]+\r\n)*\r\n([^\r]*)`)
-	namedTag   = regexp.MustCompile(`(?i)<(?:input|meta)\b[^>]*>`)
-	tagName    = regexp.MustCompile(`(?i)\sname=["']?([^"'\s>]+)`)
-	tagValue   = regexp.MustCompile(`(?i)\s(?:value|content)=["']?([^"'\s>]+)`)
-)
-
-// text replaces the values that stand under a secret's name, in any format:
-// bodies are often not of the type that they claim.
-func (s *scrubber) text(text string) string {
-	text = replaceLast(formField, text, func(m []string) string {
-		name, _ := url.QueryUnescape(m[1])
-		value, err := url.QueryUnescape(m[2])
-		switch {
-		case err != nil:
-			value = m[2]
-		case strings.HasPrefix(value, "{"):
-			if clean := s.text(value); clean != value {
-				return url.QueryEscape(clean)
-			}
-		case name == "key" && len(value) >= 16:
-			return s.token(value)
-		}
-		return s.field(name, m[2], value)
-	})
-	text = replaceLast(jsonField, text, func(m []string) string {
-		value := m[2]
-		_ = json.Unmarshal([]byte(`"`+m[2]+`"`), &value) // what is not JSON stays as written
-		return s.field(m[1], m[2], value)
-	})
-	for _, re := range []*regexp.Regexp{jsonNumber, innerField, scriptVar, partField} {
-		text = replaceLast(re, text, func(m []string) string { return s.field(m[1], m[2], m[2]) })
-	}
-	return namedTag.ReplaceAllStringFunc(text, func(tag string) string {
-		name := tagName.FindStringSubmatch(tag)
-		if name == nil {
-			return tag
-		}
-		return replaceLast(tagValue, tag, func(m []string) string { return s.field(name[1], m[1], html.UnescapeString(m[1])) })
-	})
-}
-
-// replaceLast replaces the last group of each match by what f makes of the groups.
-func replaceLast(re *regexp.Regexp, text string, f func(groups []string) string) string {
-	var out strings.Builder
-	done := 0
-	for _, at := range re.FindAllStringSubmatchIndex(text, -1) {
-		groups := make([]string, len(at)/2)
-		for i := range groups {
-			groups[i] = text[at[2*i]:at[2*i+1]]
-		}
-		out.WriteString(text[done:at[len(at)-2]])
-		out.WriteString(f(groups))
-		done = at[len(at)-1]
-	}
-	return out.String() + text[done:]
 }
 
 // rewrite passes every text of an entry through f.
