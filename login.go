@@ -2,9 +2,14 @@ package bowmark
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -60,6 +65,8 @@ type LoginStatus struct {
 	Refused    bool      `json:"refused"`
 	Session    string    `json:"session" enum:"active,expired,logged_out,none"`
 	LastSignIn time.Time `json:"lastSignIn,omitzero"`
+	// Problem says why the login or its session cannot be read. Such a login may have no Origins; it can be deleted.
+	Problem string `json:"problem,omitempty"`
 }
 
 // WithLogin returns a context whose calls use the saved login of that name. They
@@ -95,21 +102,28 @@ func (c *Client) Logout(ctx context.Context, name string) error { return c.login
 
 // Logins lists the saved logins, in the order of their names.
 func (c *Client) Logins(ctx context.Context) ([]LoginStatus, error) {
-	all, err := c.logins.All(ctx)
+	all, unreadable, err := c.logins.All(ctx)
 	if err != nil {
 		return nil, err
 	}
-	list := make([]LoginStatus, len(all))
-	for i, l := range all {
+	list := make([]LoginStatus, 0, len(all)+len(unreadable))
+	for _, l := range all {
 		s, err := c.logins.Session(ctx, l.Name)
-		if err != nil {
-			return nil, err
-		}
-		list[i] = LoginStatus{
+		status := LoginStatus{
 			Name: l.Name, Origins: l.Origins, Password: l.Password != "", TOTP: l.TOTP != "",
 			Refused: s.Refused != "", Session: s.Status(), LastSignIn: s.SignedIn,
 		}
+		if errors.Is(err, custody.ErrUnreadable) {
+			status.Problem = fault.From(err).Message
+		} else if err != nil {
+			return nil, err
+		}
+		list = append(list, status)
 	}
+	for name, err := range unreadable {
+		list = append(list, LoginStatus{Name: name, Origins: []string{}, Session: signin.None, Problem: fault.From(err).Message})
+	}
+	slices.SortFunc(list, func(a, b LoginStatus) int { return strings.Compare(a.Name, b.Name) })
 	return list, nil
 }
 

@@ -93,6 +93,8 @@ func loginsOf(s *siteinfo.Site) string {
 	var names []string
 	for _, l := range s.Logins {
 		switch {
+		case l.Problem != "":
+			l.Name += " (unreadable)"
 		case l.Refused:
 			l.Name += " (refused)"
 		case !l.Password:

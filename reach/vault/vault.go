@@ -19,6 +19,7 @@ import (
 
 	"filippo.io/age"
 
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -123,7 +124,7 @@ func (s *sealed) Get(ctx context.Context, key string) ([]byte, error) {
 	}
 	in, err := age.Decrypt(bytes.NewReader(data), id)
 	if _, other := errors.AsType[*age.NoIdentityMatchError](err); other {
-		return nil, fault.New(fault.BadArgument, "the vault's %s was encrypted with another key; give that one", key)
+		return nil, custody.Unreadable(fault.BadArgument, "the vault's %s was encrypted with another key; give that one", key)
 	}
 	if err == nil {
 		data, err = io.ReadAll(in)
@@ -134,10 +135,12 @@ func (s *sealed) Get(ctx context.Context, key string) ([]byte, error) {
 	}
 	switch {
 	case r.Version > version:
-		return nil, fault.New(fault.Unsupported, "the vault's %s has format version %d, and this bowmark reads up to %d; update bowmark", key,
+		return nil, custody.Unreadable(fault.Unsupported,
+			"the vault's %s has format version %d, and this bowmark reads up to %d; update bowmark", key,
 			r.Version, version)
 	case err != nil || r.Key != key:
-		return nil, fault.New(fault.Unknown, "the vault's %s is damaged; restore it from a backup, or delete the login and save it again", key)
+		return nil, custody.Unreadable(fault.Unknown,
+			"the vault's %s is damaged; restore it from a backup, or delete the login and save it again", key)
 	}
 	return r.Value, nil
 }

@@ -3,8 +3,11 @@ package signin
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"strings"
 
 	"github.com/bowmark/bowmark/internal/base/keylock"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -43,7 +46,21 @@ type versioned[T any] struct {
 	Data    T   `json:"data"`
 }
 
+// isDamaged reports that a record is beyond use, and not merely under another key or of a newer format.
+func isDamaged(err error) bool {
+	return errors.Is(err, custody.ErrUnreadable) && fault.CodeOf(err) == fault.Unknown
+}
+
+// get reads a record. A damaged session counts as none, since signing in makes another.
 func get[T any](ctx context.Context, k *Keeper, key string) (v T, found bool, err error) {
+	v, found, err = read[T](ctx, k, key)
+	if strings.HasPrefix(key, sessionPrefix) && isDamaged(err) {
+		return v, false, nil
+	}
+	return v, found, err
+}
+
+func read[T any](ctx context.Context, k *Keeper, key string) (v T, found bool, err error) {
 	if err := k.Ready(); err != nil {
 		return v, false, err
 	}
@@ -54,10 +71,11 @@ func get[T any](ctx context.Context, k *Keeper, key string) (v T, found bool, er
 	var stored versioned[T]
 	switch err := json.Unmarshal(data, &stored); {
 	case stored.Version > version:
-		return v, false, fault.New(fault.Unsupported, "the stored %s has format version %d, and this bowmark reads up to %d; update bowmark",
-			key, stored.Version, version)
+		return v, false,
+			custody.Unreadable(fault.Unsupported, "the stored %s has format version %d, and this bowmark reads up to %d; update bowmark",
+				key, stored.Version, version)
 	case err != nil || stored.Version < 1: // err may quote the value
-		return v, false, fault.New(fault.Unknown, "the stored %s is damaged; delete the login and save it again", key)
+		return v, false, custody.Unreadable(fault.Unknown, "the stored %s is damaged; delete the login and save it again", key)
 	}
 	return stored.Data, true, nil
 }

@@ -5,6 +5,7 @@ package signin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func (k *Keeper) Save(ctx context.Context, l reach.Login) error {
 	}
 	return k.locked(ctx, l.Name, func() error {
 		old, _, err := get[record](ctx, k, loginPrefix+l.Name)
-		if err != nil || reflect.DeepEqual(old, record(l)) {
+		if (err != nil && !isDamaged(err)) || reflect.DeepEqual(old, record(l)) {
 			return err
 		}
 		// The session goes first, so that a crash cannot leave it to another account.
@@ -122,28 +123,39 @@ func (k *Keeper) names(ctx context.Context) ([]string, error) {
 	return keys, storeError(err)
 }
 
-// All returns every login, in the order of their names.
-func (k *Keeper) All(ctx context.Context) ([]reach.Login, error) {
+// All returns every login that can be read, in the order of their names, and the error of each that cannot.
+func (k *Keeper) All(ctx context.Context) (all []reach.Login, unreadable map[string]error, err error) {
 	names, err := k.names(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var all []reach.Login
+	unreadable = map[string]error{}
 	for _, name := range names {
-		if l, err := k.one(ctx, name); err == nil {
+		switch l, err := k.one(ctx, name); {
+		case err == nil:
 			all = append(all, l)
-		} else if fault.CodeOf(err) != fault.NotFound { // or it was deleted just now
-			return nil, err
+		case errors.Is(err, custody.ErrUnreadable):
+			unreadable[name] = err
+		case fault.CodeOf(err) != fault.NotFound: // or it was deleted just now
+			return nil, nil, err
 		}
 	}
-	return all, nil
+	for _, name := range names {
+		if err := unreadable[name]; len(all) == 0 && err != nil && !isDamaged(err) {
+			return nil, nil, err // the whole store has another key, or is newer
+		}
+	}
+	return all, unreadable, nil
 }
 
 // Only returns the one login of an origin, or nil if it has none. Several are an
 // error. A login whose first origin it is goes before those that only pass
 // through it.
 func (k *Keeper) Only(ctx context.Context, origin string) (*reach.Login, error) {
-	all, err := k.All(ctx)
+	all, unreadable, err := k.All(ctx)
+	if err := unreadable[NameFor(origin)]; err != nil { // its name is all that tells of its site
+		return nil, err
+	}
 	all = slices.DeleteFunc(all, func(l reach.Login) bool { return !slices.Contains(l.Origins, origin) })
 	if own := slices.DeleteFunc(slices.Clone(all), func(l reach.Login) bool { return l.Origins[0] != origin }); len(own) > 0 {
 		all = own

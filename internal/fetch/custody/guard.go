@@ -3,6 +3,7 @@
 package custody
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -151,4 +152,15 @@ func (g *Guard) Redact(text string) string {
 	hidden := g.hidden
 	g.mu.Unlock()
 	return hidden.Replace(text)
+}
+
+// ErrUnreadable is the cause of a failure that concerns one stored record and no other: it is damaged, or has another
+// key or a newer format.
+var ErrUnreadable = errors.New("the record cannot be read")
+
+// Unreadable returns an error whose cause is [ErrUnreadable].
+func Unreadable(code fault.Code, format string, args ...any) error {
+	e := fault.New(code, format, args...)
+	e.Err = ErrUnreadable
+	return e
 }

@@ -73,6 +73,10 @@ func (x Index) All(ctx context.Context) ([]*Site, error) {
 		for _, origin := range l.Origins {
 			k.at(origin).addLogin(l)
 		}
+		if len(l.Origins) == 0 { // it cannot be read, and a login's name is usually its site's host
+			origin, _ := signin.ParseOrigin(l.Name)
+			k.at(cmp.Or(origin, l.Name)).addLogin(l)
+		}
 	}
 	return slices.SortedFunc(maps.Values(k), func(a, b *Site) int { return cmp.Compare(a.Origin, b.Origin) }), nil
 }
@@ -123,7 +127,9 @@ func (x Index) Find(ctx context.Context, word string) (*Site, error) {
 		func(s *Site) bool { return s.Origin == origin },
 		func(s *Site) bool { return strings.EqualFold(s.Origin, "http://"+word) },
 		func(s *Site) bool {
-			return slices.ContainsFunc(s.Logins, func(l bowmark.LoginStatus) bool { return l.Name == word && l.Origins[0] == s.Origin })
+			return slices.ContainsFunc(s.Logins, func(l bowmark.LoginStatus) bool {
+				return l.Name == word && (len(l.Origins) == 0 || l.Origins[0] == s.Origin)
+			})
 		},
 		func(s *Site) bool {
 			return slices.ContainsFunc(s.Functions, func(path string) bool { return path == word || strings.Split(path, ".")[1] == word })
