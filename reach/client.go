@@ -13,7 +13,13 @@ package reach
 import (
 	"net/http"
 	"net/url"
+	"runtime"
+	"sync"
 	"sync/atomic"
+	"time"
+	"weak"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/fetch/egress"
@@ -28,6 +34,13 @@ type Client struct {
 	parent    *Client
 	closed    atomic.Bool
 	userAgent string
+	// derived has a weak.Pointer to each client derived from this one, as keys: tenants need not be closed one by one.
+	derived *sync.Map
+
+	proxy func(*url.URL) (*url.URL, error) // or nil
+	// With a pool or PickProxy, ways has a client for each proxy, and rests when each may be used for a host again.
+	ways  *lru.Cache[string, *Client]
+	rests *lru.Cache[rest, time.Time]
 
 	// Shared with derived clients.
 	pacer *pace.Pacer
@@ -60,6 +73,9 @@ func (c *Client) Derive(cfg Config) (*Client, error) {
 		return nil, err
 	}
 	d.parent = c
+	key := weak.Make(d)
+	c.derived.Store(key, nil)
+	runtime.AddCleanup(d, c.derived.Delete, any(key))
 	return d, nil
 }
 
@@ -68,19 +84,26 @@ func newClient(cfg Config, pacer *pace.Pacer, pool *browser.Pool) (*Client, erro
 	if err != nil {
 		return nil, err
 	}
-	proxy, err := proxyFunc(cfg.Proxy)
+	proxy, err := cfg.proxyFunc()
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{
 		cfg:       cfg,
 		userAgent: "bowmark/1 (+" + cfg.Contact + ")",
+		derived:   new(sync.Map),
+		proxy:     proxy,
 		pacer:     pacer,
 		pool:      pool,
 		egress:    egress.New(egress.Config{AllowPrivate: cfg.AllowPrivate, Proxy: proxy, MaxHeaderBytes: cfg.MaxHeaderBytes}),
 		clearance: jar.New(),
 		rungs:     newRungMemory(),
 		robots:    newRobotsCache(),
+	}
+	if c.picksProxy() {
+		// An LRU fails only for a size below 1.
+		c.ways, _ = lru.NewWithEvict(maxWays, func(_ string, way *Client) { way.egress.CloseIdle() })
+		c.rests, _ = lru.New[rest, time.Time](maxRests)
 	}
 	if cfg.Revalidate {
 		c.validators = newValidatorCache()
@@ -132,12 +155,17 @@ func (c *Client) BrowserAvailable() error {
 	return c.pool.Available()
 }
 
-// Close drops idle connections and, unless c was derived, ends the browser.
+// Close drops idle connections, those of derived clients too, and, unless c was derived, ends the browser.
 func (c *Client) Close() error {
 	if c.closed.Swap(true) {
 		return nil
 	}
 	c.egress.CloseIdle()
+	for key := range c.derived.Range {
+		if d := key.(weak.Pointer[Client]).Value(); d != nil {
+			_ = d.Close() // only the browser can fail to close
+		}
+	}
 	if c.parent != nil {
 		return nil
 	}

@@ -2,12 +2,11 @@ package reach
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"net/url"
 	"slices"
 	"time"
-
-	"golang.org/x/net/http/httpproxy"
 
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -18,6 +17,9 @@ type Config struct {
 	// sees the site's real URL. Rung 2 is then skipped, WebSockets are refused,
 	// Proxy is unused, and only URLs are guarded, not the addresses dialled.
 	Transport http.RoundTripper
+	// SamplePages says that Transport stands in for the browser, as that of the bundled samples does, however it is
+	// wrapped. It is asked for the answer that a page's own request would get by a request with the method PAGE.
+	SamplePages bool
 	// WrapTransport decorates the transport, for tracing or metrics, and keeps
 	// every guarantee. It may be called more than once. A browser's own HTTPS
 	// traffic is tunnelled and does not pass through it.
@@ -30,6 +32,11 @@ type Config struct {
 	// If it is empty, HTTPS_PROXY, HTTP_PROXY and NO_PROXY apply; "direct"
 	// ignores them.
 	Proxy string
+	// ProxyPool, in place of Proxy, spreads visits over several. A visit keeps to one. A proxy that a host blocks or
+	// limits is rested for that host, for its Retry-After or five minutes, and a read goes on through another.
+	ProxyPool []string
+	// PickProxy, in place of Proxy, gives the setting for each request and the redirects that follow it.
+	PickProxy func(ctx context.Context, u *url.URL) (string, error)
 	// Contact is a URL or an e-mail address for the User-Agent of rung 1, so
 	// that a site's operator can reach you. The default is this project's URL.
 	Contact string
@@ -108,9 +115,12 @@ func (c Config) withDefaults() (Config, error) {
 	switch {
 	case c.MaxBodyBytes < 0 || c.MaxHeaderBytes < 0 || c.MaxRedirects < 0:
 		return c, fault.Argument("Reach", "MaxBodyBytes, MaxHeaderBytes and MaxRedirects cannot be negative; zero means the default")
+	case c.PickProxy != nil && len(c.ProxyPool) > 0, c.Proxy != "" && (c.PickProxy != nil || len(c.ProxyPool) > 0):
+		return c, fault.Argument("Reach", "set only one of Proxy, ProxyPool and PickProxy")
 	case c.Browser.RemoteOnly && c.Browser.RemoteURL == "":
 		return c, fault.Argument("Reach.Browser.RemoteOnly", "needs RemoteURL")
 	}
+	c.ProxyPool = slices.Clone(c.ProxyPool)
 	c.Contact = cmp.Or(c.Contact, projectURL)
 	c.Retries = cmp.Or(c.Retries, 2)
 	c.MaxBodyBytes = cmp.Or(c.MaxBodyBytes, 32<<20)
@@ -118,20 +128,4 @@ func (c Config) withDefaults() (Config, error) {
 	c.MaxRedirects = cmp.Or(c.MaxRedirects, 10)
 	c.Browser.ChallengeWait = cmp.Or(c.Browser.ChallengeWait, 15*time.Second)
 	return c, nil
-}
-
-// proxyFunc turns the Proxy setting into a chooser of proxies.
-func proxyFunc(setting string) (func(*url.URL) (*url.URL, error), error) {
-	switch setting {
-	case "":
-		return httpproxy.FromEnvironment().ProxyFunc(), nil
-	case "direct":
-		return nil, nil
-	}
-	u, err := url.Parse(setting)
-	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) {
-		// The setting is not quoted: it may hold a password.
-		return nil, fault.Argument("Reach.Proxy", `want a URL such as "http://user:password@host:3128" or "socks5://host:1080", or "direct"`)
-	}
-	return func(*url.URL) (*url.URL, error) { return u, nil }, nil
 }

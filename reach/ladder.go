@@ -22,6 +22,9 @@ const defaultTimeout = time.Minute
 func (v *Visit) Do(ctx context.Context, req Request) (*Response, error) {
 	ctx, cancel := bounded(ctx)
 	defer cancel()
+	if v.client.picksProxy() {
+		return v.byProxy(ctx, req.URL, !req.Write && req.Save == nil, func(way *Visit) (*Response, error) { return way.Do(ctx, req) })
+	}
 	u, err := v.admit(ctx, req.URL)
 	if err != nil {
 		return nil, err
@@ -115,6 +118,9 @@ func (r Request) landing(u *url.URL) Page {
 // The Response is nil if overHTTP did the work.
 func (v *Visit) Either(ctx context.Context, overHTTP func(context.Context) error, page Page) (*Response, error) {
 	c := v.client
+	if c.picksProxy() {
+		return v.byProxy(ctx, page.URL, false, func(way *Visit) (*Response, error) { return way.Either(ctx, overHTTP, page) })
+	}
 	u, err := v.admit(ctx, page.URL)
 	if err != nil {
 		return nil, err

@@ -47,6 +47,9 @@ type Page struct {
 // the page gets. If the page is not done shortly before the deadline, the DOM
 // so far comes with a timeout error.
 func (v *Visit) Render(ctx context.Context, page Page) (*Response, error) {
+	if v.client.picksProxy() {
+		return v.byProxy(ctx, page.URL, false, func(way *Visit) (*Response, error) { return way.Render(ctx, page) })
+	}
 	res, _, err := v.render(ctx, page)
 	return res, err
 }
@@ -59,11 +62,8 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 	if err != nil {
 		return nil, "", err
 	}
-	if res := c.sampleAnswer(page, u); res != nil {
-		if _, err := page.OnAnswer(res); err != nil {
-			return res, "", ownVerdict(res, err)
-		}
-		return res, "", nil
+	if res, err := c.sampleAnswer(ctx, page, u); res != nil || err != nil {
+		return res, "", err
 	}
 	if err := cmp.Or(c.BrowserAvailable(), callctx.Of(ctx).Watch.Sending(u, page.Header, nil)); err != nil {
 		return nil, "", err
@@ -80,26 +80,6 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 		res, userAgent, err = v.load(ctx, page, u, true)
 	}
 	return res, userAgent, watched(ctx, Request{Judge: page.Judge}, u, res, err)
-}
-
-// PageAnswerer is a [Config.Transport] that can stand in for the browser. The bundled samples are one, so that they
-// work where no browser is installed.
-type PageAnswerer interface {
-	// PageAnswer returns the answer that the page's own captured request would get, or nil to have the page rendered.
-	PageAnswer(page *url.URL) []byte
-}
-
-// sampleAnswer returns the answer of a transport that is a [PageAnswerer], or nil.
-func (c *Client) sampleAnswer(page Page, u *url.URL) *Response {
-	samples, ok := c.cfg.Transport.(PageAnswerer)
-	if !ok || page.OnAnswer == nil {
-		return nil
-	}
-	body := samples.PageAnswer(u)
-	if body == nil {
-		return nil
-	}
-	return &Response{URL: u, Status: http.StatusOK, Header: http.Header{}, Body: body, Rung: RungBrowser}
 }
 
 // load renders page once.

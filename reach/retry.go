@@ -37,7 +37,7 @@ func (v *Visit) try(ctx context.Context, req Request, u *url.URL, at route) (*Re
 		}
 		e := fault.From(err)
 		if res != nil && e.RetryAfter > 0 && !c.cfg.NoWait {
-			c.pacer.HoldAll(ctx, res.URL.Host, min(e.RetryAfter, longestHold))
+			c.pacer.HoldAll(ctx, c.holdKey(res.URL), min(e.RetryAfter, longestHold))
 		}
 		if req.Write {
 			return res, writeFailure(res, e)
@@ -92,7 +92,8 @@ func (c *Client) turn(ctx context.Context, u *url.URL, own Pace) (release func()
 		p = Pace{Every: 100 * time.Millisecond, Burst: 20, Concurrent: 8}
 	}
 	defer callctx.Of(ctx).Meter.Queue()()
-	return c.pacer.Acquire(ctx, u.Host, pace.Limit{Every: p.Every, Burst: p.Burst, Concurrent: p.Concurrent}, callctx.Deadline(ctx))
+	limit := pace.Limit{Every: p.Every, Burst: p.Burst, Concurrent: p.Concurrent}
+	return c.pacer.AcquireBehind(ctx, c.holdKey(u), u.Host, limit, callctx.Deadline(ctx))
 }
 
 func loopback(host string) bool {

@@ -19,17 +19,23 @@ import (
 // It is safe for concurrent use and needs no closing.
 type Visit struct {
 	client    *Client
-	jar       *jar.Jar
-	clearance *jar.Jar      // the client's
-	held      chan struct{} // full while the visit is locked
+	clearance *jar.Jar // the client's
+	*visitState
+}
+
+// visitState is what a visit has whichever proxy it goes through.
+type visitState struct {
+	jar  *jar.Jar
+	held chan struct{} // full while the visit is locked
 
 	mu      sync.Mutex
 	storage map[string]map[string]string
+	proxy   int // its place in the pool, or 0 before its first request
 }
 
 // NewVisit returns a Visit with no cookies.
 func (c *Client) NewVisit() *Visit {
-	return &Visit{client: c, jar: jar.New(), clearance: c.clearance, held: make(chan struct{}, 1)}
+	return &Visit{client: c, clearance: c.clearance, visitState: &visitState{jar: jar.New(), held: make(chan struct{}, 1)}}
 }
 
 // Lock waits until no other caller holds the visit, for steps that must not

@@ -79,6 +79,32 @@ func (p *Pacer) Acquire(ctx context.Context, host string, l Limit, deadline time
 	return release, nil
 }
 
+// AcquireBehind is [Pacer.Acquire] for a caller who must also sit out what is held under the key hold. All callers share
+// the host's pace, but a hold concerns only those who go out the same way, and they take no place in its line meanwhile.
+func (p *Pacer) AcquireBehind(ctx context.Context, hold, host string, l Limit, deadline time.Time) (release func(), err error) {
+	for {
+		passed, err := p.Acquire(ctx, hold, Limit{}, deadline)
+		if err != nil {
+			e := fault.From(err)
+			e.Site = host
+			return nil, e
+		}
+		passed()
+		release, err = p.Acquire(ctx, host, l, deadline)
+		if err != nil || !p.isHeld(hold) {
+			return release, err
+		}
+		release()
+	}
+}
+
+func (p *Pacer) isHeld(key string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	h := p.hosts[key]
+	return h != nil && h.held.After(time.Now())
+}
+
 // acquire waits for a turn among this process's callers.
 func (p *Pacer) acquire(ctx context.Context, host string, l Limit, deadline time.Time) (release func(), err error) {
 	if err := ctx.Err(); err != nil {
