@@ -74,7 +74,7 @@ func (p parts) differences(asked parts, at time.Time) []difference {
 	var diff []difference
 	for name, was := range p {
 		is, present := asked[name]
-		if !present || (is != was && !har.HasPlaceholder(was) && !madeAnew(name, was, at)) {
+		if !present || (is != was && withoutPorts(is) != withoutPorts(was) && !har.HasPlaceholder(was) && !madeAnew(name, was, at)) {
 			diff = append(diff, difference{name, was, is})
 		}
 	}
@@ -99,7 +99,8 @@ func madeAnew(name, value string, at time.Time) bool {
 // weight ranks near misses: another host is far, another path less so.
 func weight(diff []difference) (w int) {
 	for _, d := range diff {
-		switch w++; {
+		w++
+		switch {
 		case d.name == "host":
 			w += 10000
 		case d.name == "method" || strings.HasPrefix(d.name, "path"):

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"io"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -97,12 +98,41 @@ func (r *Recorder) exchange(req *http.Request) (*http.Response, []byte, error) {
 // Save ends the recording and writes it to path, without its cookies, tokens,
 // keys and the given secrets.
 func (r *Recorder) Save(path string, secrets ...string) error {
+	return cmp.Or(r.scrubbed(har.Rules{Values: secrets}).WriteFile(path), r.network.Close())
+}
+
+// saving serialises the tests that add to files, and saved has the tests that have done so in this process.
+var (
+	saving sync.Mutex
+	saved  = map[[2]string]bool{}
+)
+
+// SaveFor is [Recorder.Save] for a file that several tests may share. It replaces what an earlier run of that test
+// recorded, and entries of no test, and keeps the rest.
+func (r *Recorder) SaveFor(path, test string, rules har.Rules) error {
+	log := r.scrubbed(rules)
+	for _, e := range log.Entries {
+		e.Test = test
+	}
+	saving.Lock()
+	defer saving.Unlock()
+	key := [2]string{filepath.Clean(path), test}
+	if old, err := har.ReadFile(path); err == nil { // a file that cannot be read is replaced
+		kept := slices.DeleteFunc(old.Entries, func(e *har.Entry) bool { return e.Test == "" || (e.Test == test && !saved[key]) })
+		log.Entries = append(kept, log.Entries...)
+	}
+	saved[key] = true
+	return cmp.Or(log.WriteFile(path), r.network.Close())
+}
+
+func (r *Recorder) scrubbed(rules har.Rules) *har.Log {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	slices.SortStableFunc(r.entries, func(a, b *har.Entry) int { return a.Started.Compare(b.Started.Time) })
 	log := har.New(r.entries...)
-	log.Scrub(slices.Concat(secrets, r.secrets)...)
-	return cmp.Or(log.WriteFile(path), r.network.Close())
+	rules.Values = slices.Concat(rules.Values, r.secrets)
+	log.ScrubWith(rules)
+	return log
 }
 
 func readBody(req *http.Request) ([]byte, error) {

@@ -18,25 +18,33 @@ import (
 
 // Player is a transport that answers from a recording and never uses the network.
 type Player struct {
+	test  string
+	match Matcher // or nil
+
 	mu       sync.Mutex
 	recorded []*recorded
+	hosts    map[string]string // the address that a recorded test server has in this run
 	misses   []string
 }
 
 type recorded struct {
 	*har.Entry
+	url    *url.URL
 	parts  parts
 	played bool
 }
 
 // Replay changes cfg so that it is answered from the HAR file at path, with no
 // waits and with its clock at the time of the recording.
-func Replay(cfg *bowmark.Config, path string) (*Player, error) {
+func Replay(cfg *bowmark.Config, path string) (*Player, error) { return ReplayFor(cfg, path, "", nil) }
+
+// ReplayFor is [Replay] for the test of that name, whose own entries go before those of others. match may be nil.
+func ReplayFor(cfg *bowmark.Config, path, test string, match Matcher) (*Player, error) {
 	log, err := har.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	p := new(Player)
+	p := &Player{test: test, match: match, hosts: map[string]string{}}
 	guard, usedBrowser := egress.New(egress.Config{}), false
 	for _, e := range log.Entries {
 		u, err := url.Parse(e.Request.URL)
@@ -44,13 +52,14 @@ func Replay(cfg *bowmark.Config, path string) (*Player, error) {
 			continue
 		}
 		p.recorded = append(p.recorded,
-			&recorded{Entry: e, parts: split(e.Request.Method, u, e.Request.Headers.Get("Content-Type"), e.Request.Body())})
+			&recorded{Entry: e, url: u, parts: split(e.Request.Method, u, e.Request.Headers.Get("Content-Type"), e.Request.Body())})
 		usedBrowser = usedBrowser || strings.HasPrefix(e.Request.Headers.Get("User-Agent"), "Mozilla/")
 		// What was allowed when it was recorded is allowed now; nothing is dialled.
 		cfg.Reach.AllowPrivate = cfg.Reach.AllowPrivate || guard.CheckURL(u) != nil
 	}
 	if len(log.Entries) > 0 && cfg.Now == nil {
-		cfg.Now = func() time.Time { return log.Entries[0].Started.Time }
+		first := log.Entries[max(0, slices.IndexFunc(log.Entries, func(e *har.Entry) bool { return e.Test == test }))]
+		cfg.Now = func() time.Time { return first.Started.Time }
 	}
 	// A browser that the recording did not have would ask for what it lacks.
 	cfg.Reach.NoBrowser = cfg.Reach.NoBrowser || !usedBrowser
@@ -65,25 +74,12 @@ func (p *Player) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	asked := split(req.Method, req.URL, req.Header.Get("Content-Type"), body)
-
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var match, nearest *recorded
-	var fewest []difference
-	for _, r := range p.recorded {
-		diff := r.parts.differences(asked, r.Started.Time)
-		if len(diff) == 0 {
-			if match = r; !r.played {
-				break
-			}
-		} else if nearest == nil || weight(diff) < weight(fewest) {
-			nearest, fewest = r, diff
-		}
-	}
+	match, nearest, fewest := p.choose(req, body)
 	if match != nil {
 		match.played = true
-		return match.HTTPResponse(req)
+		return p.answer(match, req)
 	}
 
 	miss := fmt.Sprintf("the recording has no answer to %s %s://%s%s", req.Method, req.URL.Scheme, req.URL.Host, req.URL.Path)
