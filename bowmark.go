@@ -13,9 +13,9 @@
 package bowmark
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
+	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,12 +34,18 @@ type Config struct {
 	Reach reach.Config
 	// Hosted, if set, sends calls to a service instead of to the sites.
 	Hosted *Hosted
+	// HostedOn, if set beside Hosted, runs calls in this process first. An anonymous read goes to the service only when
+	// it fails here with one of these codes; in a capability that is decided site by site. A write never does.
+	HostedOn []Code
 	// Now is the clock that judges calendar dates, never timeouts or pacing.
 	// The default is [time.Now].
 	Now func() time.Time
 	// CacheTTL is how long the whole, anonymous answer of a provider is reused.
 	// Zero, the default, switches the cache off.
 	CacheTTL time.Duration
+	// Cache, if set, shares those answers with other processes. It needs CacheTTL. A derived client uses it only if it
+	// has a [Tenant.ID], and then sees its own answers alone.
+	Cache Cache
 	// Logger gets one record for each call: at Debug, or at Warn if it failed.
 	// Arguments and results are never logged. The default logs nothing.
 	Logger *slog.Logger
@@ -67,6 +73,9 @@ type Client struct {
 	reads   *share.Group
 	logins  *signin.Keeper
 	kept    keptValues
+	sources addedSources
+	// tenantID is the IDs of the tenant and of those above it, or "" for a client that was not derived.
+	tenantID string
 }
 
 // holder is embedded under an unexported name, so that our own packages can reach the parts in it and users cannot.
@@ -77,6 +86,8 @@ func New(cfg Config) (*Client, error) { return newClient(cfg, nil) }
 
 // Tenant is what a derived client has of its own.
 type Tenant struct {
+	// ID names the tenant in what processes share, such as [Config.Cache]. It may be empty.
+	ID string
 	// Proxy is as in [reach.Config]. If it is empty, the parent's applies.
 	Proxy string
 	// PublicOnly keeps the tenant from private addresses that the parent allows.
@@ -95,20 +106,37 @@ type Tenant struct {
 func (c *Client) Derive(t Tenant) (*Client, error) {
 	cfg := c.cfg
 	cfg.Secrets, cfg.SignInCode = t.Secrets, t.SignInCode
-	cfg.Reach.Proxy = cmp.Or(t.Proxy, cfg.Reach.Proxy)
+	if t.Proxy != "" {
+		cfg.Reach.Proxy, cfg.Reach.ProxyPool, cfg.Reach.PickProxy = t.Proxy, nil, nil
+	}
 	cfg.Reach.AllowPrivate = cfg.Reach.AllowPrivate && !t.PublicOnly
 	if t.HostedKey != "" && c.service == nil {
 		return nil, fault.Argument("HostedKey", "needs a hosted parent; set Config.Hosted")
 	} else if c.service != nil {
 		cfg.Hosted = &Hosted{Key: t.HostedKey}
 	}
-	return newClient(cfg, c)
+	if t.ID == "" {
+		cfg.Cache = nil
+	}
+	d, err := newClient(cfg, c)
+	if err != nil {
+		return nil, err
+	}
+	d.tenantID = c.tenantID + "/" + url.PathEscape(t.ID)
+	return d, nil
 }
 
 func newClient(cfg Config, parent *Client) (*Client, error) {
 	if cfg.CacheTTL < 0 {
 		return nil, fault.Argument("CacheTTL", "cannot be negative; zero switches the cache off")
 	}
+	if cfg.Cache != nil && cfg.CacheTTL == 0 {
+		return nil, fault.Argument("Cache", "needs CacheTTL, which says how long an answer is kept")
+	}
+	if len(cfg.HostedOn) > 0 && cfg.Hosted == nil {
+		return nil, fault.Argument("HostedOn", "needs Hosted, which names the service")
+	}
+	cfg.HostedOn = append([]Code(nil), cfg.HostedOn...)
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/bowmark/bowmark/internal/base/deep"
@@ -34,6 +32,9 @@ func (f *Func[Req, Res]) call(ctx context.Context, req Req, remarks argcodec.Rem
 	b, err := bindingOf(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if state := callctx.Of(ctx); state.InSource && state.Caller.Path == f.def.Path && undecoded == nil {
+		return f.runAsSource(ctx, b, req)
 	}
 	var res *Res
 	step := &Step{Path: f.def.Path, Capability: f.capability, Provider: f.site, Notes: remarks.Notes}
@@ -63,6 +64,17 @@ func (f *Func[Req, Res]) call(ctx context.Context, req Req, remarks argcodec.Rem
 	return res, err
 }
 
+// runAsSource answers for a source of f's own path, whose call is already being traced and counted.
+func (f *Func[Req, Res]) runAsSource(ctx context.Context, b binding, req Req) (*Res, error) {
+	step := &Step{Path: f.def.Path, Parent: f.def.Path}
+	res, err := f.dispatch(ctx, b, req, step)
+	callctx.Of(ctx).Meter.Used(int(step.Rung))
+	if err != nil {
+		return res, fault.From(err)
+	}
+	return res, nil
+}
+
 func notApplied(messages []string) (warnings []Warning) {
 	for _, message := range messages {
 		warnings = append(warnings, Warning{Code: CodeNotApplied, Message: message})
@@ -74,11 +86,13 @@ func notApplied(messages []string) (warnings []Warning) {
 type answer[Res any] struct {
 	Result   *Res
 	Warnings []Warning
+	cached   bool // it came from Config.Cache
 }
 
 // dispatch checks the request and has it answered.
 func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step *Step) (*Res, error) {
 	c := b.client
+	c.addSources(f.def.Path, reflect.ValueOf(&req).Elem())
 	if f.def.Check != nil {
 		if err := f.def.Check(&req, c.Now()); err != nil {
 			return nil, err
@@ -90,12 +104,6 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if callctx.Of(ctx).InFanOut {
-		if err := access.Of(c).Health.Admit(f.def.Path); err != nil {
-			return nil, err
-		}
-	}
-
 	if f.def.Writes {
 		callctx.Of(ctx).Watch.Unseen(true)
 	}
@@ -105,20 +113,36 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 		}
 	}
 
-	if c.service != nil && f.def.Unit.Hosted && c.service.Has(ctx, f.def.Path) {
-		start := time.Now()
-		if f.def.Writes {
-			if _, err := callctx.Announce(ctx, callctx.ByService, ""); err != nil {
-				return nil, err
-			}
-		}
-		res, err := f.runHosted(ctx, b, req, step)
-		meter := new(callctx.Meter)
-		meter.Used(int(step.Rung))
-		c.recordHealth(ctx, f.def.Path, start, meter, err)
+	res, err := f.runWhereConfigured(ctx, b, req, step)
+	if !f.mayFallBack(ctx, b, err) {
 		return res, err
 	}
-	return f.runWithLogin(ctx, b, req, step)
+	return f.fallBack(ctx, b, req, step, res, fault.From(err))
+}
+
+// runWhereConfigured has req answered by the service of a hosted client, or else in this process.
+func (f *Func[Req, Res]) runWhereConfigured(ctx context.Context, b binding, req Req, step *Step) (*Res, error) {
+	c := b.client
+	if callctx.Of(ctx).InFanOut {
+		if err := access.Of(c).Health.Admit(f.def.Path); err != nil {
+			return nil, err
+		}
+	}
+	if c.service == nil || c.cfg.HostedOn != nil || !f.def.Unit.Hosted || !c.service.Has(ctx, f.def.Path) {
+		return f.runWithLogin(ctx, b, req, step)
+	}
+	start := time.Now()
+	if f.def.Writes {
+		if _, err := callctx.Announce(ctx, callctx.ByService, ""); err != nil {
+			return nil, err
+		}
+	}
+	step.Hosted = true
+	res, err := f.runHosted(ctx, b, req, step)
+	meter := new(callctx.Meter)
+	meter.Used(int(step.Rung))
+	c.recordHealth(ctx, f.def.Path, start, meter, err)
+	return res, err
 }
 
 // runLocal has req answered in this process, once.
@@ -126,10 +150,16 @@ func (f *Func[Req, Res]) runLocal(ctx context.Context, b binding, req Req, step 
 	c, start := b.client, time.Now()
 	var out share.Outcome[answer[Res]]
 	if f.site != "" && !f.def.Writes {
-		out = share.Do(ctx, c.reads, f.shareKey(b, &req), func(ctx context.Context) (answer[Res], bool, error) {
-			a, err := f.run(ctx, b, req)
-			return a, !slices.ContainsFunc(a.Warnings, func(w Warning) bool { return w.Code == CodeIncomplete }), err
+		key := f.shareKey(b, &req)
+		out = share.Do(ctx, c.reads, key, func(ctx context.Context) (a answer[Res], whole bool, err error) {
+			if key == "" {
+				a, err = f.run(ctx, b, req)
+			} else {
+				a, err = f.runCached(ctx, b, req)
+			}
+			return a, a.isWhole(), err
 		})
+		out.Joined, out.Cached = out.Joined || out.Value.cached, out.Cached || out.Value.cached
 	} else {
 		// These are waited for: a write must say how it ended, and a capability
 		// hands back what it has when time runs out.
@@ -213,40 +243,4 @@ func (f *Func[Req, Res]) rowsOf(res *Res) int {
 		return 1
 	}
 	return reflect.ValueOf(res).Elem().FieldByIndex(f.rows).Len()
-}
-
-// Call is what a running function works with: its way to the site, the clock
-// and its warnings. Its requests share cookies, which outside a session are
-// gone when the function returns. It is safe for concurrent use.
-type Call struct {
-	client  *Client
-	visit   *reach.Visit
-	site    string
-	writes  bool
-	pace    reach.Pace
-	account *signin.Account // or nil
-
-	mu       sync.Mutex
-	warnings []Warning
-}
-
-// Do is [reach.Visit.Do], at the site's pace.
-func (c *Call) Do(ctx context.Context, req reach.Request) (*reach.Response, error) {
-	req.Pace = cmp.Or(req.Pace, c.pace)
-	reads := req.Method == http.MethodGet || req.Method == http.MethodHead || (req.Method == "" && req.Body == nil)
-	req.Write = req.Write || (c.writes && !reads)
-	return c.visit.Do(ctx, req)
-}
-
-// Visit returns the call's visit, to poll, render or read cookies.
-func (c *Call) Visit() *reach.Visit { return c.visit }
-
-// Now returns the time by which dates are judged.
-func (c *Call) Now() time.Time { return c.client.Now() }
-
-// Warn adds a warning to the result. A provider's warnings name its site.
-func (c *Call) Warn(code Code, format string, args ...any) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.warnings = append(c.warnings, Warning{Site: c.site, Code: code, Message: fmt.Sprintf(format, args...)})
 }

@@ -1,6 +1,7 @@
 package bowmark
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/bowmark/bowmark/reach/fault"
@@ -77,8 +78,28 @@ func (w Warning) String() string {
 // MarshalJSON writes the warning's String.
 func (w Warning) MarshalJSON() ([]byte, error) { return json.Marshal(w.String()) }
 
-// UnmarshalJSON reads a string into Message. The code is then [CodeUnknown].
+// UnmarshalJSON reads a [WarningRecord], or a string into Message. A string's code is [CodeUnknown].
 func (w *Warning) UnmarshalJSON(data []byte) error {
 	*w = Warning{Code: CodeUnknown}
+	if bytes.HasPrefix(data, []byte("{")) {
+		return json.Unmarshal(data, (*WarningRecord)(w))
+	}
 	return json.Unmarshal(data, &w.Message)
+}
+
+// WarningRecord is a [Warning] whose JSON is an object, for your own storage. Each converts to the other, and a Warning
+// reads a record's JSON, so a result that was stored with records decodes into its own type.
+type WarningRecord struct {
+	Site    string `json:"site,omitempty"`
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+}
+
+// WarningRecords converts warnings.
+func WarningRecords(warnings []Warning) []WarningRecord {
+	records := make([]WarningRecord, len(warnings))
+	for i, w := range warnings {
+		records[i] = WarningRecord(w)
+	}
+	return records
 }

@@ -40,6 +40,9 @@ func (c *Client) Health(path string) Health {
 }
 
 func (c *Client) recordHealth(ctx context.Context, path string, start time.Time, m *callctx.Meter, err error) {
+	if callctx.Of(ctx).InSource { // the source's own call is counted
+		return
+	}
 	if e := fault.From(err); e == nil || sitesFault(ctx, e, m.HeldUp(time.Since(start))) {
 		access.Of(c).Health.Record(path, start, m.Rung(), e)
 	}

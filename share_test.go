@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/reach"
 )
 
@@ -125,5 +126,63 @@ func TestOurQueueIsNotTheSitesFault(t *testing.T) {
 		assert.InDelta(t, time.Hour, e.RetryAfter, float64(time.Second))
 		assert.Zero(t, time.Since(start), "it fails at once")
 		assert.Equal(t, bowmark.Health{Calls: 1, Rung: reach.RungHTTP}, c.Health("providers.shop.get"))
+	})
+}
+
+// pages reads a page a second, and stops shortly before the deadline that it saw at its start.
+var pages = bowmark.Define(definition{
+	Path: "providers.shop.pages",
+	Run: func(ctx context.Context, call *bowmark.Call, req request) (*result, error) {
+		ctx, cancel := callctx.Early(ctx, time.Second)
+		defer cancel()
+		all := new(result)
+		for range 5 {
+			page, err := get(ctx, call, req)
+			if err != nil {
+				call.Warn(bowmark.CodeIncomplete, "time ran out")
+				break
+			}
+			all.Rows = append(all.Rows, page.Rows...)
+		}
+		return all, nil
+	},
+})
+
+func TestAJoinerIsNotHeldToTheFirstCallersDeadline(t *testing.T) {
+	for _, patience := range []time.Duration{time.Minute, 0} {
+		synctest.Test(t, func(t *testing.T) {
+			ctx := newClient(t, bowmark.Config{}, new(slowSite).serve).Bind(t.Context())
+			hurried, cancel := context.WithTimeout(ctx, 1500*time.Millisecond)
+			defer cancel()
+			var first sync.WaitGroup
+			first.Go(func() {
+				res, err := pages.Call(hurried, request{})
+				assert.NoError(t, err)
+				assert.Len(t, res.Rows, 1)
+			})
+			synctest.Wait()
+			if patience > 0 {
+				ctx, cancel = context.WithTimeout(ctx, patience)
+				defer cancel()
+			}
+			res, err := pages.Call(ctx, request{})
+			require.NoError(t, err)
+			assert.Len(t, res.Rows, 5)
+			first.Wait()
+		})
+	}
+}
+
+func TestAJoinerWithoutADeadlineKeepsTheDefaultLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx := newClient(t, bowmark.Config{}, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }).Bind(t.Context())
+		hurried, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		go func() { _, _ = shop.Call(hurried, request{}) }()
+		synctest.Wait()
+		start := time.Now()
+		_, err := shop.Call(ctx, request{})
+		assert.Equal(t, bowmark.CodeTimeout, bowmark.CodeOf(err))
+		assert.Equal(t, time.Minute, time.Since(start))
 	})
 }

@@ -39,7 +39,9 @@ type Step struct {
 	Rung reach.Rung
 	Rows int
 	// Shared reports that the answer came from another caller's fetch or the cache.
-	Shared   bool
+	Shared bool
+	// Hosted reports that the call was sent to the hosted service.
+	Hosted   bool
 	Warnings []Warning
 	// Notes are remarks that do not make an answer partial.
 	Notes []string
@@ -102,7 +104,7 @@ func (c *Client) observe(ctx context.Context, step *Step, work func(context.Cont
 	}
 	next := func(ctx context.Context) error {
 		self := callctx.Caller{Path: step.Path, Capability: step.Capability}
-		return finish(work(callctx.With(ctx, func(s *callctx.State) { s.Caller = self })))
+		return finish(work(callctx.With(ctx, func(s *callctx.State) { s.Caller, s.InSource = self, false })))
 	}
 
 	var err error

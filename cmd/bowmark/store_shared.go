@@ -15,7 +15,7 @@ import (
 // sharing reports that the command's store is one that several machines use.
 func (a *app) sharing() bool { return store.IsPostgres(a.namedStore()) }
 
-// shareClient has a client keep its pace and its logins with the others on PostgreSQL.
+// shareClient has a client keep its pace, its cache and its logins with the others on PostgreSQL.
 func (a *app) shareClient(cfg *bowmark.Config) error {
 	if !a.sharing() {
 		return nil

@@ -50,7 +50,7 @@ func savedLogins(ctx context.Context, recordings []compile.Recording) ([]compile
 			}
 		}
 	}
-	all, err := signin.New(client.Secrets()).All(ctx)
+	all, _, err := signin.New(client.Secrets()).All(ctx)
 	var logins []compile.Login
 	for _, l := range all {
 		if l.Password != "" && slices.ContainsFunc(l.Origins, func(origin string) bool { return origins[origin] }) {

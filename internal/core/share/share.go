@@ -7,6 +7,7 @@ package share
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -14,9 +15,14 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/pace"
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 const cacheEntries = 1024
+
+// defaultWait bounds a caller without a deadline who joins a run that has relied on one, and so set no limit of its own.
+const defaultWait = time.Minute
 
 // Group is the reads of one tenant.
 type Group struct {
@@ -36,10 +42,14 @@ type run struct {
 	cancel  context.CancelFunc
 	done    chan struct{}
 	waiters []*time.Time // their deadlines; under Group.mu
+	// nearest is the nearest deadline that the work has been told of, or zero; under Group.mu.
+	nearest time.Time
+	started time.Time
 
 	// Set before done is closed.
 	value  any
 	err    error
+	whole  bool
 	shared bool // more than one caller may see value
 }
 
@@ -66,20 +76,39 @@ type Outcome[T any] struct {
 
 // Do returns the outcome of the run under key, starting it with work unless it
 // is in flight or cached. An empty key is never shared. Do returns when ctx
-// ends, even if work takes no notice. work says whether its value may be
-// cached, and must not panic.
-func Do[T any](ctx context.Context, g *Group, key string, work func(context.Context) (value T, keep bool, err error)) Outcome[T] {
+// ends, even if work takes no notice. work says whether its value is whole, and
+// so may be cached, and must not panic.
+//
+// A caller who joined a run that was hurried by another's deadline, and fell short, runs it again.
+func Do[T any](ctx context.Context, g *Group, key string, work func(context.Context) (value T, whole bool, err error)) Outcome[T] {
+	out, hurried := do(ctx, g, key, work)
+	if hurried {
+		out, hurried = do(ctx, g, key, work)
+	}
+	if hurried {
+		out, _ = do(ctx, g, "", work)
+	}
+	return out
+}
+
+func do[T any](ctx context.Context, g *Group, key string, work func(context.Context) (T, bool, error)) (_ Outcome[T], hurried bool) {
 	deadline := callctx.Deadline(ctx)
 	g.mu.Lock()
 	if g.cache != nil {
 		if c, ok := g.cache.Get(key); ok && time.Now().Before(c.expires) {
 			g.mu.Unlock()
-			return Outcome[T]{Value: c.run.value.(T), Meter: &c.run.meter, Joined: true, Cached: true, Shared: true}
+			return Outcome[T]{Value: c.run.value.(T), Meter: &c.run.meter, Joined: true, Cached: true, Shared: true}, false
 		}
 	}
 	r, joined := g.runs[key]
 	if !joined {
 		r = g.start(ctx, key, func(ctx context.Context) (any, bool, error) { return work(ctx) })
+	}
+	if deadline.IsZero() && !r.nearest.IsZero() {
+		var cancel context.CancelFunc
+		deadline = time.Now().Add(defaultWait)
+		ctx, cancel = context.WithDeadline(ctx, deadline)
+		defer cancel()
 	}
 	r.waiters = append(r.waiters, &deadline)
 	g.mu.Unlock()
@@ -88,16 +117,25 @@ func Do[T any](ctx context.Context, g *Group, key string, work func(context.Cont
 	select {
 	case <-r.done:
 		out.Value, out.Err, out.Shared = r.value.(T), r.err, r.shared
+		hurried = joined && g.hurried(r, deadline)
 	case <-ctx.Done():
 		g.leave(key, r, &deadline)
 		out.Err = ctx.Err()
 	}
-	return out
+	return out, hurried
+}
+
+// hurried reports whether a run that is over may have fallen short for want of time that a waiter with this deadline has.
+func (g *Group) hurried(r *run, deadline time.Time) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	short := fault.CodeOf(r.err) == fault.Timeout || errors.Is(r.err, pace.ErrQueued) || (r.err == nil && !r.whole)
+	return short && !r.nearest.IsZero() && (deadline.IsZero() || time.Until(deadline) > r.nearest.Sub(r.started))
 }
 
 // start is called with g.mu held.
 func (g *Group) start(ctx context.Context, key string, work func(context.Context) (any, bool, error)) *run {
-	r := &run{done: make(chan struct{})}
+	r := &run{done: make(chan struct{}), started: time.Now()}
 	ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	ctx = callctx.With(ctx, func(s *callctx.State) {
 		s.Meter, s.MovingDeadline = &r.meter, func() time.Time { return g.lastDeadline(r) }
@@ -107,11 +145,11 @@ func (g *Group) start(ctx context.Context, key string, work func(context.Context
 	}
 	go func() {
 		defer r.cancel()
-		value, keep, err := work(ctx)
-		keep = keep && err == nil && key != "" && g.cache != nil && ctx.Err() == nil
+		value, whole, err := work(ctx)
+		keep := whole && err == nil && key != "" && g.cache != nil && ctx.Err() == nil
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		r.value, r.err, r.shared = value, err, keep || len(r.waiters) > 1
+		r.value, r.err, r.whole, r.shared = value, err, whole, keep || len(r.waiters) > 1
 		g.forget(key, r)
 		if keep {
 			g.cache.Add(key, cached{r, time.Now().Add(g.lifetime)})
@@ -148,6 +186,9 @@ func (g *Group) lastDeadline(r *run) (last time.Time) {
 		if d.After(last) {
 			last = *d
 		}
+	}
+	if !last.IsZero() && (r.nearest.IsZero() || last.Before(r.nearest)) {
+		r.nearest = last
 	}
 	return last
 }

@@ -14,6 +14,8 @@ import (
 type State struct {
 	// Caller is the function that is running, and so the parent of any call made under the context.
 	Caller Caller
+	// InSource reports that Caller only wraps a source, which may be a provider of the same path.
+	InSource bool
 	// Login is the name given to bowmark.WithLogin, or nil if none was.
 	Login *string
 

@@ -37,6 +37,7 @@ func TestStore(t *testing.T) {
 		"a newer schema":            testNewerSchema,
 		"presence":                  testPresence,
 		"secrets":                   testSecrets,
+		"replicas fetch once":       testReplicasFetchOnce,
 		"calls":                     testCalls,
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/base/deep"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -90,7 +91,7 @@ func siteOf[Req, Res any](s bowmark.Source[Req, Res], fn string) Site[Req, Res] 
 		Path:    "providers." + s.Name + "." + fn,
 		NoShare: true,
 		Run: func(ctx context.Context, _ *bowmark.Call, req Req) (*Res, error) {
-			res, err := s.Ask(ctx, req)
+			res, err := s.Ask(callctx.With(ctx, func(s *callctx.State) { s.InSource = true }), req)
 			return deep.Copy(res), err // the source may keep its rows, and ours are changed in place
 		},
 	})
