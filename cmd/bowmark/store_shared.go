@@ -28,6 +28,9 @@ func (a *app) shareClient(cfg *bowmark.Config) error {
 	if a.offline() {
 		return nil
 	}
+	if cfg.CacheTTL > 0 {
+		cfg.Cache = db.Cache()
+	}
 	key, err := a.sharedKey()
 	switch {
 	case err != nil:
