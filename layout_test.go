@@ -1,9 +1,11 @@
 package bowmark_test
 
 import (
+	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -107,6 +109,23 @@ func TestNothingHappensOnImport(t *testing.T) {
 				f, ok := decl.(*ast.FuncDecl)
 				assert.False(t, ok && f.Recv == nil && f.Name.Name == "init", "%s/%s has an init function", pkg, name)
 			}
+		}
+	}
+}
+
+func TestTheArchitecturePageNamesEveryFolder(t *testing.T) {
+	page, err := os.ReadFile("docs/architecture.md")
+	require.NoError(t, err)
+	subsystems, err := os.ReadDir("internal")
+	require.NoError(t, err)
+	assert.LessOrEqual(t, len(subsystems), 12)
+	for _, subsystem := range subsystems {
+		assert.True(t, bytes.Contains(page, []byte("`internal/"+subsystem.Name()+"`")), "it lacks %s", subsystem.Name())
+		entries, err := os.ReadDir(filepath.Join("internal", subsystem.Name()))
+		require.NoError(t, err)
+		for _, e := range entries {
+			named := bytes.Contains(page, []byte("`"+e.Name()+"`"))
+			assert.True(t, named || !e.IsDir() || e.Name() == "testdata", "it lacks %s/%s", subsystem.Name(), e.Name())
 		}
 	}
 }

@@ -209,7 +209,8 @@ func (s *Session) open(ctx context.Context) (string, error) {
 		if _, err := s.client.do(ctx, request{"/v1/session", struct{}{}, true}, &answer); err != nil {
 			return "", err
 		}
-		if s.id = answer.SessionID; s.id == "" {
+		s.id = answer.SessionID
+		if s.id == "" {
 			return "", answer.missing("sessionId")
 		}
 	}
@@ -224,7 +225,8 @@ func (s *Session) Close() error { return s.close() }
 func (s *Session) end() error {
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
-	if s.closed = true; s.id == "" {
+	s.closed = true
+	if s.id == "" {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)

@@ -61,7 +61,8 @@ func refused(r *reply, o *Outcome) *fault.Error {
 		return fault.New(fault.TooLarge, "the request is too large for the service: %s", said)
 	case http.StatusTooManyRequests:
 		e := fault.New(fault.RateLimited, "the service is busy and ran nothing; try again shortly (it said: %s)", said)
-		if e.RetryAfter = r.retryAfter; o.Meta != nil && o.Meta.Concurrency != nil {
+		e.RetryAfter = r.retryAfter
+		if o.Meta != nil && o.Meta.Concurrency != nil {
 			e.RetryAfter = cmp.Or(time.Duration(o.Meta.Concurrency.RetryAfterSeconds*float64(time.Second)), e.RetryAfter)
 		}
 		return e

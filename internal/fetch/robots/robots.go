@@ -125,7 +125,8 @@ func newRule(pattern string, allow bool) rule {
 		pattern = "/" + pattern
 	}
 	r := rule{allow: allow}
-	if pattern, r.anchored = strings.CutSuffix(pattern, "$"); r.anchored {
+	pattern, r.anchored = strings.CutSuffix(pattern, "$")
+	if r.anchored {
 		r.length++
 	}
 	for part := range strings.SplitSeq(pattern, "*") {
