@@ -17,7 +17,8 @@ func ExampleSearch() {
 	}
 	defer client.Close()
 
-	res, err := cars.Search(client.Bind(context.Background()), cars.Request{Pickup: "SFO", PickupDate: "2027-03-10", DropoffDate: "2027-03-14"})
+	res, err := cars.Search(client.Bind(context.Background()),
+		cars.Request{Pickup: "SFO", PickupDate: "2027-03-10", DropoffDate: "2027-03-14"})
 	if err != nil {
 		fmt.Println(err)
 		return

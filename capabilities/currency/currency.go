@@ -63,9 +63,11 @@ var getRate = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "currency_exchange.getRate",
 	Summary:  "Get the exchange rate between two currencies, the latest or on a past date.",
 	Keywords: []string{"convert money", "worth", "dollars", "euros", "pounds", "yen", "usd", "eur", "gbp", "jpy", "forex", "fx"},
-	Unit:     bowmark.Unit{Title: "Currency exchange", Summary: "Central banks' daily exchange rates.", Sites: fanout.Names(sites), Hosted: true},
-	Args:     []bowmark.Arg{{Name: "from", Field: "from"}, {Name: "to", Field: "to"}, {Name: "opts"}},
-	Example:  func(bowmark.Date) Request { return Request{From: "USD", To: "EUR"} },
+	Unit: bowmark.Unit{
+		Title: "Currency exchange", Summary: "Central banks' daily exchange rates.", Sites: fanout.Names(sites), Hosted: true,
+	},
+	Args:    []bowmark.Arg{{Name: "from", Field: "from"}, {Name: "to", Field: "to"}, {Name: "opts"}},
+	Example: func(bowmark.Date) Request { return Request{From: "USD", To: "EUR"} },
 	Check: func(r *Request, now time.Time) error {
 		q := rate.Query{From: r.From, To: r.To, Date: r.Date}
 		badQuery := q.Check(now)

@@ -30,7 +30,8 @@ func TestAvailability(t *testing.T) {
 
 func TestRefusalIsNeverAvailable(t *testing.T) {
 	for status, code := range map[int]bowmark.Code{429: bowmark.CodeRateLimited, 403: bowmark.CodeBlocked, 503: bowmark.CodeUnreachable} {
-		_, err := domain.CheckAvailability(sitetest.Samples(t, map[string]sitetest.Reply{"rdap.": {Status: status}}), domain.Request{Name: "example.com"})
+		_, err := domain.CheckAvailability(sitetest.Samples(t, map[string]sitetest.Reply{"rdap.": {Status: status}}),
+			domain.Request{Name: "example.com"})
 		assert.Equal(t, code, bowmark.CodeOf(err))
 	}
 }

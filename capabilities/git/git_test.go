@@ -18,7 +18,8 @@ func TestWire(t *testing.T) {
 	assert.Equal(t, `["2222222","Sample Guest",null,"2027-02-04T09:00:00Z"]`, out.Get("commits.1.[shortSha,authorName,authorLogin,date]").Raw)
 
 	out = sitetest.Wire(ctx, t, git.Functions()[1], `"cli/cli"`)
-	assert.Equal(t, `["v9.1.0-rc.1","v9.1.0-rc.1",false,true,"A sample candidate."]`, out.Get("releases.0.[tag,name,draft,prerelease,notes]").Raw)
+	assert.Equal(t, `["v9.1.0-rc.1","v9.1.0-rc.1",false,true,"A sample candidate."]`,
+		out.Get("releases.0.[tag,name,draft,prerelease,notes]").Raw)
 }
 
 func TestBadRequests(t *testing.T) {

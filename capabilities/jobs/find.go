@@ -83,7 +83,8 @@ func (f *finder) crawl(ctx context.Context, start *url.URL) (boards []found, dow
 		text := res.URL.String() + " " + string(res.Body) // the page may redirect to the board
 		f.on, f.other = queue[0], cmp.Or(f.other, otherBoard.FindString(text))
 		before := len(f.failures)
-		if boards = f.ask(ctx, candidatesIn(text), f.req.Descriptions); len(boards) > 0 || len(f.failures) > before {
+		boards = f.ask(ctx, candidatesIn(text), f.req.Descriptions)
+		if len(boards) > 0 || len(f.failures) > before {
 			return boards, len(boards) == 0
 		}
 		queue = append(queue, careersLinks(res)...)
@@ -103,7 +104,9 @@ func (f *finder) byName(ctx context.Context, start *url.URL) []found {
 			candidates = append(candidates, candidate{s.Name, token})
 		}
 		// Ashby answers with no jobs for a name that it does not know.
-		boards := slices.DeleteFunc(f.ask(ctx, candidates, f.req.Descriptions || home != ""), func(b found) bool { return b.site == "ashby" && len(b.Jobs) == 0 })
+		boards := slices.DeleteFunc(f.ask(ctx, candidates, f.req.Descriptions || home != ""), func(b found) bool {
+			return b.site == "ashby" && len(b.Jobs) == 0
+		})
 		if len(boards) == 0 {
 			continue
 		}
@@ -111,7 +114,8 @@ func (f *finder) byName(ctx context.Context, start *url.URL) []found {
 		if own >= 0 {
 			boards[0], boards[own] = boards[own], boards[0]
 		} else if home != "" {
-			f.call.Warn(bowmark.CodeCaveat, "%s was found by name alone and none of its jobs mentions %s, so it may be another company's", boards[0].URL, home)
+			f.call.Warn(bowmark.CodeCaveat, "%s was found by name alone and none of its jobs mentions %s, so it may be another company's",
+				boards[0].URL, home)
 		}
 		return boards
 	}
@@ -166,10 +170,12 @@ func (f *finder) orError(ctx context.Context, boards []found) ([]found, error) {
 		checked = append(checked, l.site+"/"+l.token)
 	}
 	if f.other != "" {
-		return nil, fault.New(fault.Unsupported, "the company's jobs seem to be on %s; only Greenhouse, Lever and Ashby can be read (checked: %s)", f.other, strings.Join(checked, ", "))
+		return nil, fault.New(fault.Unsupported,
+			"the company's jobs seem to be on %s; only Greenhouse, Lever and Ashby can be read (checked: %s)", f.other, strings.Join(checked, ", "))
 	}
 	if len(f.failures) == 0 {
-		e := fault.New(fault.NotFound, "no board on Greenhouse, Lever or Ashby was found (checked: %s); give the URL of the company's job list", strings.Join(checked, ", "))
+		e := fault.New(fault.NotFound,
+			"no board on Greenhouse, Lever or Ashby was found (checked: %s); give the URL of the company's job list", strings.Join(checked, ", "))
 		e.Field, e.Fixable = "url", true
 		return nil, e
 	}
@@ -177,7 +183,8 @@ func (f *finder) orError(ctx context.Context, boards []found) ([]found, error) {
 	if first.Code == fault.ForbiddenAddress {
 		return nil, first
 	}
-	e := fault.New(fault.AllFailed, "no board was found, but not everything could be read (checked: %s): %s", strings.Join(checked, ", "), f.warnings)
+	e := fault.New(fault.AllFailed, "no board was found, but not everything could be read (checked: %s): %s", strings.Join(checked, ", "),
+		f.warnings)
 	e.Retryable, e.RetryAfter, e.Err = first.Retryable, first.RetryAfter, errors.Join(f.failures...)
 	return nil, e
 }

@@ -62,7 +62,8 @@ func TestNoBoard(t *testing.T) {
 		{sitetest.OK(`<a href="https://acme.wd5.myworkdayjobs.com/x">Apply</a>`), missing, bowmark.CodeUnsupported, "myworkdayjobs.com"},
 		{sitetest.OK(`<a href="https://job-boards.greenhouse.io/own">Apply</a>`), sitetest.Down(), bowmark.CodeAllFailed, "greenhouse/own)"},
 	} {
-		_, err := jobs.AtCompany(sitetest.Samples(t, replies{"acme.example": c.page, "boards-api": c.boards, "api.": missing}), jobs.Request{URL: "acme.example"})
+		_, err := jobs.AtCompany(sitetest.Samples(t, replies{"acme.example": c.page, "boards-api": c.boards, "api.": missing}),
+			jobs.Request{URL: "acme.example"})
 		assert.Equal(t, c.code, bowmark.CodeOf(err), c.says)
 		assert.ErrorContains(t, err, c.says)
 	}
@@ -73,8 +74,9 @@ func TestNoBoard(t *testing.T) {
 func TestWire(t *testing.T) {
 	ctx := sitetest.Samples(t, replies{"api.lever.co": sitetest.OK(`[{"text":"Other","hostedUrl":"https://jobs.lever.co/stripe/1"}]`)})
 	for filter, want := range map[string]string{
-		`"query":"PAYMENTS engineer"`: `[2,["8023929"],0]`, `"location":"london"`: `[2,["8023928"],0]`, `"location":"remote"`: `[2,["8023929"],0]`,
-		`"query":"c++"`: `[2,[],0]`, `"maxJobs":1`: `[2,["8023928"],1]`,
+		`"query":"PAYMENTS engineer"`: `[2,["8023929"],0]`, `"location":"london"`: `[2,["8023928"],0]`,
+		`"location":"remote"`: `[2,["8023929"],0]`,
+		`"query":"c++"`:       `[2,[],0]`, `"maxJobs":1`: `[2,["8023928"],1]`,
 	} {
 		out := sitetest.Wire(ctx, t, jobs.Functions()[0], `{"company":"stripe",`+filter+`}`, `{"timeoutMs":9000}`)
 		assert.Equal(t, want, out.Get("[total,jobs.#.id,warnings.#]").Raw, filter)

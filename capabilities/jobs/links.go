@@ -12,13 +12,15 @@ import (
 
 // boardLinks match the addresses of a board: its page, its embedded form and its API.
 var boardLinks = map[string]*regexp.Regexp{
-	"greenhouse": regexp.MustCompile(`\b(?:job-)?boards(?:-api)?(?:\.eu)?\.greenhouse\.io/(?:embed/[\w/]+\?(?:[^"'\s<>]*?[&;])?for=|v1/boards/)?([\w-]+)`),
-	"lever":      regexp.MustCompile(`\b(?:jobs(?:\.eu)?\.lever\.co|api(?:\.eu)?\.lever\.co/v0/postings)/([\w.-]*\w)`),
-	"ashby":      regexp.MustCompile(`\b(?:jobs\.ashbyhq\.com|api\.ashbyhq\.com/posting-api/job-board)/([\w.%-]*\w)`),
+	"greenhouse": regexp.MustCompile(`\b(?:job-)?boards(?:-api)?(?:\.eu)?\.greenhouse\.io/(?:embed/[\w/` +
+		`]+\?(?:[^"'\s<>]*?[&;])?for=|v1/boards/)?([\w-]+)`),
+	"lever": regexp.MustCompile(`\b(?:jobs(?:\.eu)?\.lever\.co|api(?:\.eu)?\.lever\.co/v0/postings)/([\w.-]*\w)`),
+	"ashby": regexp.MustCompile(`\b(?:jobs\.ashbyhq\.com|api\.ashbyhq\.com/posting-api/job-board)/([\w.%-]*\w)`),
 }
 
 var otherBoard = regexp.MustCompile(
-	`\b(?:myworkdayjobs\.com|workable\.com|smartrecruiters\.com|recruitee\.com|teamtailor\.com|bamboohr\.com|ats\.rippling\.com|jobs\.personio\.\w+|breezy\.hr|icims\.com)\b`)
+	`\b(?:myworkdayjobs\.com|workable\.com|smartrecruiters\.com|recruitee\.com|teamtailor\.com|bamboohr\.com|ats\.rippling\.com|` +
+		`jobs\.personio\.\w+|breezy\.hr|icims\.com)\b`)
 
 // candidatesIn returns the boards that text links to, the most often linked first.
 func candidatesIn(text string) (candidates []candidate) {
@@ -31,7 +33,8 @@ func candidatesIn(text string) (candidates []candidate) {
 				continue
 			}
 			l := candidate{s.Name, token}
-			if counts[l]++; counts[l] == 1 {
+			counts[l]++
+			if counts[l] == 1 {
 				candidates = append(candidates, l)
 			}
 		}
@@ -40,7 +43,8 @@ func candidatesIn(text string) (candidates []candidate) {
 	return candidates
 }
 
-var careersWords = regexp.MustCompile(`(?i)\b(?:careers?|jobs|join[- ]us|work[- ](?:with|for)[- ]us|open[- ](?:roles|positions)|openings|vacancies|hiring|karriere)\b`)
+var careersWords = regexp.MustCompile(`(?i)\b(?:careers?|jobs|join[- ]us|work[- ](?:with|for)[- ]us|open[- ](?:roles|positions)|` +
+	`openings|vacancies|hiring|karriere)\b`)
 
 // careersLinks returns the links of a page that look like ways to its jobs. The
 // shortest come first: /careers is likelier than an article about careers.

@@ -152,7 +152,8 @@ func join(row *Track, other Track) {
 		*row, other = other, *row
 	}
 	row.AlsoAt = slices.Concat(row.AlsoAt, []string{other.URL}, other.AlsoAt)
-	row.Album, row.ArtworkURL, row.PreviewURL = cmp.Or(row.Album, other.Album), cmp.Or(row.ArtworkURL, other.ArtworkURL), cmp.Or(row.PreviewURL, other.PreviewURL)
+	row.Album = cmp.Or(row.Album, other.Album)
+	row.ArtworkURL, row.PreviewURL = cmp.Or(row.ArtworkURL, other.ArtworkURL), cmp.Or(row.PreviewURL, other.PreviewURL)
 }
 
 var getTrack = bowmark.Define(bowmark.Def[TrackRequest, TrackResult]{
@@ -200,7 +201,8 @@ func readerOf(address string) func(context.Context, track.Link) (*track.Result, 
 func unreported(d Details) (fields []string) {
 	for name, missing := range map[string]bool{
 		"playCount": d.PlayCount == nil, "artworkUrl": d.ArtworkURL == nil, "description": d.Description == nil, "genre": d.Genre == nil,
-		"likeCount": d.LikeCount == nil, "releaseDate": d.ReleaseDate == nil, "publisherArtist": d.PublisherArtist == nil, "labelName": d.LabelName == nil,
+		"likeCount": d.LikeCount == nil, "releaseDate": d.ReleaseDate == nil, "publisherArtist": d.PublisherArtist == nil,
+		"labelName": d.LabelName == nil,
 	} {
 		if missing {
 			fields = append(fields, name)

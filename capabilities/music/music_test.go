@@ -38,7 +38,8 @@ func TestAnyOneSiteFailing(t *testing.T) {
 func TestGetTrackGoesToTheLinksSite(t *testing.T) {
 	ctx := sitetest.Samples(t, nil)
 	for site, address := range map[string]string{
-		"soundcloud": "m.soundcloud.com/martinsolveig/places?in=x", "itunes": "https://music.apple.com/us/song/1728639279", "deezer": "https://deezer.com/track/2947516331",
+		"soundcloud": "m.soundcloud.com/martinsolveig/places?in=x", "itunes": "https://music.apple.com/us/song/1728639279",
+		"deezer": "https://deezer.com/track/2947516331",
 	} {
 		res, err := music.GetTrack(ctx, music.TrackRequest{URL: address})
 		require.NoError(t, err)

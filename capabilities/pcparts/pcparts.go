@@ -115,7 +115,8 @@ var getProduct = bowmark.Define(bowmark.Def[ProductRequest, ProductResult]{
 	},
 	Check: func(r *ProductRequest, _ time.Time) error {
 		if _, ok := stores.Serving(r.URL); !ok {
-			return fault.Argument("url", "want a product page of newegg.com, microcenter.com or bhphotovideo.com; products.getAvailability reads any other")
+			return fault.Argument("url",
+				"want a product page of newegg.com, microcenter.com or bhphotovideo.com; products.getAvailability reads any other")
 		}
 		return fanout.CheckBudget(r.Timeout)
 	},
@@ -126,7 +127,8 @@ var getProduct = bowmark.Define(bowmark.Def[ProductRequest, ProductResult]{
 			return nil, err
 		}
 		if missing := unstated(res.Product); missing != nil {
-			res.Warnings = append(res.Warnings, bowmark.Warning{Site: store.Name, Code: bowmark.CodeIncomplete, Message: "the page gives no " + strings.Join(missing, ", ")})
+			res.Warnings = append(res.Warnings,
+				bowmark.Warning{Site: store.Name, Code: bowmark.CodeIncomplete, Message: "the page gives no " + strings.Join(missing, ", ")})
 		}
 		return res, nil
 	},

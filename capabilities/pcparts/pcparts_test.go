@@ -71,7 +71,8 @@ func TestWire(t *testing.T) {
 
 	raw, err = lib.Call(ctx, "pcparts.getProduct", json.RawMessage(gjson.GetBytes(raw, "offers.0").Raw))
 	require.NoError(t, err)
-	assert.JSONEq(t, `[549.99,"InStock",{"group":"Memory","name":"Memory Size","value":"12GB"}]`, gjson.GetBytes(raw, "product.[price,availability,specs.0]").Raw)
+	assert.JSONEq(t, `[549.99,"InStock",{"group":"Memory","name":"Memory Size","value":"12GB"}]`,
+		gjson.GetBytes(raw, "product.[price,availability,specs.0]").Raw)
 }
 
 func TestGetProductNamesEachNull(t *testing.T) {

@@ -104,11 +104,14 @@ func GetAvailability(ctx context.Context, req AvailabilityRequest) (*Availabilit
 }
 
 var getAvailability = bowmark.Define(bowmark.Def[AvailabilityRequest, AvailabilityResult]{
-	Path:     "products.getAvailability",
-	Summary:  "Get the price and stock of the product at any URL.",
-	Keywords: []string{"is it in stock", "back in stock", "sold out", "restock", "price of this link", "price check", "track a price", "price drop", "product page"},
-	Unit:     unit,
-	Args:     []bowmark.Arg{{Name: "url", Field: "url"}},
+	Path:    "products.getAvailability",
+	Summary: "Get the price and stock of the product at any URL.",
+	Keywords: []string{
+		"is it in stock", "back in stock", "sold out", "restock", "price of this link", "price check", "track a price",
+		"price drop", "product page",
+	},
+	Unit: unit,
+	Args: []bowmark.Arg{{Name: "url", Field: "url"}},
 	Example: func(bowmark.Date) AvailabilityRequest {
 		return AvailabilityRequest{URL: "https://www.ifixit.com/products/pro-tech-toolkit"}
 	},
@@ -150,17 +153,23 @@ func (r *AvailabilityResult) read(ctx context.Context, call *bowmark.Call) error
 	if err == nil {
 		p := found.Product
 		r.URL, r.Status, r.Source, r.Warnings = p.URL, http.StatusOK, FromProvider, found.Warnings
-		if r.Title, r.Price, r.Availability = &p.Title, moneyOf(p.Price, p.Currency), p.Availability; r.Price != nil || r.Availability != nil {
+		r.Title, r.Price, r.Availability = &p.Title, moneyOf(p.Price, p.Currency), p.Availability
+		if r.Price != nil || r.Availability != nil {
 			return nil
 		}
 		err = fault.Changed("neither a price nor the stock")
 	}
 	// The page would be refused again, unless the provider asked somewhere else.
 	e := fault.From(err)
-	if elsewhere := store.Name == "target" && ctx.Err() == nil; (e.Code != fault.SiteChanged && !elsewhere) || r.fromPage(ctx, call, u) != nil {
+	elsewhere := store.Name == "target" && ctx.Err() == nil
+	if e.Code != fault.SiteChanged && !elsewhere {
 		return err
 	}
-	r.Warnings = append(r.Warnings, bowmark.Warning{Site: store.Name, Code: e.Code, Message: "dropped (" + string(e.Code) + "), so the page was read as any other: " + e.Message})
+	if pageErr := r.fromPage(ctx, call, u); pageErr != nil {
+		return err
+	}
+	r.Warnings = append(r.Warnings, bowmark.Warning{Site: store.Name, Code: e.Code,
+		Message: "dropped (" + string(e.Code) + "), so the page was read as any other: " + e.Message})
 	return nil
 }
 
@@ -185,9 +194,11 @@ func (r *AvailabilityResult) fromPage(ctx context.Context, call *bowmark.Call, u
 			return err
 		}
 	}
-	r.Title, r.Price, r.Availability, r.Source = kit.Optional(o.Title), moneyOf(o.Price, o.Currency), kit.Optional(o.Availability), Basis(o.Source)
+	r.Title, r.Source = kit.Optional(o.Title), Basis(o.Source)
+	r.Price, r.Availability = moneyOf(o.Price, o.Currency), kit.Optional(o.Availability)
 	if r.Price == nil && r.Availability == nil {
-		e := fault.New(fault.Unsupported, "the page states no product's price or stock; give the address of one product's page, or use read.page for its text")
+		e := fault.New(fault.Unsupported,
+			"the page states no product's price or stock; give the address of one product's page, or use read.page for its text")
 		e.Site = res.URL.Host
 		return e
 	}

@@ -46,7 +46,8 @@ func TestSearch(t *testing.T) {
 	res, err := products.Search(fixture.Samples(t), products.Request{Query: "portable charger", Site: "Amazon", Limit: 1})
 	require.NoError(t, err)
 	require.Len(t, res.Results, 1)
-	assert.Equal(t, "amazon 4.5 1204 com", fmt.Sprint(res.Results[0].Store, " ", *res.Results[0].Rating, *res.Results[0].RatingCount, " ", res.Market))
+	assert.Equal(t, "amazon 4.5 1204 com",
+		fmt.Sprint(res.Results[0].Store, " ", *res.Results[0].Rating, *res.Results[0].RatingCount, " ", res.Market))
 
 	res, err = products.Search(fixture.Samples(t, fixture.Block("walmart")), products.Request{Query: "portable charger"})
 	require.NoError(t, err)
@@ -148,8 +149,10 @@ func TestKnownStoresUseTheirProviders(t *testing.T) {
 }
 
 func TestPriceThatOnlyAScriptShows(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
-	client, err := bowmark.New(bowmark.Config{Reach: reach.Config{Transport: retailertest.Page(`<html><title>Mug</title><body><div id="root"></div>
+	client, err := bowmark.New(bowmark.Config{Reach: reach.Config{Transport: retailertest.Page(`<html><title>Mug</title><body>` +
+		`<div id="root"></div>
 		<script>root.innerHTML = '<h1>Mug</h1><p class="price">12,50 \u20ac</p>'</script></body></html>`)}})
 	require.NoError(t, err)
 	defer client.Close()

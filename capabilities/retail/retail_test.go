@@ -63,11 +63,13 @@ func TestWire(t *testing.T) {
 }
 
 func TestOwnSourceInAnotherCurrency(t *testing.T) {
-	row := retail.Listing{Title: "Portable Charger", URL: "https://corner.test/1", Price: new(bowmark.NewAmount(1, 0)), Currency: "EUR", InStock: true}
+	row := retail.Listing{Title: "Portable Charger", URL: "https://corner.test/1", Price: new(bowmark.NewAmount(1, 0)), Currency: "EUR",
+		InStock: true}
 	corner := retail.Source{Name: "corner", Ask: func(context.Context, goods.Query) (*goods.Result, error) {
 		return &goods.Result{Listings: []retail.Listing{row, row}}, nil
 	}}
-	res, err := retail.Search(fixture.Samples(t), retail.Request{Query: "portable charger", Sites: []string{"ebay"}, Sources: []retail.Source{corner}})
+	res, err := retail.Search(fixture.Samples(t),
+		retail.Request{Query: "portable charger", Sites: []string{"ebay"}, Sources: []retail.Source{corner}})
 	require.NoError(t, err)
 	require.Len(t, res.Results, 3)
 	assert.Equal(t, "corner", res.Results[2].Store)
@@ -76,7 +78,8 @@ func TestOwnSourceInAnotherCurrency(t *testing.T) {
 
 func TestRealAdvertsAndEndedListingsAreDropped(t *testing.T) {
 	search := func(store, file, query string) *retail.Result {
-		res, err := retail.Search(providertest.Bind(t, retailertest.Corpus(t, store+"/"+file), nil), retail.Request{Query: query, Sites: []string{store}})
+		res, err := retail.Search(providertest.Bind(t, retailertest.Corpus(t, store+"/"+file), nil),
+			retail.Request{Query: query, Sites: []string{store}})
 		require.NoError(t, err)
 		return res
 	}

@@ -50,7 +50,8 @@ func TestNewsFallsBack(t *testing.T) {
 		{nil, "bing_news", nil},
 		{replies{"www.bing.com": down}, "google_news", []string{"bing_news unreachable", "google_news caveat"}},
 		{replies{"www.bing.com": empty}, "google_news", []string{"google_news caveat"}},
-		{replies{"www.bing.com": down, "news.google.com": down}, "hackernews", []string{"bing_news unreachable", "google_news unreachable", "hackernews caveat"}},
+		{replies{"www.bing.com": down, "news.google.com": down}, "hackernews",
+			[]string{"bing_news unreachable", "google_news unreachable", "hackernews caveat"}},
 		{replies{"www.bing.com": empty, "news.google.com": empty}, "bing_news", []string{"caveat"}},
 	} {
 		res, err := search.News(sitetest.Samples(t, c.instead), search.Request{Query: "solar power"})

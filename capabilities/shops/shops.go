@@ -70,32 +70,34 @@ func Functions() []bowmark.Function {
 }
 
 var (
-	first  shopify.Provider
-	second woocommerce.Provider
-	sample = storefront.ShopifyExample()
+	asShopify shopify.Provider
+	asWoo     woocommerce.Provider
+	sample    = storefront.ShopifyExample()
 
 	search = define("search", "Search the products of an online shop, by its host.",
 		[]string{"storefront", "brand's own store", "find in a shop"},
-		SearchRequest{Shop: sample.Shop, Query: sample.Query}, first.Search, second.Search)
+		SearchRequest{Shop: sample.Shop, Query: sample.Query}, asShopify.Search, asWoo.Search)
 	getProduct = define("getProduct", "Get a product's variants, with their prices and stock, from an online shop.",
 		[]string{"which sizes are left", "colour", "color", "variant id"},
-		ProductRequest{Shop: sample.Shop, Handle: sample.Handle}, first.GetProduct, second.GetProduct)
+		ProductRequest{Shop: sample.Shop, Handle: sample.Handle}, asShopify.GetProduct, asWoo.GetProduct)
 	listProducts = define("listProducts", "Page through the whole catalogue of an online shop.",
 		[]string{"catalog", "list all products", "inventory", "export"},
-		ListRequest{Shop: sample.Shop}, first.ListProducts, second.ListProducts)
+		ListRequest{Shop: sample.Shop}, asShopify.ListProducts, asWoo.ListProducts)
 	// Each engine reads the cart before it adds, so only the right one writes.
 	addToCart = define("addToCart", "Add items to the session's cart at an online shop. Nothing is bought.",
 		[]string{"add to cart", "add to basket", "put in the bag", "order"},
-		AddRequest{Shop: sample.Shop, Items: []Item{{VariantID: sample.VariantID, Quantity: 2}}}, first.AddToCart, second.AddToCart)
+		AddRequest{Shop: sample.Shop, Items: []Item{{VariantID: sample.VariantID, Quantity: 2}}}, asShopify.AddToCart, asWoo.AddToCart)
 	getCart = define("getCart", "Show the session's cart at an online shop.",
 		[]string{"what is in my cart", "view basket", "subtotal", "checkout"},
-		CartRequest{Shop: sample.Shop}, first.GetCart, second.GetCart)
+		CartRequest{Shop: sample.Shop}, asShopify.GetCart, asWoo.GetCart)
 )
 
 // define makes the function that has the wire form of Shopify's of that name, and
 // asks WooCommerce where the shop does not answer as Shopify.
-func define[Req, Res any](name, summary string, keywords []string, example Req, asShopify, asWoo func(context.Context, Req) (*Res, error)) *bowmark.Func[Req, Res] {
-	all := first.Functions()
+func define[Req, Res any](
+	name, summary string, keywords []string, example Req, askShopify, askWoo func(context.Context, Req) (*Res, error),
+) *bowmark.Func[Req, Res] {
+	all := asShopify.Functions()
 	model := all[slices.IndexFunc(all, func(f bowmark.Function) bool { return f.Info().Path == "providers.shopify."+name })].Info()
 	return bowmark.Define(bowmark.Def[Req, Res]{
 		Path: "shops." + name, Summary: summary, Keywords: keywords,
@@ -108,11 +110,11 @@ func define[Req, Res any](name, summary string, keywords []string, example Req, 
 		},
 		Example: func(bowmark.Date) Req { return example },
 		Run: func(ctx context.Context, _ *bowmark.Call, req Req) (*Res, error) {
-			res, err := asShopify(ctx, req)
+			res, err := askShopify(ctx, req)
 			if !foreign(err) && bowmark.CodeOf(err) != bowmark.CodeNotFound {
 				return res, err
 			}
-			res, wooErr := asWoo(ctx, req)
+			res, wooErr := askWoo(ctx, req)
 			switch {
 			case !foreign(wooErr):
 				return res, wooErr

@@ -37,7 +37,8 @@ func ExampleAddToCart() {
 }
 
 func TestTheEngineIsFound(t *testing.T) {
-	for host, want := range map[string]string{"www.deathwishcoffee.com": "Dark Roast Coffee", "www.forestwholefoods.co.uk": "Sunflower Seeds"} {
+	for host, want := range map[string]string{"www.deathwishcoffee.com": "Dark Roast Coffee",
+		"www.forestwholefoods.co.uk": "Sunflower Seeds"} {
 		page, err := shops.ListProducts(fixture.Samples(t), shops.ListRequest{Shop: host})
 		require.NoError(t, err)
 		assert.Empty(t, page.Warnings)
@@ -54,7 +55,8 @@ func TestNeitherEngine(t *testing.T) {
 	assert.Equal(t, bowmark.CodeUnsupported, bowmark.CodeOf(err))
 	_, err = shops.Search(fixture.Samples(t, fixture.Block("shopify")), req)
 	assert.Equal(t, bowmark.CodeBlocked, bowmark.CodeOf(err), "a wall says nothing of the engine")
-	_, err = shops.GetProduct(providertest.Bind(t, providertest.Answer(404, "text/html", ""), nil), shops.ProductRequest{Shop: "shop.test", Handle: "tea"})
+	_, err = shops.GetProduct(providertest.Bind(t, providertest.Answer(404, "text/html", ""), nil),
+		shops.ProductRequest{Shop: "shop.test", Handle: "tea"})
 	assert.Equal(t, bowmark.CodeNotFound, bowmark.CodeOf(err))
 	_, err = shops.GetCart(fixture.Samples(t), shops.CartRequest{Shop: "shop.test"})
 	assert.Equal(t, bowmark.CodeNoSession, bowmark.CodeOf(err))

@@ -61,19 +61,23 @@ func locate(ctx context.Context, call *bowmark.Call, req Request) (place, error)
 	places := slices.DeleteFunc(slices.Clone(all), misfit)
 	switch {
 	case len(found.Warnings) > 0 && len(places) == 0:
-		return place{}, fault.New(found.Warnings[0].Code, `the place could not be looked up; try again, or give "latitude,longitude": %s`, found.Warnings[0])
+		return place{},
+			fault.New(found.Warnings[0].Code, `the place could not be looked up; try again, or give "latitude,longitude": %s`, found.Warnings[0])
 	case len(all) == 0:
-		e := fault.New(fault.NotFound, `no place is called %.60q; check the spelling, put a comma before its region, or give a town nearby or "latitude,longitude"`, name)
+		e := fault.New(fault.NotFound,
+			`no place is called %.60q; check the spelling, put a comma before its region, or give a town nearby or "latitude,longitude"`, name)
 		e.Field, e.Fixable = "location", true
 		return place{}, e
 	case len(places) == 0:
-		return place{}, fault.Argument("location", "no %.60q is in %.60q; there are: %s", name, strings.TrimSpace(strings.Join(qualifiers, ",")), labels(all, 10))
+		return place{}, fault.Argument("location", "no %.60q is in %.60q; there are: %s", name,
+			strings.TrimSpace(strings.Join(qualifiers, ",")), labels(all, 10))
 	}
 	for _, w := range found.Warnings {
 		call.Warn(w.Code, "the name was found in a built-in list of large cities, as %s, since %s", label(places[0]), w)
 	}
 	if others := rivals(places); len(others) > 0 {
-		call.Warn(bowmark.CodeCaveat, "%.60q is ambiguous and was taken to be %s; add a region or country for another: %s", req.Location, label(places[0]), labels(others, 4))
+		call.Warn(bowmark.CodeCaveat, "%.60q is ambiguous and was taken to be %s; add a region or country for another: %s", req.Location,
+			label(places[0]), labels(others, 4))
 	}
 	return places[0], nil
 }
@@ -116,7 +120,8 @@ func fits(p place, qualifier string) bool {
 }
 
 // shortNames are the abbreviations that people write after a town.
-const shortNames = ",uk=gb,britain=gb,great britain=gb,usa=us,america=us,united states of america=us,uae=ae,holland=nl,the netherlands=nl," +
+const shortNames = ",uk=gb,britain=gb,great britain=gb,usa=us,america=us,united states of america=us,uae=ae,holland=nl," +
+	"the netherlands=nl," +
 	"al=alabama,ak=alaska,az=arizona,ar=arkansas,ca=california,co=colorado,ct=connecticut,de=delaware,dc=district of columbia," +
 	"fl=florida,ga=georgia,hi=hawaii,id=idaho,il=illinois,in=indiana,ia=iowa,ks=kansas,ky=kentucky,la=louisiana,me=maine," +
 	"md=maryland,ma=massachusetts,mi=michigan,mn=minnesota,ms=mississippi,mo=missouri,mt=montana,ne=nebraska,nv=nevada," +

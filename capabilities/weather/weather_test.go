@@ -25,8 +25,10 @@ func TestFallsBack(t *testing.T) {
 	}{
 		{"Oslo", nil, "open_meteo", nil},
 		{"Oslo", replies{"api.open-meteo.com": down}, "met_norway", []string{"open_meteo unreachable"}},
-		{"Oslo, Norway", replies{"api.open-meteo.com": down, "geocoding-api": down}, "met_norway", []string{"open_meteo unreachable", "unreachable"}},
-		{"40.7143, -74.006", replies{"api.open-meteo.com": down, "api.met.no": down}, "weather_gov", []string{"open_meteo unreachable", "met_norway unreachable"}},
+		{"Oslo, Norway", replies{"api.open-meteo.com": down, "geocoding-api": down}, "met_norway",
+			[]string{"open_meteo unreachable", "unreachable"}},
+		{"40.7143, -74.006", replies{"api.open-meteo.com": down, "api.met.no": down}, "weather_gov",
+			[]string{"open_meteo unreachable", "met_norway unreachable"}},
 	} {
 		res, err := weather.Forecast(sitetest.Samples(t, c.instead), weather.Request{Location: c.location, Days: 2})
 		require.NoError(t, err)
@@ -39,7 +41,9 @@ func TestFallsBack(t *testing.T) {
 }
 
 func TestPlaces(t *testing.T) {
-	anywhere := weather.Source{Name: "anywhere", Ask: func(context.Context, forecast.Query) (*forecast.Result, error) { return new(forecast.Result), nil }}
+	anywhere := weather.Source{Name: "anywhere", Ask: func(context.Context, forecast.Query) (*forecast.Result, error) {
+		return new(forecast.Result), nil
+	}}
 	for _, c := range []struct {
 		location, want string
 		ambiguous      bool
@@ -51,7 +55,8 @@ func TestPlaces(t *testing.T) {
 		{"Portland, maine", "Portland, Maine, United States", false},
 		{"Portland, ME, USA", "Portland, Maine, United States", false},
 	} {
-		res, err := weather.Forecast(sitetest.Samples(t, nil), weather.Request{Location: c.location, Sites: []string{"anywhere"}, Sources: []weather.Source{anywhere}})
+		res, err := weather.Forecast(sitetest.Samples(t, nil),
+			weather.Request{Location: c.location, Sites: []string{"anywhere"}, Sources: []weather.Source{anywhere}})
 		require.NoError(t, err)
 		assert.Equal(t, c.want, res.ResolvedName)
 		assert.Equal(t, c.ambiguous, len(res.Warnings) > 0, c.location)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -31,30 +32,27 @@ func askInns(ctx context.Context, call *bowmark.Call, q hotel.Query) (*hotel.Res
 		"city": {q.Location}, "from": {string(q.CheckIn)}, "to": {string(q.CheckOut)},
 		"adults": {strconv.Itoa(q.Adults)}, "rooms": {strconv.Itoa(q.Rooms)},
 	}
-	// Do paces, retries, and makes an error of a wall or a bad status.
-	res, err := call.Do(ctx, reach.Request{URL: "https://" + innsHost + "/api/rooms?" + params.Encode()})
-	if err != nil {
-		return nil, err
-	}
 	var answer struct {
 		Inns []struct {
 			ID, Name, Currency string
 			Total              *bowmark.Amount
 		}
 	}
-	if err := res.JSON(&answer); err != nil {
+	// GetJSON paces, retries, and makes an error of a wall or a bad status.
+	req := reach.Request{URL: "https://" + innsHost + "/api/rooms?" + params.Encode()}
+	if err := kit.GetJSON(ctx, call, req, &answer); err != nil {
 		return nil, err
 	}
 	// An empty list is the site saying "none". No list is some other answer.
 	if answer.Inns == nil {
 		return nil, fault.Changed("the answer has no list of inns")
 	}
-	rows := make([]hotel.Listing, len(answer.Inns))
-	for i, inn := range answer.Inns {
-		rows[i] = hotel.Listing{
+	var list kit.List[hotel.Listing]
+	for _, inn := range answer.Inns {
+		list.Add(hotel.Listing{
 			Details: hotel.Details{ID: inn.ID, Name: inn.Name, Seller: "Example Inns"},
 			Price:   inn.Total, NightPrice: q.PerNight(inn.Total), Currency: inn.Currency,
-		}
+		}, inn.ID != "" && inn.Name != "")
 	}
-	return q.Result(rows), nil
+	return q.Finish(call, list)
 }

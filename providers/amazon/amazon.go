@@ -82,7 +82,8 @@ func origin(market string) string { return "https://www.amazon." + market }
 
 func get(ctx context.Context, call *bowmark.Call, market, path string) (*goquery.Selection, error) {
 	if market != "com" {
-		call.Warn(bowmark.CodeCaveat, "amazon.%s is read as amazon.com is, which is experimental; stock and condition are understood only in English", market)
+		call.Warn(bowmark.CodeCaveat,
+			"amazon.%s is read as amazon.com is, which is experimental; stock and condition are understood only in English", market)
 	}
 	return kit.GetDOM(ctx, call, reach.Request{URL: origin(market) + path, Judge: func(res *reach.Response) error {
 		// This is its refusal, not an outage: to ask again the same way is useless.

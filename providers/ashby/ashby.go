@@ -54,7 +54,8 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		var a struct{ Jobs []posting }
 		board := url.PathEscape(q.Board)
-		if err := kit.GetJSON(ctx, call, reach.Request{URL: "https://api.ashbyhq.com/posting-api/job-board/" + board + "?includeCompensation=true"}, &a); err != nil {
+		req := reach.Request{URL: "https://api.ashbyhq.com/posting-api/job-board/" + board + "?includeCompensation=true"}
+		if err := kit.GetJSON(ctx, call, req, &a); err != nil {
 			return nil, q.Missing(err)
 		}
 		if a.Jobs == nil {

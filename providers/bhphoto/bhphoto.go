@@ -107,12 +107,14 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 
 func listing(item gjson.Result) goods.Listing {
 	l := goods.Listing{
-		ID: item.Get("itemKey.skuNo").String(), Title: item.Get("core.shortDescription").Str, URL: retailer.Link(site, item.Get("core.detailsUrl").Str),
+		ID: item.Get("itemKey.skuNo").String(), Title: item.Get("core.shortDescription").Str,
+		URL: retailer.Link(site, item.Get("core.detailsUrl").Str),
 		SKU: item.Get("core.itemCode").Str, MPN: item.Get("core.manufacturerCatalogNumber").Str, Brand: item.Get("brand.name").Str,
 		Image:  item.Get("mainImage.default.url").Str,
 		Rating: kit.Rating(item.Get("reviewsStats.reviewRating").String(), 5), RatingCount: kit.Count(item.Get("reviewsStats.reviewCount").Raw),
 	}
-	if p := item.Get("priceInfo"); p.Get("showPrice").Type != gjson.False && !p.Get("isMapItem").Bool() && !p.Get("hidePriceAndCartSection").Bool() {
+	if p := item.Get("priceInfo"); p.Get("showPrice").Type != gjson.False && !p.Get("isMapItem").Bool() &&
+		!p.Get("hidePriceAndCartSection").Bool() {
 		l.Price, l.WasPrice = kit.Amount(p.Get("price").String(), "USD"), kit.Amount(p.Get("strikethroughPrice").String(), "USD")
 	}
 	if c := item.Get("conditionFlags"); c.Get("isUsed").Bool() || c.Get("isOpenBox").Bool() || c.Get("isRefurbished").Bool() {

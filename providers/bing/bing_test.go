@@ -20,7 +20,8 @@ var (
 )
 
 func TestConformance(t *testing.T) {
-	sitetest.Conform(t, find, example, sitetest.New(sitetest.OK(`<html><ol id="b_results"><li class="b_no">There are no results</li></ol></html>`)), "")
+	sitetest.Conform(t, find, example,
+		sitetest.New(sitetest.OK(`<html><ol id="b_results"><li class="b_no">There are no results</li></ol></html>`)), "")
 }
 
 func FuzzSearch(f *testing.F) {

@@ -68,7 +68,8 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	}
 	language, country := q.Locale()
 	header := q.Header()
-	header.Set("Cookie", fmt.Sprintf("safesearch=moderate; useLocation=0; summarizer=0; country=%s; ui_lang=%s-%[1]s", strings.ToLower(country), language))
+	header.Set("Cookie",
+		fmt.Sprintf("safesearch=moderate; useLocation=0; summarizer=0; country=%s; ui_lang=%s-%[1]s", strings.ToLower(country), language))
 	page := 0
 	return q.Collect(ctx, call, "brave", func(ctx context.Context) (hit.Page, error) {
 		doc, err := kit.GetDOM(ctx, call, reach.Request{URL: "https://search.brave.com/search?" + params.Encode(), Header: header})

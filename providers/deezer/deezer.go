@@ -97,7 +97,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 	limit := kit.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
 	next := api + "search?" + url.Values{"q": {q.Query}, "limit": {strconv.Itoa(min(limit, 100))}}.Encode()
 	var total *int
-	tracks, err := kit.Collect(ctx, call, limit, func(t track.Track) string { return t.ID }, func(ctx context.Context) (rows []track.Track, more bool, err error) {
+	nextPage := func(ctx context.Context) (rows []track.Track, more bool, err error) {
 		var page struct {
 			Data  []row
 			Total *int
@@ -117,7 +117,8 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 		}
 		total, next = page.Total, page.Next
 		return rows, strings.HasPrefix(next, api), nil
-	})
+	}
+	tracks, err := kit.Collect(ctx, call, limit, func(t track.Track) string { return t.ID }, nextPage)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,8 @@ var (
 
 func TestConformance(t *testing.T) {
 	sitetest.Conform(t, find, example, sitetest.New(sitetest.OK(
-		`<html><div id="links"><div class="result web-result result--no-result"><span class="no-results">No results.</span></div></div></html>`)), "")
+		`<html><div id="links"><div class="result web-result result--no-result"><span class="no-results">No results.</span></div>`+
+			`</div></html>`)), "")
 }
 
 func FuzzSearch(f *testing.F) { sitetest.Fuzz(f, find, example, "duckduckgo/results.html") }

@@ -18,7 +18,9 @@ var store = retailertest.Store{Provider: ebay.Provider{}, Query: "portable charg
 func FuzzPages(f *testing.F) { store.Fuzz(f) }
 
 func TestConformance(t *testing.T) {
-	store.Conform(t, retailertest.Page(`<html><h1 class="srp-controls__count-heading">0 results for x</h1><ul class="srp-results"><li class="s-card"></li></ul></html>`))
+	store.Conform(t,
+		retailertest.Page(`<html><h1 class="srp-controls__count-heading">0 results for x</h1><ul class="srp-results">`+
+			`<li class="s-card"></li></ul></html>`))
 }
 
 func TestRequest(t *testing.T) {
@@ -49,7 +51,8 @@ func TestCondition(t *testing.T) {
 	for subtitle, want := range map[string]goods.Condition{
 		"Brand New": goods.New, "Pre-Owned": goods.Used, "Open box": goods.Used, "Parts Only": goods.Used, "New deals every day!": goods.Unknown,
 	} {
-		res := store.Search(t, retailertest.Page(`<html><ul class="srp-results"><li class="s-card" data-listingid="1"><div class="s-card__title"><span class="primary">Mug</span></div>
+		res := store.Search(t, retailertest.Page(`<html><ul class="srp-results"><li class="s-card" data-listingid="1">`+
+			`<div class="s-card__title"><span class="primary">Mug</span></div>
 			<div class="s-card__subtitle">`+subtitle+`</div><span class="s-card__price">$4.00</span></li></ul></html>`))
 		assert.Equal(t, want, res.Listings[0].Condition, subtitle)
 	}

@@ -118,7 +118,8 @@ func findDay(table string, date bowmark.Date) (day, error) {
 		if err := decoder.DecodeElement(&d, &start); err != nil || len(d.Rates) == 0 {
 			return day{}, fault.Changed("a day's rates cannot be read")
 		}
-		if oldest = d.Time; date == "" || d.Time <= date {
+		oldest = d.Time
+		if date == "" || d.Time <= date {
 			return d, nil
 		}
 	}

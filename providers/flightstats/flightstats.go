@@ -75,13 +75,15 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		}
 	}
 
-	res := &Result{Date: q.Date, FlightNumber: kit.Optional(q.FlightNumber), Origin: kit.Optional(q.Origin), Destination: kit.Optional(q.Destination)}
+	res := &Result{Date: q.Date, FlightNumber: kit.Optional(q.FlightNumber), Origin: kit.Optional(q.Origin),
+		Destination: kit.Optional(q.Destination)}
 	for _, f := range found {
 		from, to := f.Departure.AirportCode, f.Arrival.AirportCode
 		if serves(q.Origin, from) && serves(q.Destination, to) {
 			res.Flights = append(res.Flights, f)
 		} else {
-			call.Warn(bowmark.CodeCaveat, "%s%s is left out: the one leg that the site shows for it is %s to %s", f.AirlineCode, f.FlightNumber, from, to)
+			call.Warn(bowmark.CodeCaveat, "%s%s is left out: the one leg that the site shows for it is %s to %s", f.AirlineCode, f.FlightNumber,
+				from, to)
 		}
 	}
 	slices.SortStableFunc(res.Flights, func(a, b flight.Status) int { return a.Departure.ScheduledTime.Compare(*b.Departure.ScheduledTime) })
@@ -99,7 +101,8 @@ func checkWindow(call *bowmark.Call, date bowmark.Date) error {
 	covered := fmt.Sprintf("FlightStats covers only %d days either side of today", windowDays)
 	switch days := max(date.DaysSince(today), today.DaysSince(date)); {
 	case days > windowDays:
-		return fault.Argument("date", "%s, so it cannot tell whether there is such a flight on %s; give %s to %s", covered, date, today.AddDays(-windowDays), today.AddDays(windowDays))
+		return fault.Argument("date", "%s, so it cannot tell whether there is such a flight on %s; give %s to %s", covered, date,
+			today.AddDays(-windowDays), today.AddDays(windowDays))
 	case days == windowDays:
 		call.Warn(bowmark.CodeCaveat, "%s, and by its own clock %s may be outside that", covered, date)
 	}

@@ -13,7 +13,8 @@ import (
 func TestConformance(t *testing.T) {
 	for none, req := range map[string]flightstats.Request{
 		`{"data":{}}`: {FlightNumber: "AA100", Date: "2027-02-08"},
-		`<script>__NEXT_DATA__ = {"props":{"initialState":{"flightTracker":{"route":{"flights":[]}}}}};</script>`: {Origin: "JFK", Destination: "LHR", Date: "2027-02-08"},
+		`<script>__NEXT_DATA__ = {"props":{"initialState":{"flightTracker":{"route":{"flights":[]}}}}};</script>`: {Origin: "JFK",
+			Destination: "LHR", Date: "2027-02-08"},
 	} {
 		t.Run(req.FlightNumber+req.Origin, func(t *testing.T) {
 			providertest.Run(t, providertest.Site{

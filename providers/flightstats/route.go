@@ -27,9 +27,9 @@ func route(ctx context.Context, call *bowmark.Call, q Request, carrier string) (
 	}
 	year, month, day := q.Date.Time().Date()
 	listed, err := gather(call, "parts of the day", []int{0, 6, 12, 18}, func(hour int) ([]flightID, error) {
-		res, err := call.Do(ctx, reach.Request{
-			URL: fmt.Sprintf("%s/flight-tracker/route/%s/%s?year=%d&month=%d&date=%d&hour=%d", site, q.Origin, q.Destination, year, month, day, hour),
-		})
+		address := fmt.Sprintf("%s/flight-tracker/route/%s/%s?year=%d&month=%d&date=%d&hour=%d",
+			site, q.Origin, q.Destination, year, month, day, hour)
+		res, err := call.Do(ctx, reach.Request{URL: address})
 		if err != nil {
 			return nil, err
 		}

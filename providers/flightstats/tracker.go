@@ -23,7 +23,8 @@ type flightID struct{ carrier, number string }
 func lookUp(ctx context.Context, call *bowmark.Call, id flightID, date bowmark.Date) ([]flight.Status, error) {
 	year, month, day := date.Time().Date()
 	res, err := call.Do(ctx, reach.Request{
-		URL:    fmt.Sprintf("%s/api-next/flight-tracker/%s/%s/%d/%d/%d", site, url.PathEscape(id.carrier), url.PathEscape(id.number), year, month, day),
+		URL: fmt.Sprintf("%s/api-next/flight-tracker/%s/%s/%d/%d/%d", site, url.PathEscape(id.carrier), url.PathEscape(id.number), year,
+			month, day),
 		Header: http.Header{"Accept": {"application/json"}},
 	})
 	if err != nil {
@@ -85,8 +86,9 @@ func readStatus(data gjson.Result) flight.Status {
 func readEnd(airport, schedule gjson.Result, which string) flight.End {
 	text := func(key string) *string { return kit.Optional(airport.Get(key).String()) }
 	end := flight.End{
-		AirportCode: cmp.Or(airport.Get("iata").Str, airport.Get("fs").Str), CityName: text("city"), State: text("state"), Country: text("country"),
-		Gate: text("gate"), Terminal: text("terminal"), BaggageClaim: text("baggage"),
+		AirportCode: cmp.Or(airport.Get("iata").Str, airport.Get("fs").Str), CityName: text("city"), State: text("state"),
+		Country: text("country"),
+		Gate:    text("gate"), Terminal: text("terminal"), BaggageClaim: text("baggage"),
 		ScheduledTime: readTime(schedule, "scheduled"+which),
 	}
 	if key := "estimatedActual" + which; schedule.Get(key+"Title").Str == "Actual" {

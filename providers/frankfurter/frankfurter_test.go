@@ -17,7 +17,8 @@ import (
 var get = providers.Frankfurter.GetRate
 
 func TestConformance(t *testing.T) {
-	sitetest.Conform(t, get, rate.Example(""), sitetest.New(sitetest.Reply{Status: 404, Body: `{"message":"not found"}`}), bowmark.CodeNotFound)
+	sitetest.Conform(t, get, rate.Example(""), sitetest.New(sitetest.Reply{Status: 404, Body: `{"message":"not found"}`}),
+		bowmark.CodeNotFound)
 }
 
 func TestRealVersion2(t *testing.T) {

@@ -39,7 +39,8 @@ var unit = bowmark.Unit{
 var repoArgs = []bowmark.Arg{{Name: "repo", Field: "repo"}, {Name: "options"}}
 
 var repoShape = regexp.MustCompile(
-	`^(?i:(?:(?:https?|git|ssh)://)?(?:git@|www\.)?github\.com[:/])?([\w-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|commits)/([^?#]+?)|/(?:releases|commits|tags|issues|pulls?|blob)(?:/[^?#]*)?)?/?(?:[?#].*)?$`)
+	`^(?i:(?:(?:https?|git|ssh)://)?(?:git@|www\.)?github\.com[:/])?([\w-]+/[\w.-]+?)(?:\.git)?` +
+		`(?:/(?:tree|commits)/([^?#]+?)|/(?:releases|commits|tags|issues|pulls?|blob)(?:/[^?#]*)?)?/?(?:[?#].*)?$`)
 
 // parseRepo returns "owner/name", and the branch if text is the URL of one.
 func parseRepo(text string) (repo, ref string, err error) {
@@ -85,7 +86,8 @@ func get(ctx context.Context, call *bowmark.Call, repo, path, token, missing str
 	judge := func(res *reach.Response) error {
 		switch res.Status {
 		case http.StatusNotFound:
-			e := fault.New(fault.NotFound, "%s is no repository that can be seen%s; check the name, or give a token for a private one", repo, missing)
+			e := fault.New(fault.NotFound, "%s is no repository that can be seen%s; check the name, or give a token for a private one", repo,
+				missing)
 			e.Field, e.Fixable = "repo", true
 			return e
 		case http.StatusUnauthorized:
@@ -95,7 +97,8 @@ func get(ctx context.Context, call *bowmark.Call, repo, path, token, missing str
 		}
 		return nil
 	}
-	return call.Do(ctx, reach.Request{URL: "https://api.github.com/repos/" + repo + path, Header: header, Judge: judge, MaxRung: reach.RungHTTP})
+	req := reach.Request{URL: "https://api.github.com/repos/" + repo + path, Header: header, Judge: judge, MaxRung: reach.RungHTTP}
+	return call.Do(ctx, req)
 }
 
 // rateLimit returns the error that a refusal's headers amount to, or nil. The
@@ -109,7 +112,8 @@ func rateLimit(h http.Header) error {
 	} else if reset, err := strconv.ParseInt(h.Get("X-RateLimit-Reset"), 10, 64); err == nil && reset > time.Now().Unix() {
 		wait = time.Until(time.Unix(reset, 0))
 	}
-	e := fault.New(fault.RateLimited, "the limit on requests is spent; try again in %s (it is 60 an hour without a token, 5,000 with one)", wait.Round(time.Second))
+	e := fault.New(fault.RateLimited, "the limit on requests is spent; try again in %s (it is 60 an hour without a token, 5,000 with one)",
+		wait.Round(time.Second))
 	e.RetryAfter = wait
 	return e
 }

@@ -29,16 +29,19 @@ func TestConformance(t *testing.T) {
 
 func TestRealCommits(t *testing.T) {
 	reply := sitetest.Real(t, "github/commits.json")
-	reply.Header = http.Header{"Link": {`<https://api.github.com/repositories/1?page=1>; rel="prev", <https://api.github.com/repositories/1?page=3&per_page=10>; rel="next"`}}
+	reply.Header = http.Header{"Link": {`<https://api.github.com/repositories/1?page=1>; rel="prev",` +
+		` <https://api.github.com/repositories/1?page=3&per_page=10>; rel="next"`}}
 	ctx, site := sitetest.Serve(t, reply)
-	res, err := hub.Commits(ctx, github.CommitsRequest{Repo: "stapler/stapler", Path: "pom.xml", Until: "2020-03-01", Limit: 10, Page: 2, Token: "secret"})
+	res, err := hub.Commits(ctx,
+		github.CommitsRequest{Repo: "stapler/stapler", Path: "pom.xml", Until: "2020-03-01", Limit: 10, Page: 2, Token: "secret"})
 	require.NoError(t, err)
 	assert.Equal(t, "page=2&path=pom.xml&per_page=10&until=2020-03-01T23%3A59%3A59Z", site.Sent[0].URL.RawQuery)
 	assert.Equal(t, "Bearer secret", site.Sent[0].Header.Get("Authorization"))
 	assert.Equal(t, new(3), res.NextPage)
 	require.Len(t, res.Commits, 10)
 	first := res.Commits[0]
-	assert.Equal(t, []string{"c8c28eb749937ab239d7b7f94c2254340103f67e", "c8c28eb", "2020-02-10T20:17:31Z", "[maven-release-plugin] prepare for next development iteration"},
+	assert.Equal(t, []string{"c8c28eb749937ab239d7b7f94c2254340103f67e", "c8c28eb", "2020-02-10T20:17:31Z",
+		"[maven-release-plugin] prepare for next development iteration"},
 		[]string{first.SHA, first.ShortSHA, first.Date.Format(time.RFC3339), first.Message})
 }
 
@@ -46,7 +49,8 @@ func TestRealReleases(t *testing.T) {
 	says := func(r github.Release) string {
 		return fmt.Sprintf("%s %s %t %d", r.Name, r.PublishedAt.Format(time.RFC3339), r.Prerelease, len(r.Assets))
 	}
-	ctx, site := sitetest.Serve(t, sitetest.Real(t, "github/releases.json"), sitetest.Real(t, "github/release-latest.json"), sitetest.Real(t, "github/release.json"))
+	ctx, site := sitetest.Serve(t, sitetest.Real(t, "github/releases.json"), sitetest.Real(t, "github/release-latest.json"),
+		sitetest.Real(t, "github/release.json"))
 	list, err := hub.Releases(ctx, github.ReleasesRequest{Repo: "github/hub"})
 	require.NoError(t, err)
 	require.Len(t, list.Releases, 3)
@@ -73,9 +77,10 @@ func TestRealUnknownRepository(t *testing.T) {
 
 func TestRateLimit(t *testing.T) {
 	for _, status := range []int{403, 429} {
-		ctx, site := sitetest.Serve(t, sitetest.Reply{Status: status, Body: `{"message":"API rate limit exceeded for 192.0.2.1."}`, Header: http.Header{
-			"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {fmt.Sprint(time.Now().Add(40 * time.Minute).Unix())},
-		}})
+		ctx, site := sitetest.Serve(t,
+			sitetest.Reply{Status: status, Body: `{"message":"API rate limit exceeded for 192.0.2.1."}`, Header: http.Header{
+				"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {fmt.Sprint(time.Now().Add(40 * time.Minute).Unix())},
+			}})
 		_, err := hub.Commits(ctx, example)
 		require.Equal(t, bowmark.CodeRateLimited, bowmark.CodeOf(err))
 		assert.InDelta(t, 40, fault.From(err).RetryAfter.Minutes(), 5)

@@ -81,7 +81,8 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 			Meta struct{ Total int }
 		}
 		// Departments come only along with the descriptions.
-		if err := kit.GetJSON(ctx, call, reach.Request{URL: api + url.PathEscape(q.Board) + "/jobs?content=true"}, &a); err != nil {
+		req := reach.Request{URL: api + url.PathEscape(q.Board) + "/jobs?content=true"}
+		if err := kit.GetJSON(ctx, call, req, &a); err != nil {
 			return nil, q.Missing(err)
 		}
 		if a.Jobs == nil {
@@ -120,7 +121,8 @@ var getJob = bowmark.Define(bowmark.Def[JobRequest, JobResult]{
 	},
 	Run: func(ctx context.Context, call *bowmark.Call, r JobRequest) (*JobResult, error) {
 		var p posting
-		if err := kit.GetJSON(ctx, call, reach.Request{URL: api + url.PathEscape(r.Board) + "/jobs/" + r.ID + "?pay_transparency=true"}, &p); err != nil {
+		req := reach.Request{URL: api + url.PathEscape(r.Board) + "/jobs/" + r.ID + "?pay_transparency=true"}
+		if err := kit.GetJSON(ctx, call, req, &p); err != nil {
 			return nil, err
 		}
 		if p.Title == "" || p.URL == "" {

@@ -72,7 +72,8 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Check:    (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		limit := kit.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
-		songs, err := get(ctx, call, "search", url.Values{"term": {q.Query}, "media": {"music"}, "country": {"us"}, "limit": {strconv.Itoa(limit)}})
+		songs, err := get(ctx, call, "search",
+			url.Values{"term": {q.Query}, "media": {"music"}, "country": {"us"}, "limit": {strconv.Itoa(limit)}})
 		if err != nil {
 			return nil, err
 		}

@@ -13,8 +13,8 @@ import (
 )
 
 // Page is HTML in UTF-8: what [GetPage] returns, or Page(res.Text()). Only [Page.DOM]
-// builds a tree. The other methods scan the source, which is much faster, and the
-// JSON that they return may share its memory.
+// builds a tree. The other methods scan the source, which is faster, and the JSON
+// that they return may share its memory.
 type Page []byte
 
 // Has reports whether the page's source holds text.

@@ -35,7 +35,7 @@ var (
 // sites write zero for what nobody has rated.
 func Rating(text string, best float64) *float64 {
 	n, err := strconv.ParseFloat(strings.Replace(decimalShape.FindString(text), ",", ".", 1), 64)
-	if err != nil || n <= 0 || n > best {
+	if err != nil || n <= 0 || n > best || strings.HasPrefix(text, "-") {
 		return nil
 	}
 	return &n

@@ -64,7 +64,8 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 
 func list(ctx context.Context, call *bowmark.Call, q Request, domain string) (*Result, error) {
 	board := url.PathEscape(q.Board)
-	res, err := call.Do(ctx, reach.Request{URL: "https://api." + domain + "/v0/postings/" + board + "?mode=json", Header: http.Header{"Accept": {"application/json"}}})
+	address := "https://api." + domain + "/v0/postings/" + board + "?mode=json"
+	res, err := call.Do(ctx, reach.Request{URL: address, Header: http.Header{"Accept": {"application/json"}}})
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,8 @@ func TestRealAnswers(t *testing.T) {
 		res, err := get(ctx, oslo)
 		require.NoError(t, err)
 		now := res.Current
-		assert.Equal(t, want, fmt.Sprintf("%d %s %v %v %s", len(res.Hours), now.Time.UTC().Format(time.RFC3339), *now.TempC, *now.WindSpeedKt, now.Summary))
+		assert.Equal(t, want,
+			fmt.Sprintf("%d %s %v %v %s", len(res.Hours), now.Time.UTC().Format(time.RFC3339), *now.TempC, *now.WindSpeedKt, now.Summary))
 		assert.Nil(t, res.Hours[len(res.Hours)-1].WeatherCode)
 		assert.Equal(t, []bool{true, false}, []bool{res.Days[0].Partial, res.Days[1].Partial})
 		assert.Equal(t, "lat=59.9139&lon=10.7522", site.Sent[0].URL.RawQuery)

@@ -69,7 +69,8 @@ var store = retailer.Define(retailer.Store{
 })
 
 func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.Result, error) {
-	doc, err := kit.GetDOM(ctx, call, reach.Request{URL: site + "/search/search_results.aspx?" + retailer.Params("Ntt", q.Query, "page", q.Page)})
+	address := site + "/search/search_results.aspx?" + retailer.Params("Ntt", q.Query, "page", q.Page)
+	doc, err := kit.GetDOM(ctx, call, reach.Request{URL: address})
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,8 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 		// Other elements have data-price too, and data-name lacks the brand.
 		link := tile.Find(".pDescription a[data-id]").First()
 		l := goods.Listing{
-			ID: link.AttrOr("data-id", ""), Title: kit.Text(link), Brand: link.AttrOr("data-brand", ""), URL: retailer.Link(site, link.AttrOr("href", "")),
+			ID: link.AttrOr("data-id", ""), Title: kit.Text(link), Brand: link.AttrOr("data-brand", ""),
+			URL:          retailer.Link(site, link.AttrOr("href", "")),
 			SKU:          strings.TrimSpace(strings.TrimPrefix(kit.Text(tile.Find("p.sku")), "SKU:")),
 			Image:        tile.Find("img.SearchResultProductImage").AttrOr("src", ""),
 			Availability: retailer.Stock(kit.Text(tile.Find(".stock"))),
@@ -122,7 +124,8 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 		p.Location = m[1]
 	}
 	for _, b := range gjson.ParseBytes(page.JSONAfter("var inventory")).Array() {
-		p.Branches = append(p.Branches, goods.Branch{ID: b.Get("storeNumber").String(), Name: b.Get("storeName").Str, InStock: b.Get("qoh").Int() > 0})
+		p.Branches = append(p.Branches,
+			goods.Branch{ID: b.Get("storeNumber").String(), Name: b.Get("storeName").Str, InStock: b.Get("qoh").Int() > 0})
 	}
 
 	var group string

@@ -13,7 +13,8 @@ import (
 	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
-var store = retailertest.Store{Provider: microcenter.Provider{}, Query: "RTX 4070", URL: "https://www.microcenter.com/product/698072/keyboard"}
+var store = retailertest.Store{Provider: microcenter.Provider{}, Query: "RTX 4070",
+	URL: "https://www.microcenter.com/product/698072/keyboard"}
 
 func FuzzPages(f *testing.F) { store.Fuzz(f) }
 
@@ -30,7 +31,8 @@ func TestRealSearch(t *testing.T) {
 	require.Len(t, res.Listings, 24)
 	assert.Equal(t, 105, *res.Total)
 	first := res.Listings[0]
-	assert.Equal(t, []string{"698072", "895227", "Womier S-K80 75% Mechanical Keyboard - Black Kanagawa", "59.99"}, []string{first.ID, first.SKU, first.Title, first.Price.String()})
+	assert.Equal(t, []string{"698072", "895227", "Womier S-K80 75% Mechanical Keyboard - Black Kanagawa", "59.99"},
+		[]string{first.ID, first.SKU, first.Title, first.Price.String()})
 	assert.Equal(t, "https://www.microcenter.com/product/698072/womier-s-k80-75-mechanical-keyboard-black-kanagawa", first.URL)
 	assert.Equal(t, "5 3 InStock", fmt.Sprint(*first.Rating, *first.RatingCount, " ", first.Availability))
 	assert.Regexp(t, "^Corsair Galleon 100 SD", res.Listings[1].Title)
@@ -39,7 +41,8 @@ func TestRealSearch(t *testing.T) {
 
 func TestRealProduct(t *testing.T) {
 	p := store.Product(t, retailertest.Corpus(t, "microcenter/product-keyboard.html.gz"))
-	assert.Equal(t, []string{"Womier S-K80 75% Mechanical Keyboard - Black Kanagawa", "895227", "WOMIER SK80 BLA", "59.99"}, []string{p.Title, *p.SKU, *p.MPN, p.Price.String()})
+	assert.Equal(t, []string{"Womier S-K80 75% Mechanical Keyboard - Black Kanagawa", "895227", "WOMIER SK80 BLA", "59.99"},
+		[]string{p.Title, *p.SKU, *p.MPN, p.Price.String()})
 	assert.Nil(t, p.Brand)
 	assert.Equal(t, goods.InStock, *p.Availability)
 	assert.Len(t, p.Specs, 23)
@@ -55,5 +58,6 @@ func TestRealSoldOutAgainstItsMarkup(t *testing.T) {
 	assert.Equal(t, []string{"195081", "100-100000063WO", "449.99", "Chicago"}, []string{*p.SKU, *p.MPN, p.Price.String(), p.Location})
 	assert.Equal(t, goods.OutOfStock, *p.Availability)
 	assert.Len(t, p.Specs, 26)
-	assert.Contains(t, p.Specs, goods.Spec{Group: "Technology", Name: "Advanced Technologies", Value: "AMD Ryzen Master Utility\nAMD StoreMI Technology"})
+	assert.Contains(t, p.Specs,
+		goods.Spec{Group: "Technology", Name: "Advanced Technologies", Value: "AMD Ryzen Master Utility\nAMD StoreMI Technology"})
 }

@@ -105,7 +105,8 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 		res.Listings = []goods.Listing{listing(s.Get("ItemDetail"))}
 		return res, nil
 	case s.Get("ProductDeals").Exists():
-		return nil, fault.New(fault.Unsupported, "Newegg answered with a department's front page, which has only promotions; make the query more specific")
+		return nil, fault.New(fault.Unsupported,
+			"Newegg answered with a department's front page, which has only promotions; make the query more specific")
 	case s.Get("TotalItemCount").Int() > 0:
 		return nil, fault.Changed("a count of results, but no list of them")
 	}
@@ -127,7 +128,8 @@ func listing(cell gjson.Result) goods.Listing {
 		id = "N82E168" + strings.ReplaceAll(id, "-", "")
 	}
 	l := goods.Listing{
-		ID: id, SKU: id, Title: kit.Line(cell.Get("Description.Title").Str), Brand: cell.Get("ItemManufactory.Manufactory").Str, MPN: cell.Get("Model").Str,
+		ID: id, SKU: id, Title: kit.Line(cell.Get("Description.Title").Str), Brand: cell.Get("ItemManufactory.Manufactory").Str,
+		MPN:    cell.Get("Model").Str,
 		URL:    site + path.Join("/", cell.Get("Description.UrlKeywords").Str, "p", id),
 		Seller: cell.Get("Seller.SellerName").Str, Availability: goods.OutOfStock,
 		Rating: kit.Rating(cell.Get("Review.RatingOneDecimal").String(), 5), RatingCount: kit.Count(cell.Get("Review.HumanRating").Raw),

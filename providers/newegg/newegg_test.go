@@ -58,7 +58,8 @@ func TestRealHubIsNoResultList(t *testing.T) {
 
 func TestRealProducts(t *testing.T) {
 	p := store.Product(t, retailertest.Corpus(t, "newegg/product-marketplace.html"))
-	assert.Equal(t, []string{"N82E16814126712", "ROG-STRIX-RTX4080S-16G-WHITE", "1646", "TECH EDGE", "197105451193"}, []string{*p.SKU, *p.MPN, p.Price.String(), p.Seller, p.GTIN})
+	assert.Equal(t, []string{"N82E16814126712", "ROG-STRIX-RTX4080S-16G-WHITE", "1646", "TECH EDGE", "197105451193"},
+		[]string{*p.SKU, *p.MPN, p.Price.String(), p.Seller, p.GTIN})
 	assert.Equal(t, goods.InStock, *p.Availability)
 	require.Len(t, p.Specs, 27)
 	assert.Equal(t, goods.Spec{Group: "Model", Name: "Brand", Value: "ASUS"}, p.Specs[0])
@@ -78,7 +79,8 @@ func TestRows(t *testing.T) {
 		{`+cell(`"Item":"11-222-333","Seller":{"SellerName":"Acme"}`)+`}]}`))
 	require.Len(t, res.Listings, 2)
 	advert, third := res.Listings[0], res.Listings[1]
-	assert.Equal(t, []any{"9SIA1", "9.8", true, goods.Used, false}, []any{advert.ID, advert.Price.String(), advert.Sponsored, advert.Condition, advert.Marketplace})
+	assert.Equal(t, []any{"9SIA1", "9.8", true, goods.Used, false},
+		[]any{advert.ID, advert.Price.String(), advert.Sponsored, advert.Condition, advert.Marketplace})
 	assert.Equal(t, []any{"https://www.newegg.com/p/N82E16811222333", true}, []any{third.URL, third.Marketplace})
 }
 

@@ -54,7 +54,8 @@ var geocode = bowmark.Define(bowmark.Def[GeocodeRequest, GeocodeResult]{
 	Args:     []bowmark.Arg{{Name: "name", Field: "name"}, {Name: "limit", Field: "limit"}},
 	Example:  func(bowmark.Date) GeocodeRequest { return GeocodeRequest{Name: "Oslo"} },
 	Check: func(r *GeocodeRequest, _ time.Time) error {
-		if r.Name = strings.TrimSpace(r.Name); utf8.RuneCountInString(r.Name) < 2 {
+		r.Name = strings.TrimSpace(r.Name)
+		if utf8.RuneCountInString(r.Name) < 2 {
 			return fault.Argument("name", "want a place's name of two letters or more")
 		}
 		return kit.CheckLimit(r.Limit)

@@ -16,7 +16,8 @@ import (
 
 func TestConformance(t *testing.T) {
 	sitetest.Conform(t, providers.OpenMeteo.Forecast, forecast.Example(""), nil, "")
-	sitetest.Conform(t, providers.OpenMeteo.Geocode, openmeteo.GeocodeRequest{Name: "Oslo"}, sitetest.New(sitetest.OK(`{"generationtime_ms":0.4}`)), "")
+	sitetest.Conform(t, providers.OpenMeteo.Geocode, openmeteo.GeocodeRequest{Name: "Oslo"},
+		sitetest.New(sitetest.OK(`{"generationtime_ms":0.4}`)), "")
 }
 
 func TestRealMetric(t *testing.T) {
@@ -52,7 +53,8 @@ func TestRealPlace(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, res.Places, 1)
 	p := res.Places[0]
-	assert.Equal(t, "Goiânia BR America/Sao_Paulo -16.67861 -49.25389", fmt.Sprint(p.Name, " ", p.CountryCode, " ", p.Timezone, " ", p.Latitude, p.Longitude))
+	assert.Equal(t, "Goiânia BR America/Sao_Paulo -16.67861 -49.25389",
+		fmt.Sprint(p.Name, " ", p.CountryCode, " ", p.Timezone, " ", p.Latitude, p.Longitude))
 	assert.Nil(t, p.Population)
 }
 

@@ -99,7 +99,8 @@ var failures = []struct {
 }{
 	{"challenge", 403, htmlType, `<html><title>Just a moment...</title><script>window._cf_chl_opt={}</script></html>`,
 		[]bowmark.Code{bowmark.CodeNoBrowser, bowmark.CodeBlocked}},
-	{"wall sent as 200", 200, htmlType, `<html><title>Robot or human?</title><script>window._pxAppId="PX1"</script><div id="px-captcha"></div></html>`,
+	{"wall sent as 200", 200, htmlType,
+		`<html><title>Robot or human?</title><script>window._pxAppId="PX1"</script><div id="px-captcha"></div></html>`,
 		[]bowmark.Code{bowmark.CodeBlocked}},
 	{"unknown page", 200, htmlType, `<html><head><title>Welcome</title></head><body><p>We have a new look.</p></body></html>`, changed},
 	{"unknown JSON", 200, jsonType, `{"version":3,"payload":{"things":[]}}`, changed},

@@ -20,7 +20,8 @@ func TestConformance(t *testing.T) {
 }
 
 func TestRealAnswers(t *testing.T) {
-	ctx, site := sitetest.Serve(t, sitetest.Real(t, "rdap/iana-dns.json"), sitetest.Real(t, "rdap/verisign-registered.json"), sitetest.Reply{Status: 404})
+	ctx, site := sitetest.Serve(t, sitetest.Real(t, "rdap/iana-dns.json"), sitetest.Real(t, "rdap/verisign-registered.json"),
+		sitetest.Reply{Status: 404})
 	res, err := lookup(ctx, rdap.Request{Name: "https://mail.Google.com/"})
 	require.NoError(t, err)
 	assert.Equal(t, "https://rdap.verisign.com/com/v1/domain/google.com", site.Sent[1].URL.String())

@@ -99,12 +99,14 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 			return page, err
 		}
 		if len(a.Results) == 0 && len(a.Failed) > 0 {
-			return page, fault.New(fault.Unreachable, "there are no results because the instance's engines failed: %.300s", strings.Join(a.failures(), ", "))
+			return page, fault.New(fault.Unreachable, "there are no results because the instance's engines failed: %.300s",
+				strings.Join(a.failures(), ", "))
 		}
 		failed, total = append(failed, a.failures()...), max(total, int(a.Total))
 		for _, row := range a.Results {
 			page.Hits = append(page.Hits, hit.Hit{
-				Title: strings.TrimSpace(row.Title), URL: hit.Target(row.URL), Snippet: kit.Optional(row.Content), Published: kit.Time(row.PublishedDate),
+				Title: strings.TrimSpace(row.Title), URL: hit.Target(row.URL), Snippet: kit.Optional(row.Content),
+				Published: kit.Time(row.PublishedDate),
 			})
 		}
 		page.More = true // until one is empty

@@ -54,7 +54,8 @@ func TestFailures(t *testing.T) {
 }
 
 func TestFailedEnginesAreWarnings(t *testing.T) {
-	ctx, _ := sitetest.Serve(t, sitetest.OK(`{"results":[{"url":"https://go.dev/","title":"Go"}],"unresponsive_engines":[["brave","timeout"]]}`))
+	ctx, _ := sitetest.Serve(t,
+		sitetest.OK(`{"results":[{"url":"https://go.dev/","title":"Go"}],"unresponsive_engines":[["brave","timeout"]]}`))
 	res, err := find(ctx, example)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"searxng incomplete"}, sitetest.Codes(res.Warnings))

@@ -103,7 +103,8 @@ func add(ctx context.Context, call *bowmark.Call, req shop.AddRequest) (*shop.Ca
 	case refusal != nil:
 		return nil, refusal
 	case after.ItemCount <= before.ItemCount:
-		return nil, fault.New(fault.OutcomeUnknown, "the shop did not refuse the add, but its cart has not grown; call getCart before you add again")
+		return nil, fault.New(fault.OutcomeUnknown,
+			"the shop did not refuse the add, but its cart has not grown; call getCart before you add again")
 	}
 	storefront.WarnShort(call, req.Items, before, after)
 	return after, nil
@@ -123,7 +124,8 @@ func addRequest(base string, items []shop.Item) reach.Request {
 
 // refusalIn returns the shop's own reason for refusing an add, or nil.
 func refusalIn(res *reach.Response) *fault.Error {
-	if res == nil || (res.Status != http.StatusUnprocessableEntity && res.Status != http.StatusNotFound && res.Status != http.StatusBadRequest) {
+	if res == nil ||
+		(res.Status != http.StatusUnprocessableEntity && res.Status != http.StatusNotFound && res.Status != http.StatusBadRequest) {
 		return nil
 	}
 	why := cmp.Or(gjson.GetBytes(res.Body, "description").Str, gjson.GetBytes(res.Body, "message").Str, "no reason given")

@@ -48,7 +48,8 @@ func (s *till) serve(w http.ResponseWriter, r *http.Request) {
 		if s.posts > 0 && s.failRead != 0 {
 			w.WriteHeader(s.failRead)
 		}
-		fmt.Fprintf(w, `{"currency":"USD","item_count":%d,"total_price":%d,"items":[{"variant_id":1,"quantity":%[1]d}]}`, s.carts[id], 100*s.carts[id])
+		fmt.Fprintf(w, `{"currency":"USD","item_count":%d,"total_price":%d,"items":[{"variant_id":1,"quantity":%[1]d}]}`, s.carts[id],
+			100*s.carts[id])
 		return
 	}
 	s.posts++
@@ -58,7 +59,8 @@ func (s *till) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	wanted := s.carts[id] + int(gjson.GetBytes(body, "items.0.quantity").Int())
-	if s.carts[id] = min(wanted, 10); wanted > 10 {
+	s.carts[id] = min(wanted, 10)
+	if wanted > 10 {
 		http.Error(w, `{"status":422,"description":"Only 10 are available."}`, http.StatusUnprocessableEntity)
 		return
 	}

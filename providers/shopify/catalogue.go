@@ -155,7 +155,9 @@ func addCurrency(ctx context.Context, call *bowmark.Call, base string, rows []sh
 
 func warnScale(call *bowmark.Call, currency string) {
 	if price.Decimals(currency) == 3 {
-		call.Warn(bowmark.CodeCaveat, "prices were read as hundredths, which is unverified for %s with its three decimals; listProducts has them as the shop writes them", currency)
+		call.Warn(bowmark.CodeCaveat,
+			"prices were read as hundredths, which is unverified for %s with its three decimals; "+
+				"listProducts has them as the shop writes them", currency)
 	}
 }
 

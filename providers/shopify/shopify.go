@@ -109,7 +109,8 @@ func locked(res *reach.Response) error {
 // standard explains a 404 on a path that every standard storefront has.
 func standard(err error) error {
 	if fault.CodeOf(err) == fault.NotFound {
-		return fault.New(fault.Unsupported, "this is not a standard Shopify storefront, or it has turned the path off (%s)", fault.From(err).Message)
+		return fault.New(fault.Unsupported, "this is not a standard Shopify storefront, or it has turned the path off (%s)",
+			fault.From(err).Message)
 	}
 	return err
 }

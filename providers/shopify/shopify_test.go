@@ -97,18 +97,21 @@ func available(p shop.Product) (n int) {
 
 func TestRealSearch(t *testing.T) {
 	const handle = "ls07-14-2oz-elastic-washed-vintage-jeans"
-	ctx := serve(t, map[string]string{"/search/suggest.json": capture(t, "suggest-jeans.json"), "/products/" + handle + ".js": capture(t, "product-js-jeans.json")})
+	ctx := serve(t, map[string]string{"/search/suggest.json": capture(t, "suggest-jeans.json"),
+		"/products/" + handle + ".js": capture(t, "product-js-jeans.json")})
 	res, err := provider.Search(ctx, shop.SearchRequest{Shop: "shop.test", Query: "jeans"})
 	require.NoError(t, err)
 	require.Len(t, res.Products, 2)
 
 	p := res.Products[0]
-	assert.Equal(t, []string{"[LS07] 14.2oz Elastic Washed Vintage Jeans", "https://shop.test/products/" + handle, "USD"}, []string{p.Title, p.URL, *p.Currency})
+	assert.Equal(t, []string{"[LS07] 14.2oz Elastic Washed Vintage Jeans", "https://shop.test/products/" + handle, "USD"},
+		[]string{p.Title, p.URL, *p.Currency})
 	assert.Equal(t, shop.PriceRange{Min: "47.90", Max: "47.90"}, *p.PriceRange)
 	assert.Equal(t, []string{"Color", "Size"}, p.OptionNames)
 	assert.Equal(t, []int{8, 3}, []int{len(p.Variants), available(p)})
 	v := p.Variants[0]
-	assert.Equal(t, "47768947818728 47.90 92.90 true Nostalgic Blue", fmt.Sprintf("%s %s %s %t %s", v.ID, v.Price, *v.CompareAtPrice, v.Sale.OnSale, v.SelectedOptions["Color"]))
+	assert.Equal(t, "47768947818728 47.90 92.90 true Nostalgic Blue",
+		fmt.Sprintf("%s %s %s %t %s", v.ID, v.Price, *v.CompareAtPrice, v.Sale.OnSale, v.SelectedOptions["Color"]))
 	assert.Regexp(t, "^https://cdn", p.Images[0].URL)
 
 	// The second's own page is missing, which must be said.
@@ -119,18 +122,21 @@ func TestRealSearch(t *testing.T) {
 }
 
 func TestRealThreeDecimals(t *testing.T) {
-	ctx := serve(t, map[string]string{"/en-kw/search/suggest.json": capture(t, "suggest-kwd.json"), "/en-kw/cart.js": strings.Replace(emptyCart, "USD", "KWD", 1)})
+	ctx := serve(t, map[string]string{"/en-kw/search/suggest.json": capture(t, "suggest-kwd.json"),
+		"/en-kw/cart.js": strings.Replace(emptyCart, "USD", "KWD", 1)})
 	res, err := provider.Search(ctx, shop.SearchRequest{Shop: "https://shop.test/en-kw/", Query: "dress"})
 	require.NoError(t, err)
 	require.Len(t, res.Products, 5)
 	first, last := res.Products[0], res.Products[4]
-	assert.Equal(t, "sh13240108539 16.9 49 KWD", fmt.Sprintf("%s %s %s %s", first.Handle, first.PriceRange.Min.Amount(), last.PriceRange.Min.Amount(), *first.Currency))
+	assert.Equal(t, "sh13240108539 16.9 49 KWD",
+		fmt.Sprintf("%s %s %s %s", first.Handle, first.PriceRange.Min.Amount(), last.PriceRange.Min.Amount(), *first.Currency))
 	assert.Contains(t, fmt.Sprint(res.Warnings), "unverified for KWD")
 }
 
 func TestRealEmbeddedShape(t *testing.T) {
 	ctx := serve(t, map[string]string{"/products/classic-core-sheet-set.js": capture(t, "product-embedded-sheets.json.gz")})
-	p, err := provider.GetProduct(ctx, shop.ProductRequest{Handle: "https://shop.test/collections/sheets/products/classic-core-sheet-set?variant=1"})
+	p, err := provider.GetProduct(ctx,
+		shop.ProductRequest{Handle: "https://shop.test/collections/sheets/products/classic-core-sheet-set?variant=1"})
 	require.NoError(t, err)
 	assert.Equal(t, []int{144, 124}, []int{len(p.Variants), available(*p)})
 	assert.Equal(t, []string{"Color", "Size"}, p.OptionNames)
@@ -140,7 +146,8 @@ func TestRealEmbeddedShape(t *testing.T) {
 }
 
 func TestRealCatalogue(t *testing.T) {
-	page, err := provider.ListProducts(serve(t, map[string]string{"/products.json": capture(t, "products-json.json")}), shop.ListRequest{Shop: "shop.test"})
+	page, err := provider.ListProducts(serve(t, map[string]string{"/products.json": capture(t, "products-json.json")}),
+		shop.ListRequest{Shop: "shop.test"})
 	require.NoError(t, err)
 	assert.Nil(t, page.Cursor)
 	var got []string
@@ -149,7 +156,8 @@ func TestRealCatalogue(t *testing.T) {
 	}
 	assert.Equal(t, []string{"1 1 true false", "6 6 true true", "1 1 true false", "1 0 false false"}, got)
 	p := page.Products[0]
-	assert.Equal(t, []string{"luma-floodlight-400w-ip65-6500k", "Floodlight", "52388706844972", "7136.40"}, []string{p.Handle, p.ProductType, p.Variants[0].ID, string(p.Variants[0].Price)})
+	assert.Equal(t, []string{"luma-floodlight-400w-ip65-6500k", "Floodlight", "52388706844972", "7136.40"},
+		[]string{p.Handle, p.ProductType, p.Variants[0].ID, string(p.Variants[0].Price)})
 	assert.Empty(t, p.OptionNames, `"Title" is no option`)
 }
 

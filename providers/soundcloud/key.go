@@ -26,14 +26,16 @@ func get(ctx context.Context, call *bowmark.Call, address string, v any) error {
 		key := call.Kept("client_id")
 		if key == "" {
 			var err error
-			if key, err = findKey(ctx, call); bowmark.CodeOf(err) == bowmark.CodeNotFound {
+			key, err = findKey(ctx, call)
+			if bowmark.CodeOf(err) == bowmark.CodeNotFound {
 				return fault.Changed("a page with the player's client_id is gone") // which says nothing of a track
 			} else if err != nil {
 				return err
 			}
 			call.Keep("client_id", key, 24*time.Hour)
 		}
-		res, err := call.Do(ctx, reach.Request{URL: address + "&client_id=" + url.QueryEscape(key), Header: http.Header{"Accept": {"application/json"}}})
+		res, err := call.Do(ctx,
+			reach.Request{URL: address + "&client_id=" + url.QueryEscape(key), Header: http.Header{"Accept": {"application/json"}}})
 		if err == nil {
 			return res.JSON(v)
 		}

@@ -115,7 +115,7 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 	limit := kit.Limit(call, q.Limit, track.DefaultLimit, track.MaxLimit)
 	next := api + "search/tracks?" + url.Values{"q": {q.Query}, "limit": {strconv.Itoa(limit)}, "offset": {"0"}}.Encode()
 	var total *int
-	tracks, err := kit.Collect(ctx, call, limit, func(t track.Track) string { return t.ID }, func(ctx context.Context) (rows []track.Track, more bool, err error) {
+	nextPage := func(ctx context.Context) (rows []track.Track, more bool, err error) {
 		var page struct {
 			Collection []object
 			Total      *int   `json:"total_results"`
@@ -136,7 +136,8 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 		}
 		total, next = page.Total, page.Next
 		return rows, strings.HasPrefix(next, api), nil
-	})
+	}
+	tracks, err := kit.Collect(ctx, call, limit, func(t track.Track) string { return t.ID }, nextPage)
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +177,8 @@ func runPlaylist(ctx context.Context, call *bowmark.Call, link Link) (*Result, e
 	var stubs []string
 	byID := map[json.Number]object{}
 	for _, o := range list.Tracks {
-		if byID[o.ID] = o; !o.whole() {
+		byID[o.ID] = o
+		if !o.whole() {
 			stubs = append(stubs, o.ID.String())
 		}
 	}
@@ -191,7 +193,8 @@ func runPlaylist(ctx context.Context, call *bowmark.Call, link Link) (*Result, e
 	}
 	res := &Result{Title: list.Title, Total: list.TrackCount}
 	for _, o := range list.Tracks {
-		if o = byID[o.ID]; o.whole() {
+		o = byID[o.ID]
+		if o.whole() {
 			res.Tracks = append(res.Tracks, o.details().Track)
 		}
 	}

@@ -42,7 +42,8 @@ func FuzzHomePage(f *testing.F) {
 }
 
 func TestRealSearch(t *testing.T) {
-	ctx, site := sitetest.Serve(t, home("k"), sitetest.Real(t, "soundcloud/search-tracks-p1.json"), sitetest.Real(t, "soundcloud/search-tracks-p2.json"),
+	ctx, site := sitetest.Serve(t, home("k"), sitetest.Real(t, "soundcloud/search-tracks-p1.json"),
+		sitetest.Real(t, "soundcloud/search-tracks-p2.json"),
 		sitetest.Real(t, "soundcloud/search-all-last-page.json"))
 	res, err := cloud.Search(ctx, track.Query{Query: "lill uzi vert", Limit: 50})
 	require.NoError(t, err)
@@ -55,7 +56,8 @@ func TestRealSearch(t *testing.T) {
 
 func TestRealTracks(t *testing.T) {
 	for file, want := range map[string]string{
-		"resolve-track":         "1356023209|Open Minds, Ep 21: Dr. Beth Harris and Dr. Steven Zucker of Smarthistory|Creative Commons|1500317|16803|false|||14",
+		"resolve-track": "1356023209|Open Minds, Ep 21: Dr. Beth Harris and Dr. Steven Zucker of Smarthistory|" +
+			"Creative Commons|1500317|16803|false|||14",
 		"resolve-track-snip":    "292479564|Places (feat. Ina Wroldsen)|martinsolveig|202789|636733|true|Dance|EMI|12665",
 		"resolve-track-blocked": "621612588|One Touch|Jess Glynne|197904|43373|true|Pop|Atlantic Records UK|870",
 	} {
@@ -85,7 +87,8 @@ func TestRealPlaylist(t *testing.T) {
 func TestRealHomePageLeadsToScripts(t *testing.T) {
 	key := strings.Repeat("a1", 16)
 	for _, script := range []string{`x={client_id:"` + key + `"}`, `get("?client_id=` + key + `&a=1")`} {
-		ctx, site := sitetest.Serve(t, sitetest.Real(t, "soundcloud/home-2021.html"), sitetest.OK("var a"), sitetest.OK(script), sitetest.OK(`{"collection":[]}`))
+		ctx, site := sitetest.Serve(t, sitetest.Real(t, "soundcloud/home-2021.html"), sitetest.OK("var a"), sitetest.OK(script),
+			sitetest.OK(`{"collection":[]}`))
 		_, err := cloud.Search(ctx, track.Example(""))
 		require.NoError(t, err)
 		assert.Equal(t, "/assets/48-80640ddc.js", site.Sent[1].URL.Path)

@@ -153,7 +153,8 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	}
 	item := data.Get("product.item")
 	p := retailer.Overlay(goods.Product{
-		GTIN: item.Get("primary_barcode").Str, Description: kit.Optional(kit.PlainText(item.Get("product_description.downstream_description").Str)),
+		GTIN:        item.Get("primary_barcode").Str,
+		Description: kit.Optional(kit.PlainText(item.Get("product_description.downstream_description").Str)),
 	}, listing(data.Get("product")))
 	for _, bullet := range item.Get("product_description.bullet_descriptions").Array() {
 		name, value, _ := strings.Cut(kit.Line(bullet.Str), ":")

@@ -42,7 +42,8 @@ func TestConformance(t *testing.T) { store.Conform(t, answering(200, `{"data":{"
 func TestRequest(t *testing.T) {
 	r := store.SecondPage(t)
 	q := r.URL.Query()
-	assert.Equal(t, []string{strings.Repeat("a", 40), "/s/portable charger", "24", "3991"}, []string{q.Get("key"), q.Get("page"), q.Get("offset"), q.Get("pricing_store_id")})
+	assert.Equal(t, []string{strings.Repeat("a", 40), "/s/portable charger", "24", "3991"},
+		[]string{q.Get("key"), q.Get("page"), q.Get("offset"), q.Get("pricing_store_id")})
 	assert.Regexp(t, "^[0-9A-F]{32}$", q.Get("visitor_id"))
 	assert.Equal(t, "https://www.target.com", r.Header.Get("Origin"))
 	version := regexp.MustCompile(`Chrome/(\d+)`).FindStringSubmatch(r.Header.Get("User-Agent"))[1]
@@ -58,11 +59,13 @@ func TestRealSearch(t *testing.T) {
 	require.Len(t, res.Listings, 24)
 	assert.Equal(t, 329, *res.Total)
 	first := res.Listings[0]
-	assert.Equal(t, []string{"91803760", "Anker 10000mAh 22.5W Power Bank - Black", "35.99"}, []string{first.ID, first.Title, first.Price.String()})
+	assert.Equal(t, []string{"91803760", "Anker 10000mAh 22.5W Power Bank - Black", "35.99"},
+		[]string{first.ID, first.Title, first.Price.String()})
 	assert.Nil(t, first.WasPrice)
 	assert.Equal(t, "44.99 54.99", fmt.Sprint(res.Listings[7].Price, res.Listings[7].WasPrice))
 	assert.Zero(t, retailertest.Count(res, func(l goods.Listing) bool { return strings.Contains(l.Title, "&#") || l.Availability != "" }))
-	assert.Greater(t, retailertest.Count(res, func(l goods.Listing) bool { return l.Rating != nil }), 24-13, "variants have their parent's rating")
+	assert.Greater(t, retailertest.Count(res, func(l goods.Listing) bool { return l.Rating != nil }), 24-13,
+		"variants have their parent's rating")
 }
 
 func TestRealProduct(t *testing.T) {

@@ -118,7 +118,8 @@ func runSearch(ctx context.Context, call *bowmark.Call, q goods.Query) (*goods.R
 // listing reads a search's row, or what a product has in common with one.
 func listing(item gjson.Result) goods.Listing {
 	l := goods.Listing{
-		ID: item.Get("usItemId").Str, SKU: item.Get("usItemId").Str, Title: item.Get("name").Str, Brand: item.Get("brand").Str, MPN: item.Get("model").Str,
+		ID: item.Get("usItemId").Str, SKU: item.Get("usItemId").Str, Title: item.Get("name").Str, Brand: item.Get("brand").Str,
+		MPN: item.Get("model").Str,
 		URL: retailer.Link(site, item.Get("canonicalUrl").Str), Image: item.Get("imageInfo.thumbnailUrl").Str,
 		Price:        cmp.Or(kit.Amount(item.Get("priceInfo.currentPrice.price").String(), "USD"), kit.Amount(item.Get("price").String(), "USD")),
 		Availability: retailer.Availability(cmp.Or(item.Get("availabilityStatus").Str, item.Get("availabilityStatusV2.value").Str)),

@@ -23,7 +23,8 @@ func FuzzPages(f *testing.F) { store.Fuzz(f) }
 // results wraps a stack in a page. No capture has the page around the rows, so
 // this one is built from the path that other clients read.
 func results(stack string) http.RoundTripper {
-	return retailertest.Page(`<html><script id="__NEXT_DATA__" type="application/json">{"props":{"pageProps":{"initialData":{"searchResult":{"itemStacks":[` + stack + `]}}}}}</script></html>`)
+	return retailertest.Page(`<html><script id="__NEXT_DATA__" ` +
+		`type="application/json">{"props":{"pageProps":{"initialData":{"searchResult":{"itemStacks":[` + stack + `]}}}}}</script></html>`)
 }
 
 func TestConformance(t *testing.T) { store.Conform(t, results(`{"count":0,"items":[]}`)) }
@@ -48,7 +49,8 @@ func TestRealSearch(t *testing.T) {
 
 func TestRealProduct(t *testing.T) {
 	p := store.Product(t, retailertest.Corpus(t, "walmart/product-blender.html.gz"))
-	assert.Equal(t, []string{"562225800", "Ninja", "BN800", "179", "Sacramento"}, []string{*p.SKU, *p.Brand, *p.MPN, p.Price.String(), p.Location})
+	assert.Equal(t, []string{"562225800", "Ninja", "BN800", "179", "Sacramento"},
+		[]string{*p.SKU, *p.Brand, *p.MPN, p.Price.String(), p.Location})
 	assert.Equal(t, "4.4 1926 InStock", fmt.Sprint(*p.Rating, *p.RatingCount, " ", *p.Availability))
 	assert.Len(t, p.Specs, 10)
 }

@@ -88,7 +88,8 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	}
 	p := point.Properties
 	town := p.RelativeLocation.Properties
-	res := &Result{Timezone: p.TimeZone, Near: strings.Trim(town.City+", "+town.State, ", "), Attribution: "Weather data from the US National Weather Service"}
+	res := &Result{Timezone: p.TimeZone, Near: strings.Trim(town.City+", "+town.State, ", "),
+		Attribution: "Weather data from the US National Weather Service"}
 
 	halves, moments, err := periods(ctx, call, p.Forecast)
 	if err != nil {
@@ -118,7 +119,8 @@ func get(ctx context.Context, call *bowmark.Call, address string) (a answer, err
 	if err := res.JSON(&a); err != nil {
 		return a, err
 	}
-	if m := maxAge.FindStringSubmatch(res.Header.Get("Cache-Control")); m != nil && (a.Properties.Forecast != "" || len(a.Properties.Periods) > 0) {
+	if m := maxAge.FindStringSubmatch(res.Header.Get("Cache-Control")); m != nil &&
+		(a.Properties.Forecast != "" || len(a.Properties.Periods) > 0) {
 		seconds, _ := strconv.Atoi(m[1]) // it is digits
 		call.Keep(address, string(res.Body), time.Duration(seconds)*time.Second)
 	}
@@ -140,7 +142,8 @@ func periods(ctx context.Context, call *bowmark.Call, address string) ([]period,
 	var units forecast.Converter
 	var moments []forecast.Moment
 	for _, p := range a.Properties.Periods {
-		m := forecast.Moment{Time: p.StartTime, TempC: units.From(p.Temperature, p.TemperatureUnit), WeatherCode: forecast.Code(p.ShortForecast), Summary: p.ShortForecast}
+		m := forecast.Moment{Time: p.StartTime, TempC: units.From(p.Temperature, p.TemperatureUnit),
+			WeatherCode: forecast.Code(p.ShortForecast), Summary: p.ShortForecast}
 		if wind := topWind.FindStringSubmatch(p.WindSpeed); wind != nil {
 			speed, _ := strconv.ParseFloat(wind[1], 64) // it is digits
 			m.WindSpeedKt = units.From(&speed, wind[2])

@@ -24,7 +24,8 @@ func TestRealPages(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, res.Results, 10)
 	first := res.Results[0]
-	assert.Equal(t, []string{"23862", "Python (programming language)", "https://en.wikipedia.org/wiki/Python_(programming_language)"}, []string{first.ID, first.Title, first.URL})
+	assert.Equal(t, []string{"23862", "Python (programming language)", "https://en.wikipedia.org/wiki/Python_(programming_language)"},
+		[]string{first.ID, first.Title, first.URL})
 	assert.True(t, strings.HasPrefix(*first.Snippet, "Python is a high-level"))
 	assert.Equal(t, 6045, *res.Total)
 
@@ -44,7 +45,8 @@ func TestRealErrorSentAs200(t *testing.T) {
 }
 
 func TestTitleIsEscaped(t *testing.T) {
-	ctx, _ := sitetest.Serve(t, sitetest.OK(`{"query":{"searchinfo":{"suggestion":"wer"},"search":[{"title":"Wer? 100% AC/DC","pageid":1,"snippet":"&lt;b&gt;"}]}}`))
+	ctx, _ := sitetest.Serve(t,
+		sitetest.OK(`{"query":{"searchinfo":{"suggestion":"wer"},"search":[{"title":"Wer? 100% AC/DC","pageid":1,"snippet":"&lt;b&gt;"}]}}`))
 	res, err := find(ctx, wikipedia.Request{Query: "wre", Market: "de-DE"})
 	require.NoError(t, err)
 	assert.Equal(t, "https://de.wikipedia.org/wiki/Wer%3F_100%25_AC/DC", res.Results[0].URL)

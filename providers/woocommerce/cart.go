@@ -109,7 +109,8 @@ func exchange(ctx context.Context, call *bowmark.Call, base, route string, body 
 	if err != nil {
 		return nil, res, err
 	}
-	if token = cmp.Or(res.Header.Get(tokenHeader), token); token != "" && strings.HasPrefix(res.URL.String(), base+api) {
+	token = cmp.Or(res.Header.Get(tokenHeader), token)
+	if token != "" && strings.HasPrefix(res.URL.String(), base+api) {
 		place := tokenPlace(base)
 		call.Visit().Jar().SetCookies(place, []*http.Cookie{{Name: tokenHeader, Value: token, Path: place.Path, HttpOnly: true}})
 	}

@@ -145,7 +145,8 @@ func addVariants(ctx context.Context, call *bowmark.Call, base string, parent pr
 			row.Variants = append(row.Variants, variant)
 		}
 	}
-	if row.VariantsTruncated = len(row.Variants) < len(parent.Variations); row.VariantsTruncated {
+	row.VariantsTruncated = len(row.Variants) < len(parent.Variations)
+	if row.VariantsTruncated {
 		call.Warn(bowmark.CodeIncomplete, "only %d of %d variants could be priced", len(row.Variants), len(parent.Variations))
 	}
 	if fault.CodeOf(ctx.Err()) == fault.Canceled {

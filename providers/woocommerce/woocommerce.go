@@ -93,7 +93,8 @@ func ask(ctx context.Context, call *bowmark.Call, req reach.Request, v any) (*re
 // standard explains a 404 on a path that every Store API has.
 func standard(err error) error {
 	if fault.CodeOf(err) == fault.NotFound {
-		return fault.New(fault.Unsupported, "this site serves no WooCommerce Store API (%s); products.getAvailability can still read a product's page", fault.From(err).Message)
+		return fault.New(fault.Unsupported,
+			"this site serves no WooCommerce Store API (%s); products.getAvailability can still read a product's page", fault.From(err).Message)
 	}
 	return err
 }

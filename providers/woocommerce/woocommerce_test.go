@@ -125,7 +125,8 @@ func TestDocumentedCart(t *testing.T) {
 	require.NoError(t, err)
 	l := c.Lines[0]
 	assert.Equal(t, "38 Beanie with Logo 18.00 15.30", fmt.Sprintf("%s %s %s %s", l.VariantID, l.ProductTitle, l.Price, l.LineTotal))
-	assert.Equal(t, "2 62.05 82.56 USD", fmt.Sprintf("%d %s %s %s", c.ItemCount, c.Subtotal, c.Total, c.Currency), "73.00 less a coupon of 10.95")
+	assert.Equal(t, "2 62.05 82.56 USD", fmt.Sprintf("%d %s %s %s", c.ItemCount, c.Subtotal, c.Total, c.Currency),
+		"73.00 less a coupon of 10.95")
 
 	_, err = provider.AddToCart(ctx, shop.AddRequest{Shop: "shop.test", Items: []shop.Item{{VariantID: "10491"}}})
 	assert.ErrorContains(t, err, "This product cannot be added to the cart.")
@@ -133,7 +134,8 @@ func TestDocumentedCart(t *testing.T) {
 }
 
 func product(id int, more string) string {
-	return fmt.Sprintf(`{"id":%d,"is_in_stock":true,"prices":{"price":"1500","regular_price":"1500","currency_code":"USD","currency_minor_unit":0}%s}`, id, more)
+	return fmt.Sprintf(`{"id":%d,"is_in_stock":true,"prices":{"price":"1500","regular_price":"1500","currency_code":"USD",`+
+		`"currency_minor_unit":0}%s}`, id, more)
 }
 
 func TestUnitsEntitiesAndSlug(t *testing.T) {
@@ -195,7 +197,9 @@ func TestNoStoreAPI(t *testing.T) {
 			http.NotFound(w, r)
 			return
 		}
-		_, _ = io.WriteString(w, `<script type="application/ld+json">{"@type":"Product","name":"Tea","offers":{"price":4.5,"priceCurrency":"EUR","availability":"InStock"}}</script>`)
+		_, _ = io.WriteString(w,
+			`<script type="application/ld+json">{"@type":"Product","name":"Tea","offers":{"price":4.5,"priceCurrency":"EUR",`+
+				`"availability":"InStock"}}</script>`)
 	})
 	_, err := provider.Search(ctx, shop.SearchRequest{Shop: "shop.test", Query: "tea"})
 	assert.Equal(t, bowmark.CodeUnsupported, bowmark.CodeOf(err))
@@ -218,7 +222,8 @@ func (s *till) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if id, err := strconv.Atoi(path.Base(r.URL.Path)); err == nil {
-		_, _ = io.WriteString(w, product(id, map[int]string{1: `,"permalink":"https://www.shop.test/p/?attribute_pa_color=blue"`, 4: `,"type":"variable"`}[id]))
+		_, _ = io.WriteString(w,
+			product(id, map[int]string{1: `,"permalink":"https://www.shop.test/p/?attribute_pa_color=blue"`, 4: `,"type":"variable"`}[id]))
 		return
 	}
 	w.Header().Set("Cart-Token", "secret")

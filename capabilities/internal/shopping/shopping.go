@@ -109,13 +109,18 @@ func (s Search) Run(ctx context.Context) ([]goods.Listing, []bowmark.Warning, er
 	for _, a := range outcome.Answers {
 		offers := offersIn(a.Site, a.Res.Listings)
 		if len(offers) == 0 && len(a.Res.Listings) > 0 {
-			warnings = append(warnings, bowmark.Warning{Site: a.Site, Code: bowmark.CodeIncomplete, Message: "had only adverts and ended listings, which were left out"})
+			warnings = append(warnings,
+				bowmark.Warning{Site: a.Site, Code: bowmark.CodeIncomplete, Message: "had only adverts and ended listings, which were left out"})
 		}
 		rows = append(rows, offers...)
-		warnings = append(warnings, kit.OtherCurrency(a.Site, currency, offers, func(l goods.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })...)
+		warnings = append(warnings, kit.OtherCurrency(a.Site, currency, offers, func(l goods.Listing) (*bowmark.Amount, string) {
+			return l.Price, l.Currency
+		})...)
 	}
-	if rows = rank(s.Query, currency, rows); len(rows) > 0 && rows[0].Match != goods.Exact {
-		warnings = append(warnings, bowmark.Warning{Code: bowmark.CodeCaveat, Message: fmt.Sprintf("no title is an exact match for %q; each row's match says how it differs", s.Query)})
+	rows = rank(s.Query, currency, rows)
+	if len(rows) > 0 && rows[0].Match != goods.Exact {
+		warnings = append(warnings, bowmark.Warning{Code: bowmark.CodeCaveat,
+			Message: fmt.Sprintf("no title is an exact match for %q; each row's match says how it differs", s.Query)})
 	}
 	return rows, warnings, nil
 }
@@ -147,7 +152,8 @@ func rank(query, currency string, rows []goods.Listing) []goods.Listing {
 	all := make([]ranked, len(rows))
 	for i, l := range rows {
 		var missing, unavailable int
-		if l.Match, missing = q.Judge(l); !l.InStock {
+		l.Match, missing = q.Judge(l)
+		if !l.InStock {
 			unavailable = 1
 		}
 		all[i] = ranked{l, [3]int{slices.Index(matches, l.Match), missing, unavailable}}

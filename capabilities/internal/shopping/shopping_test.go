@@ -23,7 +23,8 @@ import (
 func TestSamplesAnswerEveryExample(t *testing.T) {
 	client, err := bowmark.ClientFrom(fixture.Samples(t))
 	require.NoError(t, err)
-	all := slices.Concat(pcparts.Functions(), retail.Functions(), products.Functions(), shops.Functions(), shopify.Provider{}.Functions(), woocommerce.Provider{}.Functions())
+	all := slices.Concat(pcparts.Functions(), retail.Functions(), products.Functions(), shops.Functions(), shopify.Provider{}.Functions(),
+		woocommerce.Provider{}.Functions())
 	for _, f := range providers.All() {
 		if site := strings.Split(f.Info().Path, ".")[1]; slices.Contains(slices.Concat(shopping.Parts(), shopping.Retail()).Names(), site) {
 			all = append(all, f)

@@ -20,12 +20,13 @@ const maxNesting = 8
 func JSONLD(page []byte, types ...string) []gjson.Result {
 	var nodes []gjson.Result
 	for t := range tags(page, "script") {
-		if !strings.Contains(strings.ToLower(t.attr("type")), "ld+json") {
+		if !strings.Contains(strings.ToLower(t.attrs["type"]), "ld+json") {
 			continue
 		}
 		block := t.content
 		if !json.Valid(block) {
-			if block = mend(block); !json.Valid(block) {
+			block = mend(block)
+			if !json.Valid(block) {
 				continue
 			}
 		}
@@ -73,7 +74,8 @@ func mend(block []byte) []byte {
 	for i, depth := 0, 0; i < len(block); i++ {
 		switch c := block[i]; {
 		case c == '{' || c == '[':
-			if depth++; depth == 1 && len(out) > 1 {
+			depth++
+			if depth == 1 && len(out) > 1 {
 				out = append(out, ',')
 			}
 			out = append(out, c)

@@ -7,7 +7,6 @@ package embedded
 import (
 	"bytes"
 	"encoding/json"
-
 	"strings"
 )
 
@@ -18,7 +17,7 @@ import (
 func JSONAfter(page []byte, marker string) (json.RawMessage, bool) {
 	for found := marker != ""; found; {
 		_, page, found = bytes.Cut(page, []byte(marker))
-		page = bytes.TrimLeft(page, space+"=:(")
+		page = bytes.TrimLeft(page, " \t\r\n\f=:(")
 		value := page[:jsonEnd(page)]
 		if json.Valid(value) {
 			return value, true
@@ -47,7 +46,8 @@ func jsonEnd(s []byte) int {
 		case c == '{' || c == '[':
 			depth++
 		case c == '}' || c == ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -59,7 +59,7 @@ func jsonEnd(s []byte) int {
 // given value and that holds valid JSON, as in ScriptJSON(page, "id", "__NEXT_DATA__").
 func ScriptJSON(page []byte, attribute, value string) (json.RawMessage, bool) {
 	for t := range tags(page, "script") {
-		if t.attr(attribute) == value && json.Valid(t.content) {
+		if t.attrs[attribute] == value && json.Valid(t.content) {
 			return bytes.TrimSpace(t.content), true
 		}
 	}
@@ -71,7 +71,7 @@ func ScriptJSON(page []byte, attribute, value string) (json.RawMessage, bool) {
 func Attrs(page []byte, element, attribute string) []string {
 	var values []string
 	for t := range tags(page, element) {
-		if v := t.attr(attribute); v != "" {
+		if v := t.attrs[attribute]; v != "" {
 			values = append(values, v)
 		}
 	}
@@ -83,9 +83,10 @@ func Attrs(page []byte, element, attribute string) []string {
 func Meta(page []byte) map[string]string {
 	meta := map[string]string{}
 	for t := range tags(page, "meta") {
-		content := strings.TrimSpace(t.attr("content"))
-		for _, key := range [...]string{t.attr("property"), t.attr("name")} {
-			if key = strings.ToLower(strings.TrimSpace(key)); key != "" && content != "" && meta[key] == "" {
+		content := strings.TrimSpace(t.attrs["content"])
+		for _, key := range [...]string{t.attrs["property"], t.attrs["name"]} {
+			key = strings.ToLower(strings.TrimSpace(key))
+			if key != "" && content != "" && meta[key] == "" {
 				meta[key] = content
 			}
 		}

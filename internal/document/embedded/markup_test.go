@@ -83,9 +83,10 @@ func TestAgreesWithTheParserOnRealPages(t *testing.T) {
 		page := testkit.Corpus(t, name)
 		doc, err := goquery.NewDocumentFromReader(strings.NewReader(string(page)))
 		require.NoError(t, err)
-		assert.Subset(t, Attrs(page, "meta", "content"), doc.Find(`meta[content]:not([content=""])`).Map(func(_ int, s *goquery.Selection) string {
-			return s.AttrOr("content", "")
-		}), name)
+		assert.Subset(t, Attrs(page, "meta", "content"),
+			doc.Find(`meta[content]:not([content=""])`).Map(func(_ int, s *goquery.Selection) string {
+				return s.AttrOr("content", "")
+			}), name)
 		valid := doc.Find(`script[type="application/ld+json"]`).FilterFunction(func(_ int, s *goquery.Selection) bool {
 			return json.Valid([]byte(s.Text())) && strings.Contains(s.Text(), "@type")
 		})

@@ -47,6 +47,7 @@ func score(t *testing.T, change func([]byte) []byte) (prices, wrong, stocks, pag
 
 // The bounds of this test and the next are the figures in docs/performance.md.
 func TestRealPages(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	prices, wrong, stocks, pages := score(t, func(page []byte) []byte { return page })
 	t.Logf("of %d pages: price and currency right on %d and wrong on %d; availability right on %d", pages, prices, wrong, stocks)
@@ -56,6 +57,7 @@ func TestRealPages(t *testing.T) {
 }
 
 func TestRealPagesWithoutMarkup(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	markup := regexp.MustCompile(`(?i)ld\+json|itemprop|itemscope|itemtype|:price:|:sale_price:|:availability`)
 	prices, wrong, _, pages := score(t, func(page []byte) []byte { return markup.ReplaceAll(page, []byte("gone")) })

@@ -107,9 +107,11 @@ func priceIn(o gjson.Result, currency string) quote {
 	q := stated(field(o, "price").String(), currency)
 	for _, spec := range field(o, "priceSpecification").Array() {
 		kind := field(spec, "priceType").Str
-		selling := (kind == "" || strings.HasSuffix(kind, "SalePrice")) && !spec.Get("validForMemberTier").Exists() && !embedded.IsType(spec, "DeliveryChargeSpecification")
+		selling := (kind == "" || strings.HasSuffix(kind, "SalePrice")) && !spec.Get("validForMemberTier").Exists() &&
+			!embedded.IsType(spec, "DeliveryChargeSpecification")
 		s := stated(field(spec, "price").String(), cmp.Or(field(spec, "priceCurrency").Str, currency))
-		if q.currency = cmp.Or(q.currency, s.currency); q.price.IsZero() && selling {
+		q.currency = cmp.Or(q.currency, s.currency)
+		if q.price.IsZero() && selling {
 			q.price = s.price
 		}
 	}

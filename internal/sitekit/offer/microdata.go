@@ -87,7 +87,8 @@ func (s *scope) quotes(outer quote) (quotes []quote) {
 	q.availability = cmp.Or(Availability(s.first("availability")), outer.availability)
 	q.ids = slices.Concat(s.props["url"], s.props["sku"])
 	for _, in := range s.inner {
-		if in.isProduct() || strings.HasSuffix(in.kind, "offer") || in.kind == "" || (q.price.IsZero() && strings.HasSuffix(in.kind, "pricespecification")) {
+		if in.isProduct() || strings.HasSuffix(in.kind, "offer") || in.kind == "" ||
+			(q.price.IsZero() && strings.HasSuffix(in.kind, "pricespecification")) {
 			quotes = append(quotes, in.quotes(q)...)
 		}
 	}

@@ -126,7 +126,8 @@ func (p *page) completeCurrency(o *Offer) {
 	}
 	local := p.localCurrency()
 	for _, t := range p.tags {
-		if t = t.in(local); t.amount == *o.Price {
+		t = t.in(local)
+		if t.amount == *o.Price {
 			if shown, _ := price.Parse(t.text, price.Hint{}); shown.Guessed {
 				o.Notes = append(o.Notes, fmt.Sprintf("the page shows %q, whose sign was taken to mean %s", t.text, t.currency))
 			}
@@ -134,7 +135,8 @@ func (p *page) completeCurrency(o *Offer) {
 			return
 		}
 	}
-	if o.Currency = local; local != "" {
+	o.Currency = local
+	if local != "" {
 		o.Notes = append(o.Notes, "the price names no currency; "+local+" is that of the page")
 	}
 }

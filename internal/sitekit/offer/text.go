@@ -17,7 +17,8 @@ func shortText(n *html.Node, limit int) (text string, whole bool) {
 	var b strings.Builder
 	nodes := 0
 	for c := range dom.All(n) {
-		if nodes++; b.Len() > limit || nodes > limit {
+		nodes++
+		if b.Len() > limit || nodes > limit {
 			return dom.OneLine(b.String()), false
 		}
 		if dom.IsBlock(c.DataAtom) || c.DataAtom == atom.Br {

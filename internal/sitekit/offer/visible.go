@@ -46,13 +46,18 @@ const (
 
 var (
 	number     = regexp.MustCompile(`\p{Nd}+(?:[.,'\s\x{a0}\x{202f}]\p{Nd}{3})*(?:[.,] ?\p{Nd}+)?%?`)
-	struckName = regexp.MustCompile(`\b(?:old|was|compare|strike\w*|line through|crossed|rrp|msrp|uvp|previous|before|original|(?:list|retail|standard) price|price (?:list|standard))\b|oldprice|wasprice|listprice`)
+	struckName = regexp.MustCompile(`\b(?:old|was|compare|strike\w*|line through|crossed|rrp|msrp|uvp|previous|before|original|` +
+		`(?:list|retail|standard) price|price (?:list|standard))\b|oldprice|wasprice|listprice`)
 	struckText = regexp.MustCompile(`(?i)\b(?:was|rrp|msrp|uvp|statt|antes|list price|compare at|orig(?:inal)?)\b`)
 	priceName  = regexp.MustCompile(`price|preis|prix|precio|prezzo|preco|prijs|cena|pris|money`)
-	apartName  = regexp.MustCompile(`\b(?:related|recommend\w*|up ?sells?|cross ?sells?|similar|recently|mini ?cart|cart drawer|shipping|delivery|installments?|klarna|afterpay|affirm|financ\w+|savings?|announcement|unit price|product (?:card|tile))\b`)
-	apartText  = regexp.MustCompile(`(?i)\b(?:save|saving|off|shipping|delivery|orders?|over|month|mo|payments?|versand|livraison|env[ií]o|coupon|total|subtotal)\b|^[+-]`)
-	buyText    = regexp.MustCompile(`(?i)add ?to ?(?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|(?:añadir|agregar) al? (?:carr|la cesta)|aggiungi al carrello|adicionar ao carrinho|comprar|in winkelwagen|do koszyka|do košíku|в корзину|カートに入れる|加入购物车|장바구니`)
-	camelHump  = regexp.MustCompile(`([a-z])([A-Z])`)
+	apartName  = regexp.MustCompile(`\b(?:related|recommend\w*|up ?sells?|cross ?sells?|similar|recently|mini ?cart|cart drawer|` +
+		`shipping|delivery|installments?|klarna|afterpay|affirm|financ\w+|savings?|announcement|unit price|product (?:card|tile))\b`)
+	apartText = regexp.MustCompile(`(?i)\b(?:save|saving|off|shipping|delivery|orders?|over|month|mo|payments?|versand|livraison|` +
+		`env[ií]o|coupon|total|subtotal)\b|^[+-]`)
+	buyText = regexp.MustCompile(`(?i)add ?to ?(?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|(?:añadir|` +
+		`agregar) al? (?:carr|la cesta)|aggiungi al carrello|adicionar ao carrinho|comprar|in winkelwagen|do koszyka|do košíku|` +
+		`в корзину|カートに入れる|加入购物车|장바구니`)
+	camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
 // surveyor walks the visible page.
@@ -74,7 +79,8 @@ func (p *page) survey() {
 	s.walk(p.doc.Body, setting{})
 	for i := range p.tags {
 		t := &p.tags[i]
-		if t.distance = t.at - s.anchor; t.distance < 0 {
+		t.distance = t.at - s.anchor
+		if t.distance < 0 {
 			t.distance = 100 - 3*t.distance // prices mostly follow the heading
 		}
 	}
@@ -168,7 +174,8 @@ func cardsIn(n *html.Node) map[*html.Node]bool {
 func isCard(n *html.Node) bool {
 	link, shown, nodes := n.DataAtom == atom.A, false, 0
 	for c := range dom.All(n) {
-		if nodes++; nodes > 400 || c.DataAtom == atom.H1 {
+		nodes++
+		if nodes > 400 || c.DataAtom == atom.H1 {
 			return false
 		}
 		link = link || c.DataAtom == atom.A
@@ -193,7 +200,8 @@ func (s *surveyor) note(text string, around setting) bool {
 
 func hidden(n *html.Node) bool {
 	style := strings.ReplaceAll(dom.Attr(n, "style"), " ", "")
-	return dom.IsMute(n.DataAtom) || n.DataAtom == atom.Nav || n.DataAtom == atom.Footer || dom.HasAttr(n, "hidden") || strings.Contains(style, "display:none")
+	return dom.IsMute(n.DataAtom) || n.DataAtom == atom.Nav || n.DataAtom == atom.Footer || dom.HasAttr(n, "hidden") ||
+		strings.Contains(style, "display:none")
 }
 
 func isButton(n *html.Node) bool {
@@ -202,7 +210,8 @@ func isButton(n *html.Node) bool {
 
 // with adds what the element's tag and names say.
 func (s setting) with(n *html.Node) setting {
-	s.struck = s.struck || n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike || strings.Contains(dom.Attr(n, "style"), "line-through")
+	s.struck = s.struck || n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike ||
+		strings.Contains(dom.Attr(n, "style"), "line-through")
 	names := dom.Attr(n, "class") + " " + dom.Attr(n, "id") + " " + dom.Attr(n, "data-testid") + " " + dom.Attr(n, "itemprop")
 	if len(names) == 3 {
 		return s
@@ -247,7 +256,8 @@ func (p *page) mainPrice(currency string) (tag, bool) {
 		if t.struck || t.apart || prose || p.heading == "" || t.distance > 4*nearby {
 			continue
 		}
-		if t = t.in(currency); !t.amount.IsZero() {
+		t = t.in(currency)
+		if !t.amount.IsZero() {
 			if shown, _ := price.Parse(t.text, price.Hint{Currency: currency}); shown.Guessed {
 				t.currency = ""
 			}

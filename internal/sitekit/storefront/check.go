@@ -65,7 +65,8 @@ func (e Engine) ref(r shop.ProductRequest) (Ref, error) {
 			return ref, fault.Argument("handle", "the URL is of %s, not of %s; leave shop out to read it", hostOf(page), hostOf(named))
 		}
 		ref.Page, ref.Handle = page, path.Base(u.EscapedPath())
-		if ref.Base = page; !strings.Contains(page, e.ProductPath) {
+		ref.Base = page
+		if !strings.Contains(page, e.ProductPath) {
 			ref.Base = cmp.Or(r.Shop, u.Scheme+"://"+u.Host)
 		}
 	}
@@ -81,7 +82,8 @@ func (e Engine) ref(r shop.ProductRequest) (Ref, error) {
 }
 
 func checkQuery(query *string) error {
-	if *query = strings.TrimSpace(*query); *query == "" {
+	*query = strings.TrimSpace(*query)
+	if *query == "" {
 		return fault.Argument("query", "want the words to search for; listProducts gives the whole catalogue")
 	}
 	return nil

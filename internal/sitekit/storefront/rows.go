@@ -15,7 +15,9 @@ import (
 // else may give as a page with status 200.
 func Decode(res *reach.Response, engine string, v any) error {
 	if err := res.JSON(v); err != nil {
-		return fault.New(fault.SiteChanged, "%s did not answer as a %s shop does; it may run something else or have its own front end, where products.getAvailability can still read a product's page", res.URL.Host, engine)
+		return fault.New(fault.SiteChanged,
+			"%s did not answer as a %s shop does; it may run something else or have its own front end, "+
+				"where products.getAvailability can still read a product's page", res.URL.Host, engine)
 	}
 	return nil
 }
@@ -82,12 +84,14 @@ func units(cart *shop.Cart, variantID string) (n int) {
 func WarnShort(call *bowmark.Call, items []shop.Item, before, after *shop.Cart) {
 	for _, item := range items {
 		if short := shortfall(item, before, after); short > 0 {
-			call.Warn(bowmark.CodeIncomplete, "only %d of %d units of variant %s went in", max(0, item.Quantity-short), item.Quantity, item.VariantID)
+			call.Warn(bowmark.CodeIncomplete, "only %d of %d units of variant %s went in", max(0, item.Quantity-short), item.Quantity,
+				item.VariantID)
 		}
 	}
 }
 
 // Unconfirmed is the error of an add whose effect could not be read back.
 func Unconfirmed(cause error) error {
-	return fault.New(fault.OutcomeUnknown, "the add was sent, but the cart could not be read after it (%w); call getCart before you add again", cause)
+	return fault.New(fault.OutcomeUnknown,
+		"the add was sent, but the cart could not be read after it (%w); call getCart before you add again", cause)
 }

@@ -161,7 +161,7 @@ func (e Engine) defineAdd() *bowmark.Func[shop.AddRequest, shop.Cart] {
 			return cmp.Or(e.checkShop(&r.Shop), checkItems(&r.Items))
 		},
 		Run: func(ctx context.Context, call *bowmark.Call, r shop.AddRequest) (*shop.Cart, error) {
-			return alone(ctx, call, func() (*shop.Cart, error) { return e.Add(ctx, call, r) })
+			return oneAtATime(ctx, call, func() (*shop.Cart, error) { return e.Add(ctx, call, r) })
 		},
 	})
 }
@@ -177,14 +177,14 @@ func (e Engine) defineCart() *bowmark.Func[shop.CartRequest, shop.Cart] {
 		Example:  example(e, shop.CartRequest{Shop: e.Example.Shop}),
 		Check:    func(r *shop.CartRequest, _ time.Time) error { return e.checkShop(&r.Shop) },
 		Run: func(ctx context.Context, call *bowmark.Call, r shop.CartRequest) (*shop.Cart, error) {
-			return alone(ctx, call, func() (*shop.Cart, error) { return e.Cart(ctx, call, r.Shop) })
+			return oneAtATime(ctx, call, func() (*shop.Cart, error) { return e.Cart(ctx, call, r.Shop) })
 		},
 	})
 }
 
-// alone runs a session's cart calls one at a time. Two that began together
+// oneAtATime runs a session's cart calls one at a time. Two that began together
 // would each be given a new cart, and one of those would be lost.
-func alone(ctx context.Context, call *bowmark.Call, do func() (*shop.Cart, error)) (*shop.Cart, error) {
+func oneAtATime(ctx context.Context, call *bowmark.Call, do func() (*shop.Cart, error)) (*shop.Cart, error) {
 	unlock, err := call.Visit().Lock(ctx)
 	if err != nil {
 		return nil, err

@@ -134,8 +134,10 @@ var (
 	graphics       = regexp.MustCompile(graphicsModel.String() + `|\b(?:gpu|graphics card|video card)`)
 	tower          = regexp.MustCompile(`\b(?:desktop|tower|workstation|pc)\b`)
 	storage        = regexp.MustCompile(`\b(?:ddr\d|ram\b|ssd|nvme|hdd)`)
-	partName       = regexp.MustCompile(`\b(?:graphics|video card|gpu|processor|cpu|memory|ram|ssd|solid state|motherboard|power supply|case|cooler)\b`)
-	computer       = regexp.MustCompile(`\b(?:(?:gaming|desktop|mini|prebuilt) (?:pc|computer|desktop)|laptop|notebook|prebuilt|all-in-one)s?\b`)
+	partName       = regexp.MustCompile(`\b(?:graphics|video card|gpu|processor|cpu|memory|ram|ssd|solid state|motherboard|` +
+		`power supply|case|cooler)\b`)
+	computer = regexp.MustCompile(`\b(?:(?:gaming|desktop|mini|prebuilt) (?:pc|computer|desktop)|laptop|notebook|prebuilt|` +
+		`all-in-one)s?\b`)
 )
 
 func before(boundary *regexp.Regexp, text string) string {

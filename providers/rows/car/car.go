@@ -72,7 +72,8 @@ func (q Query) NeedSamePlace() error {
 	if q.Dropoff == q.Pickup {
 		return nil
 	}
-	e := fault.New(fault.Unsupported, "how to ask the site for a one-way hire is not known; leave out dropoff, or search %s to %s on the site itself", q.Pickup, q.Dropoff)
+	e := fault.New(fault.Unsupported,
+		"how to ask the site for a one-way hire is not known; leave out dropoff, or search %s to %s on the site itself", q.Pickup, q.Dropoff)
 	e.Field = "dropoff"
 	return e
 }

@@ -53,7 +53,8 @@ var marketShape = regexp.MustCompile(`^([A-Za-z]{2,3})[-_]([A-Za-z]{2})$`)
 
 // Check tidies q, and refuses it if it is bad.
 func (q *Request) Check(time.Time) error {
-	if q.Query = strings.TrimSpace(q.Query); q.Query == "" {
+	q.Query = strings.TrimSpace(q.Query)
+	if q.Query == "" {
 		return fault.Argument("query", "is empty; give the words to search for")
 	}
 	if q.Market != "" {

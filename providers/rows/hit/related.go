@@ -12,7 +12,8 @@ import (
 )
 
 // fillers are words that say nothing of a query's subject.
-const fillers = " a an and are as at be best by can do does for from how i in is it me my near of on or the to vs was what when where which who why with "
+const fillers = " a an and are as at be best by can do does for from how i in is it me my near of on or the to vs was what when " +
+	"where which who why with "
 
 // CheckRelated guards against an engine that answers with well-formed results for
 // some other query. It is an error if no hit has any of the query's subject

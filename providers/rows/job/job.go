@@ -21,7 +21,8 @@ type Query struct {
 // Check tidies q, and refuses it if it is bad. It keeps the board's case, which
 // matters to some sites.
 func (q *Query) Check(time.Time) error {
-	if q.Board = strings.TrimSpace(q.Board); strings.Trim(q.Board, ".") == "" || strings.ContainsAny(q.Board, "/?#") {
+	q.Board = strings.TrimSpace(q.Board)
+	if strings.Trim(q.Board, ".") == "" || strings.ContainsAny(q.Board, "/?#") {
 		return fault.Argument("board", `want the employer's name in the board's address, such as "stripe"; got %.80q`, q.Board)
 	}
 	return nil

@@ -29,7 +29,8 @@ var codeShape = regexp.MustCompile(`^[A-Z]{3}$`)
 // Check tidies q, and refuses it if it is bad.
 func (q *Query) Check(now time.Time) error {
 	code := func(field string, value *string) error {
-		if *value = strings.ToUpper(strings.TrimSpace(*value)); !codeShape.MatchString(*value) {
+		*value = strings.ToUpper(strings.TrimSpace(*value))
+		if !codeShape.MatchString(*value) {
 			return fault.Argument(field, `want a three-letter currency code such as "USD", got %.40q`, *value)
 		}
 		return nil

@@ -29,7 +29,8 @@ func Example(bowmark.Date) Query { return Query{Query: "clair de lune", Limit: 5
 
 // Check tidies q, and refuses it if it is bad.
 func (q *Query) Check(time.Time) error {
-	if q.Query = strings.TrimSpace(q.Query); q.Query == "" {
+	q.Query = strings.TrimSpace(q.Query)
+	if q.Query == "" {
 		return fault.Argument("query", "is empty; give a title or an artist")
 	}
 	return kit.CheckLimit(q.Limit)
