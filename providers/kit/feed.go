@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/document/feed"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -42,10 +43,10 @@ func GetFeed(ctx context.Context, call *bowmark.Call, req reach.Request) (*Feed,
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), error(fault.Changed("the answer is not a whole feed: %w", err)))
 	}
-	out := &Feed{Title: f.Title, URL: f.Link, Items: make([]FeedItem, len(f.Items))}
+	out := &Feed{Title: dom.OneLine(f.Title), URL: f.Link, Items: make([]FeedItem, len(f.Items))}
 	for i, it := range f.Items {
 		out.Items[i] = FeedItem{
-			ID: it.ID, Title: it.Title, Author: it.Author, URL: it.Link, EnclosureURL: it.Enclosure, ImageURL: it.Image,
+			ID: it.ID, Title: dom.OneLine(it.Title), Author: it.Author, URL: it.Link, EnclosureURL: it.Enclosure, ImageURL: it.Image,
 			Published: Time(it.Date), Summary: it.Summary, Body: it.Body, Source: it.Source, SourceURL: it.SourceURL,
 		}
 	}

@@ -41,13 +41,13 @@ func shop(name string) fanout.Site[query, books] {
 			if err != nil {
 				return nil, err
 			}
-			if doc.Find("#results").Length() == 0 {
-				return nil, fault.Changed("no list of results")
-			}
 			var list kit.List[book]
 			for _, row := range doc.Find("#results li").EachIter() {
 				price, _ := kit.Price(kit.Text(row), "USD")
 				list.Add(book{ISBN: row.AttrOr("id", ""), Price: price, Shop: name}, price != nil)
+			}
+			if len(list.Rows) == 0 && doc.Find("#no-results").Length() == 0 {
+				return nil, fault.Changed("neither books nor word that there are none")
 			}
 			return &books{Books: list.Rows}, list.Finish(call)
 		},

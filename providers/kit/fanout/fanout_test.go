@@ -36,7 +36,7 @@ func TestAUsersProviderConforms(t *testing.T) {
 			return err
 		},
 		Rows:      providertest.Answer(http.StatusOK, "text/html", `<html><ul id="results"><li id="1">$1<li id="2">$2</ul></html>`),
-		NoResults: providertest.Answer(http.StatusOK, "text/html", `<html><ul id="results"></ul></html>`),
+		NoResults: providertest.Answer(http.StatusOK, "text/html", `<html><p id="no-results"></html>`),
 	})
 }
 

@@ -25,8 +25,8 @@ var mugs = retailer.Define(retailer.Store{
 		if err != nil {
 			return nil, err
 		}
-		if doc.Find("#results").Length() == 0 {
-			return nil, fault.Changed("no list of results")
+		if doc.Find("#results li, #no-results").Length() == 0 {
+			return nil, fault.Changed("neither results nor word that there are none")
 		}
 		res := &goods.Result{}
 		for _, tile := range doc.Find("#results li").EachIter() {
