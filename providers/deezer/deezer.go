@@ -140,6 +140,8 @@ func judge(res *reach.Response) error {
 		e := fault.New(fault.RateLimited, "the quota of 50 requests in 5 seconds is spent; try again shortly")
 		e.RetryAfter = 5 * time.Second
 		return e
+	case 700:
+		return fault.New(fault.Unreachable, "the service is busy; try again shortly")
 	case 800:
 		return fault.New(fault.NotFound, "there is no such track; check the link")
 	default:

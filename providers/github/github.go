@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/reach"
@@ -93,7 +95,7 @@ func get(ctx context.Context, call *bowmark.Call, repo, path, token, missing str
 		case http.StatusUnauthorized:
 			return fault.Argument("token", "was refused; check that it has not expired")
 		case http.StatusForbidden, http.StatusTooManyRequests:
-			return rateLimit(res.Header)
+			return rateLimit(res)
 		}
 		return nil
 	}
@@ -101,19 +103,28 @@ func get(ctx context.Context, call *bowmark.Call, repo, path, token, missing str
 	return call.Do(ctx, req)
 }
 
-// rateLimit returns the error that a refusal's headers amount to, or nil. The
-// site's own message is left out, since it has the caller's address.
-func rateLimit(h http.Header) error {
-	wait := time.Minute
-	if seconds, err := strconv.Atoi(h.Get("Retry-After")); err == nil {
-		wait = time.Duration(seconds) * time.Second
-	} else if h.Get("X-RateLimit-Remaining") != "0" {
-		return nil
-	} else if reset, err := strconv.ParseInt(h.Get("X-RateLimit-Reset"), 10, 64); err == nil && reset > time.Now().Unix() {
-		wait = time.Until(time.Unix(reset, 0))
+var saysLimited = regexp.MustCompile(`(?i)rate limit|abuse detection`)
+
+// rateLimit returns the error that a refusal amounts to, or nil. The site's own
+// message is left out, since it has the caller's address. Where no header gives a
+// time, the site wants at least a minute, and may ban a client that asks sooner.
+func rateLimit(res *reach.Response) error {
+	spent := res.Header.Get("X-RateLimit-Remaining") == "0"
+	wait, why := time.Minute, "the site's limit on bursts was met"
+	if spent {
+		why = "the limit on requests is spent (it is 60 an hour without a token, 5,000 with one)"
 	}
-	e := fault.New(fault.RateLimited, "the limit on requests is spent; try again in %s (it is 60 an hour without a token, 5,000 with one)",
-		wait.Round(time.Second))
+	seconds, noSeconds := strconv.Atoi(res.Header.Get("Retry-After"))
+	reset, _ := strconv.ParseInt(res.Header.Get("X-RateLimit-Reset"), 10, 64) // zero is in the past
+	switch {
+	case noSeconds == nil:
+		wait = time.Duration(seconds) * time.Second
+	case spent && reset > time.Now().Unix():
+		wait = time.Until(time.Unix(reset, 0))
+	case !spent && res.Status != http.StatusTooManyRequests && !saysLimited.MatchString(gjson.GetBytes(res.Body, "message").Str):
+		return nil
+	}
+	e := fault.New(fault.RateLimited, "%s; try again in %s", why, wait.Round(time.Second))
 	e.RetryAfter = wait
 	return e
 }

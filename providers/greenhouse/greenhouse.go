@@ -2,6 +2,7 @@
 package greenhouse
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"html"
@@ -41,8 +42,8 @@ type JobResult struct {
 // Provider is Greenhouse. Use providers.Greenhouse.
 type Provider struct{}
 
-// ListJobs returns all of a board's jobs. They have no pay, and are called remote
-// only where their location says so.
+// ListJobs returns all of a board's jobs. They are called remote or hybrid only where
+// their location says so, and have their first range of pay if they state any.
 func (Provider) ListJobs(ctx context.Context, req Request) (*Result, error) {
 	return listJobs.Call(ctx, req)
 }
@@ -81,7 +82,7 @@ var listJobs = bowmark.Define(bowmark.Def[Request, Result]{
 			Meta struct{ Total int }
 		}
 		// Departments come only along with the descriptions.
-		req := reach.Request{URL: api + url.PathEscape(q.Board) + "/jobs?content=true"}
+		req := reach.Request{URL: api + url.PathEscape(q.Board) + "/jobs?content=true&pay_transparency=true"}
 		if err := kit.GetJSON(ctx, call, req, &a); err != nil {
 			return nil, q.Missing(err)
 		}
@@ -137,6 +138,7 @@ type posting struct {
 	Title, Content string
 	Location       struct{ Name string }
 	Departments    []struct{ Name string }
+	Offices        []struct{ Name, Location string }
 	Company        string `json:"company_name"`
 	URL            string `json:"absolute_url"`
 	Published      string `json:"first_published"`
@@ -150,13 +152,18 @@ type posting struct {
 func (p posting) row(describe bool) job.Job {
 	j := job.Job{
 		Source: "greenhouse", ID: p.ID.String(), Title: strings.TrimSpace(p.Title), URL: p.URL,
-		Location: kit.Optional(p.Location.Name), PostedAt: kit.Time(p.Published),
+		PostedAt: kit.Time(p.Published),
 	}
 	if len(p.Departments) > 0 {
 		j.Department = kit.Optional(p.Departments[0].Name)
 	}
+	j.SetLocation(p.places()...)
 	if slices.Contains(kit.Words(p.Location.Name), "remote") {
 		j.SetWorkplace("remote")
+	} else if slices.Contains(kit.Words(p.Location.Name), "hybrid") {
+		j.SetWorkplace("hybrid")
+	} else {
+		j.SetWorkplace(p.Location.Name)
 	}
 	if len(p.Pay) > 0 {
 		j.SetPay(new(bowmark.NewAmount(p.Pay[0].Min, 2)), new(bowmark.NewAmount(p.Pay[0].Max, 2)), p.Pay[0].Currency, "")
@@ -165,4 +172,24 @@ func (p posting) row(describe bool) job.Job {
 		j.SetDescription(html.UnescapeString(p.Content)) // it is HTML, escaped once more
 	}
 	return j
+}
+
+// placeless are the words of a location that names no place.
+var placeless = strings.Fields(
+	"hybrid on site onsite in office offices person based remote distributed flexible multiple various location locations or and n a tbd")
+
+// places returns the job's location and, where that names no place, its offices. Otherwise
+// those are left out, as they are for a remote job: they may be only units of the company.
+func (p posting) places() []string {
+	places := []string{p.Location.Name}
+	words := kit.Words(p.Location.Name)
+	if kit.Fold(p.Location.Name) == "remote" || slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(placeless, w) }) {
+		return places
+	}
+	for _, office := range p.Offices {
+		if office.Name != "No Office" {
+			places = append(places, cmp.Or(office.Location, office.Name))
+		}
+	}
+	return places
 }

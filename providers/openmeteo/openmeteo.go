@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -103,8 +104,12 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 
 func get(ctx context.Context, call *bowmark.Call, address string) (gjson.Result, error) {
 	res, err := call.Do(ctx, reach.Request{URL: address, Judge: func(res *reach.Response) error {
-		if reason := gjson.GetBytes(res.Body, "reason"); res.Status == http.StatusBadRequest && reason.Exists() {
-			return fault.Changed("the request was refused: %.200s", reason.String())
+		reason := gjson.GetBytes(res.Body, "reason").Str
+		switch {
+		case reason != "" && res.Status == http.StatusBadRequest:
+			return fault.Changed("the request was refused: %.200s", reason)
+		case reason != "" && res.Status == http.StatusTooManyRequests:
+			return quotaSpent(reason, call.Now())
 		}
 		return nil
 	}})
@@ -115,6 +120,21 @@ func get(ctx context.Context, call *bowmark.Call, address string) (gjson.Result,
 		return gjson.Result{}, fault.Changed("the answer is not whole JSON")
 	}
 	return gjson.ParseBytes(res.Body), nil
+}
+
+// quotaSpent reads a 429, which has no Retry-After but names the period whose quota
+// is spent. The count is taken to start again with the next such period in UTC.
+func quotaSpent(reason string, now time.Time) error {
+	e := fault.New(fault.RateLimited, "the site says: %.200s", reason)
+	switch period, _, _ := strings.Cut(strings.ToLower(reason), " "); period {
+	case "minutely":
+		e.RetryAfter = time.Minute
+	case "hourly":
+		e.RetryAfter = now.Truncate(time.Hour).Add(time.Hour).Sub(now)
+	case "daily":
+		e.RetryAfter = now.Truncate(24 * time.Hour).Add(24 * time.Hour).Sub(now)
+	}
+	return e
 }
 
 // table is a block of parallel arrays, with the units that the answer states.

@@ -28,19 +28,63 @@ func search(ctx context.Context, call *bowmark.Call, req shop.SearchRequest) ([]
 	var a struct {
 		Resources struct{ Results struct{ Products []product } }
 	}
-	if _, err := get(ctx, call, req.Shop+"/search/suggest.json?"+q.Encode(), &a); err != nil {
+	res, err := get(ctx, call, req.Shop+"/search/suggest.json?"+q.Encode(), &a)
+	if res != nil && res.Status == http.StatusExpectationFailed {
+		return searchCatalogue(ctx, call, req)
+	} else if err != nil {
 		return nil, standard(err)
 	}
 	rows, err := rowsOf(a.Resources.Results.Products, req.Shop)
 	if err != nil {
 		return nil, err
 	}
-	rows = slices.DeleteFunc(rows, func(p shop.Product) bool {
-		return (req.InStockOnly && !p.InStock) || (req.ProductType != "" && !strings.EqualFold(p.ProductType, req.ProductType))
-	})
+	rows = slices.DeleteFunc(rows, func(p shop.Product) bool { return !passes(p, req) })
 	rows = rows[:min(len(rows), req.Limit)]
 	addVariants(ctx, call, req.Shop, rows)
-	return rows, addCurrency(ctx, call, req.Shop, rows, true)
+	return rows, finish(ctx, call, req.Shop, rows, true)
+}
+
+// passes applies a search's filters.
+func passes(p shop.Product, req shop.SearchRequest) bool {
+	stocked := p.InStock || slices.ContainsFunc(p.Variants, func(v shop.Variant) bool { return v.Available })
+	return (stocked || !req.InStockOnly) && (req.ProductType == "" || strings.EqualFold(p.ProductType, req.ProductType))
+}
+
+const (
+	maxPage = 250
+	// searchedPages bounds the pages of the catalogue that one search reads.
+	searchedPages = 4
+)
+
+// searchCatalogue is for a shop in a language that Shopify's own search refuses, with
+// status 417. Some of those put no spaces between words, so part of a word matches.
+func searchCatalogue(ctx context.Context, call *bowmark.Call, req shop.SearchRequest) ([]shop.Product, error) {
+	call.Warn(bowmark.CodeCaveat,
+		"Shopify has no search in this shop's language, so the catalogue's titles, types, brands and tags were matched")
+	words := strings.Fields(strings.ToLower(req.Query))
+	var found []shop.Product
+	for number, more := 1, true; more && len(found) < req.Limit; number++ {
+		if number > searchedPages {
+			call.Warn(bowmark.CodeIncomplete, "only the first %d products were looked at; listProducts has the rest", searchedPages*maxPage)
+			break
+		}
+		var a struct{ Products []product }
+		if _, err := get(ctx, call, fmt.Sprintf("%s/products.json?limit=%d&page=%d", req.Shop, maxPage, number), &a); err != nil {
+			return nil, standard(err)
+		}
+		rows, err := rowsOf(a.Products, req.Shop)
+		if err != nil {
+			return nil, err
+		}
+		more = len(rows) == maxPage
+		for _, p := range rows {
+			about := strings.ToLower(strings.Join(append([]string{p.Title, p.ProductType, p.Vendor}, p.Tags...), " "))
+			if len(found) < req.Limit && passes(p, req) && !slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(about, w) }) {
+				found = append(found, p)
+			}
+		}
+	}
+	return found, finish(ctx, call, req.Shop, found, false)
 }
 
 // addVariants replaces each suggestion, which has none, by its whole product.
@@ -65,7 +109,7 @@ func addVariants(ctx context.Context, call *bowmark.Call, base string, rows []sh
 	}
 	var bare []string
 	for _, p := range rows {
-		if p.VariantsTruncated {
+		if len(p.Variants) == 0 {
 			bare = append(bare, p.Handle)
 		}
 	}
@@ -80,7 +124,7 @@ func getProduct(ctx context.Context, call *bowmark.Call, ref storefront.Ref) (*s
 		return nil, err
 	}
 	rows := []shop.Product{p}
-	return &rows[0], addCurrency(ctx, call, ref.Base, rows, true)
+	return &rows[0], finish(ctx, call, ref.Base, rows, true)
 }
 
 func fetchProduct(ctx context.Context, call *bowmark.Call, base, handle string) (shop.Product, error) {
@@ -127,14 +171,19 @@ func list(ctx context.Context, call *bowmark.Call, req shop.ListRequest) (*shop.
 	default:
 		page.Cursor = storefront.CursorAfter(number, req.Limit)
 	}
-	return page, addCurrency(ctx, call, req.Shop, page.Products, false)
+	return page, finish(ctx, call, req.Shop, page.Products, false)
 }
 
-// addCurrency gives rows the currency, which only the cart states. scaled says
-// that their prices were read as hundredths.
-func addCurrency(ctx context.Context, call *bowmark.Call, base string, rows []shop.Product, scaled bool) error {
+// finish warns of variants that were cut, and gives rows the currency, which only the
+// cart states. scaled says that their prices were read as hundredths.
+func finish(ctx context.Context, call *bowmark.Call, base string, rows []shop.Product, scaled bool) error {
 	if len(rows) == 0 {
 		return nil
+	}
+	for _, p := range rows {
+		if p.VariantsTruncated && len(p.Variants) > 0 {
+			call.Warn(bowmark.CodeIncomplete, "Shopify gives only the first %d variants of a product, and %s may have more", maxVariants, p.Handle)
+		}
 	}
 	c, _, err := fetchCart(ctx, call, base)
 	if fault.CodeOf(err) == fault.Canceled {
@@ -187,6 +236,18 @@ type product struct {
 	}
 }
 
+// maxVariants is how many of a product's variants Shopify's JSON paths give.
+const maxVariants = 250
+
+// capped reports whether p has as many variants as Shopify gives, and its options allow more.
+func (p product) capped() bool {
+	combinations := 1
+	for _, o := range p.Options {
+		combinations *= len(o.Values)
+	}
+	return len(p.Variants) == maxVariants && combinations != maxVariants
+}
+
 func rowsOf(products []product, base string) ([]shop.Product, error) {
 	if products == nil {
 		return nil, fault.Changed("no list of products")
@@ -204,7 +265,7 @@ func rowsOf(products []product, base string) ([]shop.Product, error) {
 func (p product) row(base string) (shop.Product, error) {
 	row := shop.Product{
 		Handle: p.Handle, Title: p.Title, Vendor: p.Vendor, ProductType: cmp.Or(p.Type, p.ProductType), Tags: p.Tags,
-		URL: productURL(base, p.Handle), InStock: p.Available, VariantsTruncated: len(p.Variants) == 0,
+		URL: productURL(base, p.Handle), InStock: p.Available, VariantsTruncated: len(p.Variants) == 0 || p.capped(),
 		DescriptionHTML: kit.Optional(cmp.Or(p.Description, p.Body, p.BodyHTML)),
 	}
 	if p.Handle == "" {

@@ -25,7 +25,7 @@ func (Provider) Search(ctx context.Context, req shop.SearchRequest) (*shop.Searc
 	return funcs.Search.Call(ctx, req)
 }
 
-// GetProduct returns one product with all its variants.
+// GetProduct returns one product with its variants, of which Shopify gives at most 250.
 func (Provider) GetProduct(ctx context.Context, req shop.ProductRequest) (*shop.Product, error) {
 	return funcs.Product.Call(ctx, req)
 }
@@ -81,7 +81,7 @@ var engine = storefront.Engine{
 	},
 	ProductPath: "/products/",
 	MaxSearch:   10,
-	MaxPage:     250,
+	MaxPage:     maxPage,
 	Example:     storefront.ShopifyExample(),
 	Search:      search,
 	Product:     getProduct,

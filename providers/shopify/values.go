@@ -30,7 +30,10 @@ func (m *money) UnmarshalJSON(data []byte) error {
 }
 
 // option is an object, or its name alone.
-type option struct{ Name string }
+type option struct {
+	Name   string
+	Values []string
+}
 
 func (o *option) UnmarshalJSON(data []byte) error {
 	type object option

@@ -87,6 +87,9 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		return nil, err
 	}
 	p := point.Properties
+	if p.Forecast == "" && p.TimeZone != "" {
+		return nil, noForecast()
+	}
 	town := p.RelativeLocation.Properties
 	res := &Result{Timezone: p.TimeZone, Near: strings.Trim(town.City+", "+town.State, ", "),
 		Attribution: "Weather data from the US National Weather Service"}
@@ -136,12 +139,15 @@ func periods(ctx context.Context, call *bowmark.Call, address string) ([]period,
 		return nil, nil, fault.Changed("the point has no address of a forecast")
 	}
 	a, err := get(ctx, call, address+"?units=si")
-	if err != nil {
+	if bowmark.CodeOf(err) == bowmark.CodeNotFound {
+		return nil, nil, noForecast()
+	} else if err != nil {
 		return nil, nil, err
 	}
+	current := fromNow(call, a.Properties.Periods)
 	var units forecast.Converter
 	var moments []forecast.Moment
-	for _, p := range a.Properties.Periods {
+	for _, p := range current {
 		m := forecast.Moment{Time: p.StartTime, TempC: units.From(p.Temperature, p.TemperatureUnit),
 			WeatherCode: forecast.Code(p.ShortForecast), Summary: p.ShortForecast}
 		if wind := topWind.FindStringSubmatch(p.WindSpeed); wind != nil {
@@ -153,7 +159,32 @@ func periods(ctx context.Context, call *bowmark.Call, address string) ([]period,
 	if len(moments) == 0 || moments[0].Time.IsZero() {
 		return nil, nil, fault.Changed("the forecast has no periods")
 	}
-	return a.Properties.Periods, moments, units.Err
+	return current, moments, units.Err
+}
+
+func noForecast() error {
+	return fault.New(fault.Unsupported, "the service has no forecast for the point, as for any at sea or on the shore; try one further inland")
+}
+
+// usualLag is how long after a period's end the service may still list it first.
+const usualLag = 6 * time.Hour
+
+// fromNow drops the periods that are over. The service at times answers with a
+// forecast that is days old, which gets a warning.
+func fromNow(call *bowmark.Call, all []period) []period {
+	if len(all) == 0 || all[0].EndTime.IsZero() {
+		return all
+	}
+	first := slices.IndexFunc(all, func(p period) bool { return p.EndTime.After(call.Now()) })
+	issued := all[0].StartTime.Format(time.RFC3339)
+	if first < 0 {
+		call.Warn(bowmark.CodeCaveat, "the service's forecast dates from %s, and all of it is in the past", issued)
+		return all
+	}
+	if call.Now().Sub(all[0].EndTime) > usualLag {
+		call.Warn(bowmark.CodeCaveat, "the service's forecast dates from %s; the part that is over is left out", issued)
+	}
+	return all[first:]
 }
 
 var compass = strings.Fields("N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW")

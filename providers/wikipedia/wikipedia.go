@@ -60,7 +60,6 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 })
 
 type answer struct {
-	Error    *struct{ Code, Info string }
 	Continue map[string]json.RawMessage
 	Query    struct {
 		SearchInfo struct {
@@ -87,11 +86,12 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	var a answer
 	res, err := q.Collect(ctx, call, "wikipedia", func(ctx context.Context) (hit.Page, error) {
 		var page answer
-		if err := kit.GetJSON(ctx, call, reach.Request{URL: "https://" + host + "/w/api.php?" + params.Encode()}, &page); err != nil {
+		req := reach.Request{URL: "https://" + host + "/w/api.php?" + params.Encode(), Judge: judge}
+		if err := kit.GetJSON(ctx, call, req, &page); err != nil {
 			return hit.Page{}, err
 		}
-		if err := page.failure(); err != nil {
-			return hit.Page{}, err
+		if page.Query.Search == nil {
+			return hit.Page{}, fault.Changed("no list of articles")
 		}
 		a = page
 		for key, value := range a.Continue {
@@ -106,17 +106,22 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	return res, nil
 }
 
-// failure returns the error that came as 200, if one did.
-func (a answer) failure() error {
-	switch {
-	case a.Error != nil && a.Error.Code == "ratelimited":
-		return fault.New(fault.RateLimited, "the site says to slow down: %.200s", a.Error.Info)
-	case a.Error != nil:
-		return fault.Changed("the search was refused (%.60s): %.200s", a.Error.Code, a.Error.Info)
-	case a.Query.Search == nil:
-		return fault.Changed("no list of articles")
+// judge reads the errors, which come as 200.
+func judge(res *reach.Response) error {
+	failure := gjson.GetBytes(res.Body, "error")
+	if !failure.IsObject() {
+		return nil
 	}
-	return nil
+	switch code, info := failure.Get("code").Str, failure.Get("info").Str; {
+	case code == "ratelimited", code == "maxlag":
+		return fault.New(fault.RateLimited, "the site says to slow down: %.200s", info)
+	case strings.Contains(code, "too-busy"), code == "cirrussearch-backend-error", strings.HasPrefix(code, "internal_api_error"):
+		return fault.New(fault.Unreachable, "the site's search is busy or down (%.60s); try again shortly", code)
+	case strings.Contains(code, "too-long"), code == "request_too_long", code == "cirrussearch-regex-syntax-error":
+		return fault.Argument("query", "the site refused it: %.200s", info)
+	default:
+		return fault.Changed("the search was refused (%.60s): %.200s", code, info)
+	}
 }
 
 func (a answer) hits(host string) (hits []hit.Hit) {

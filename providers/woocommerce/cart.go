@@ -31,20 +31,38 @@ type cart struct {
 		units
 		Total string `json:"total_price"`
 	}
-	Items []struct {
-		Key, Name, Permalink string
-		ID                   int64
-		Quantity             int
-		Variation            []choice
-		Prices               struct {
-			units
-			Price string
-		}
-		Totals struct {
-			units
-			Total string `json:"line_total"`
-		}
+	Items []cartItem
+}
+
+type cartItem struct {
+	Key, Name, Permalink string
+	ID                   int64
+	Quantity             int
+	Variation            []choice
+	Prices               struct {
+		units
+		Price string
 	}
+	Totals struct {
+		units
+		Total       string `json:"line_total"`
+		Tax         string `json:"line_total_tax"`
+		Subtotal    string `json:"line_subtotal"`
+		SubtotalTax string `json:"line_subtotal_tax"`
+	}
+}
+
+// total returns the line's total on the same terms as its price. The API's totals never
+// have tax, and a price has it if the shop shows it so. Nothing in the answer says which,
+// so the price is compared with the subtotal, which is before coupons as a price is.
+func (item cartItem) total() shop.Price {
+	t := item.Totals
+	net, tax := t.price(cmp.Or(t.Subtotal, t.Total)).Amount(), t.price(cmp.Or(t.SubtotalTax, t.Tax)).Amount()
+	shown := item.Prices.price(item.Prices.Price).Amount().Mul(item.Quantity)
+	if tax.IsZero() || shown.Compare(net.Add(tax.Div(2, 6))) <= 0 { // nearer to the net, whatever the rounding
+		return t.price(t.Total)
+	}
+	return shop.NewPrice(t.price(t.Total).Amount().Add(t.price(t.Tax).Amount()))
 }
 
 type choice struct {
@@ -66,7 +84,7 @@ func (c cart) row(token string) (*shop.Cart, error) {
 		line := shop.Line{
 			LineKey: item.Key, VariantID: strconv.FormatInt(item.ID, 10), Quantity: item.Quantity, URL: kit.Optional(item.Permalink),
 			ProductTitle: html.UnescapeString(item.Name), VariantTitle: kit.Optional(strings.Join(values, " / ")),
-			Price: item.Prices.price(item.Prices.Price), LineTotal: item.Totals.price(item.Totals.Total),
+			Price: item.Prices.price(item.Prices.Price), LineTotal: item.total(),
 		}
 		row.Lines, subtotal = append(row.Lines, line), subtotal.Add(line.LineTotal.Amount())
 	}
@@ -161,6 +179,13 @@ func add(ctx context.Context, call *bowmark.Call, req shop.AddRequest) (*shop.Ca
 		switch why := reasonIn(res); {
 		case err == nil:
 			after = c
+		case fault.CodeOf(err) == fault.RateLimited:
+			if after == before {
+				return nil, err
+			}
+			call.Warn(bowmark.CodeRateLimited, "variant %s and those after it were not added: %s", req.Items[i].VariantID, fault.From(err).Message)
+			storefront.WarnShort(call, req.Items, before, after)
+			return after, nil
 		case why != "":
 			refusal = fault.Argument("items", "the shop refused variant %s: %.300s", req.Items[i].VariantID, why)
 			call.Warn(bowmark.CodeIncomplete, "%s", fault.From(refusal).Message)

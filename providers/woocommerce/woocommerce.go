@@ -3,10 +3,13 @@
 package woocommerce
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/sitekit/storefront"
@@ -83,11 +86,27 @@ func ask(ctx context.Context, call *bowmark.Call, req reach.Request, v any) (*re
 		req.Header = http.Header{}
 	}
 	req.Header.Set("Accept", "application/json")
+	req.Judge = rateLimit
 	res, err := call.Do(ctx, req)
 	if err != nil {
 		return res, err
 	}
 	return res, storefront.Decode(res, "WooCommerce", v)
+}
+
+// rateLimit knows the Store API's own limit, which comes as 400 and with a header of
+// its own. Its window is ten seconds unless the shop has changed that.
+func rateLimit(res *reach.Response) error {
+	if res.Status < http.StatusBadRequest || gjson.GetBytes(res.Body, "code").Str != "rate_limit_exceeded" {
+		return nil
+	}
+	seconds, err := strconv.ParseUint(cmp.Or(res.Header.Get("RateLimit-Retry-After"), res.Header.Get("Retry-After")), 10, 20)
+	if err != nil {
+		seconds = 10
+	}
+	e := fault.New(fault.RateLimited, "the shop's limit on requests is spent; try again in %d s", seconds)
+	e.RetryAfter = time.Duration(seconds) * time.Second
+	return e
 }
 
 // standard explains a 404 on a path that every Store API has.

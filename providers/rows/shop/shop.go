@@ -136,6 +136,7 @@ type Line struct {
 	VariantTitle *string `json:"variantTitle"`
 	Quantity     int     `json:"quantity"`
 	// Price is for one unit. LineTotal is for all, after the line's discounts.
+	// Both include tax if the shop shows its prices so.
 	Price     Price   `json:"price"`
 	LineTotal Price   `json:"lineTotal"`
 	URL       *string `json:"url"`
