@@ -76,6 +76,10 @@ type Def[Req, Res any] struct {
 	// Run does the work. A panic in it becomes an error. Its result is the
 	// caller's to change, so Run must keep no part of it.
 	Run func(ctx context.Context, call *Call, req Req) (*Res, error)
+	// AfterHosted, if set, applies to a result of hosted Bowmark the fields of the
+	// checked request that it ignores, such as a filter. It is not called for
+	// `bowmark serve`, which applies them itself.
+	AfterHosted func(req Req, res *Res)
 }
 
 // Unit describes a capability or a site, for all its functions.

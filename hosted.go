@@ -141,6 +141,9 @@ func (f *Func[Req, Res]) runHosted(ctx context.Context, b binding, req Req, step
 		for _, key := range ignored {
 			*warnings = append(*warnings, Warning{Code: CodeNotApplied, Message: key + " was not applied: hosted Bowmark has no such option"})
 		}
+		if f.def.AfterHosted != nil {
+			f.def.AfterHosted(req, res)
+		}
 	}
 	deep.FillLists(res)
 	switch {
