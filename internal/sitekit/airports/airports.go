@@ -6,6 +6,7 @@ package airports
 //go:generate go run ./generate
 
 import (
+	"cmp"
 	"compress/gzip"
 	_ "embed" // for the tables
 	"io"
@@ -96,13 +97,26 @@ func readPairs(table string) map[string]string {
 func RegionName(code string) string { return regionNames()[code] }
 
 // near reports whether two airports can serve one city.
-func (a Airport) near(b Airport) bool {
-	const kmPerDegree, limitKm = 111, 130
+func (a Airport) near(b Airport) bool { return a.Country == b.Country && a.km(b) <= 130 }
+
+// km returns the distance between two airports that are not far apart.
+func (a Airport) km(b Airport) float64 {
+	const kmPerDegree = 111
 	number := func(s string) float64 {
 		f, _ := strconv.ParseFloat(s, 64) // the generator wrote it
 		return f
 	}
 	north := number(a.latitude) - number(b.latitude)
 	east := (number(a.longitude) - number(b.longitude)) * math.Cos(number(a.latitude)*math.Pi/180)
-	return a.Country == b.Country && math.Hypot(north, east)*kmPerDegree <= limitKm
+	return math.Hypot(north, east) * kmPerDegree
+}
+
+// CityKey returns what is equal for the airports of one city. An airport that is
+// not in the table is a city of its own.
+func CityKey(code string) string {
+	a, ok := ByCode(code)
+	if !ok {
+		return code
+	}
+	return cmp.Or(metroOf(code), a.Country+" "+a.Region+" "+a.City)
 }

@@ -25,7 +25,8 @@ func TestFind(t *testing.T) {
 		"Heathrow": "LHR", "London Gatwick": "LGW", "Charles de Gaulle Airport": "CDG", "O'Hare": "ORD", "New York JFK": "JFK",
 		"Newark": "EWR", "St. Louis": "STL", "Washington, D.C.": "WAS", "Siem Reap": "SAI", "Bali": "DPS", "Singapore": "SIN,XSP", "İstanbul": "IST,SAW",
 		"Portland": "PDX PWM PTJ", "Birmingham": "BHX BHM", "Portland Maine": "PWM", "Paris France": "PAR",
-		"France": "", "airport": "", "Nowhereville": "", "": "",
+		"Boston": "BOS", "Malta": "MLA", "Duesseldorf": "DUS,NRN", "LaGuardia": "LGA",
+		"Lisbo": "", "France": "", "airport": "", "Nowhereville": "", "": "",
 	} {
 		assert.Equal(t, want, codesOf(Find(name)), name)
 	}
@@ -71,7 +72,9 @@ func TestTheListsNameAirportsOfTheTable(t *testing.T) {
 
 func TestZonesWithoutADatabase(t *testing.T) {
 	for zone, want := range map[string]string{"America/New_York": "-05:00 -04:00", "Australia/Sydney": "+11:00 +10:00", "Asia/Kolkata": "+05:30 +05:30"} {
-		offset := func(month time.Month) string { return time.Date(2027, month, 15, 12, 0, 0, 0, byRule(zone)).Format("-07:00") }
+		offset := func(month time.Month) string {
+			return time.Date(2027, month, 15, 12, 0, 0, 0, byRule(zone)).Format("-07:00")
+		}
 		assert.Equal(t, want, offset(time.January)+" "+offset(time.July))
 	}
 	assert.Same(t, Location("JFK"), Location("BOS"))

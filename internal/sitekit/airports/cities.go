@@ -90,7 +90,9 @@ HER	Crete
 HNL	Oahu
 IAD	Washington DC
 JTR	Santorini
+KBP	Kiev
 KTI	Phnom Penh
+LGA	LaGuardia
 LGW	Londres|Londra
 LHR	Londres|Londra
 LIH	Kauai

@@ -69,17 +69,26 @@ func Find(name string, within ...string) []Place {
 		if i := slices.IndexFunc(found, Place.bestKnown); i >= 0 {
 			return found[i : i+1]
 		}
+		// An airport that only lists the name among its towns does not outrank the cities of that name.
+		if main := found[0].Airports[0]; main.Service < Large && !slices.ContainsFunc(scheduled(towns), func(e *entry) bool { return e.towns[0] == wanted }) {
+			return group(slices.Clone(towns))
+		}
 		return found
 	}
+	if IsArea(name) && len(within) == 0 { // "Malta" is its one airport, and "France" is not part of "Fort-de-France"
+		if found := group(scheduled(inAreas(entries(), []string{name}))); len(found) == 1 && len(wanted) > 3 {
+			return found
+		}
+		return nil
+	}
 	var named, partly []*entry
-	isArea := IsArea(name) // "France" is not part of "Fort-de-France"
 	whole := spaced(words, " ")
 	for _, e := range inAreas(entries(), within) {
 		switch {
 		case !hasAll(e.words, whole) || slices.Contains(towns, e):
 		case slices.Contains(e.names, wanted):
 			named = append(named, e)
-		case !isArea && e.goesBy(words):
+		case e.goesBy(words):
 			partly = append(partly, e)
 		}
 	}
@@ -95,11 +104,17 @@ func Find(name string, within ...string) []Place {
 			return found
 		}
 	}
+	if plain := umlauts.Replace(wanted); byTown()[plain] != nil && plain != wanted {
+		return Find(plain, within...)
+	}
 	if len(words) < 2 { // one word of a small airport's name is too little to go by
 		return nil
 	}
 	return group(partly)
 }
+
+// umlauts undoes the spelling of "München" as "Muenchen".
+var umlauts = strings.NewReplacer("ae", "a", "oe", "o", "ue", "u")
 
 // findWithArea reads the last words as a country or region: "portland maine".
 func findWithArea(words []string) []Place {
@@ -129,14 +144,19 @@ func hasAll(text string, parts []string) bool {
 }
 
 // goesBy reports whether words are all from one of e's names, or are one of its
-// towns, whole, and words of such a name or its code.
+// towns, whole, and words of such a name or its code. Only a large airport is
+// known by a part of its former and local names.
 func (e *entry) goesBy(words []string) bool {
+	own := e.names
+	if e.Service < Large {
+		own = own[:1]
+	}
+	names := slices.Concat(own, e.towns, []string{strings.ToLower(e.Code)})
 	for _, town := range slices.Concat([]string{""}, e.towns) {
 		rest, hasTown := words, hasAll(" "+strings.Join(words, " ")+" ", spaced(strings.Fields(town), " "))
 		if hasTown {
 			rest = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(strings.Fields(town), word) })
 		}
-		names := slices.Concat(e.names, e.towns, []string{strings.ToLower(e.Code)})
 		if slices.ContainsFunc(names, func(name string) bool { return hasAll(" "+name+" ", spaced(rest, " ")) }) {
 			return true
 		}
@@ -166,7 +186,7 @@ func group(found []*entry) (places []Place) {
 		switch {
 		case i < 0:
 			places = append(places, Place{Airports: []Airport{e.Airport}})
-		case e.Service > Unscheduled:
+		case e.Service > Unscheduled && !e.outlies(places[i].Airports[0]):
 			places[i].Airports = append(places[i].Airports, e.Airport)
 		}
 	}
@@ -177,6 +197,12 @@ func group(found []*entry) (places []Place) {
 		}
 	}
 	return places
+}
+
+// outlies reports a smaller airport that the data files under a city, though it
+// is far from the city's main one and not named after it.
+func (e *entry) outlies(main Airport) bool {
+	return e.Service < main.Service && e.km(main) > 60 && metroOf(e.Code) == "" && !strings.Contains(strings.Join(e.names, " "), key(main.City))
 }
 
 // Suggest returns at most limit places for what has been typed so far, the best
