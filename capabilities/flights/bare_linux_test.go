@@ -11,9 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark/capabilities/flights"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 )
 
 func TestStaticBinaryWithNoBrowserHomeOrDisk(t *testing.T) {
+	testkit.Slow(t)
 	program := filepath.Join(t.TempDir(), "bare")
 	build := exec.Command("go", "build", "-o", program, "./testdata/bare")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")

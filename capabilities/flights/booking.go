@@ -68,8 +68,7 @@ var bookingOptions = bowmark.Define(bowmark.Def[BookingRequest, BookingResult]{
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "flight", Field: "flight"}, {Name: "opts", Fields: []string{"timeoutMs"}}},
 	Example: func(today bowmark.Date) BookingRequest {
-		row := flight.ExampleRow(today)
-		return BookingRequest{Flight: newFlight(row.Query, "", []listing{{Itinerary: &row, site: "kayak"}})}
+		return BookingRequest{Flight: exampleFlight("kayak", flight.ExampleRow(today))}
 	},
 	Check: func(r *BookingRequest, _ time.Time) error {
 		if r.Flight.Site == "" {
@@ -89,7 +88,8 @@ func runBooking(ctx context.Context, call *bowmark.Call, req BookingRequest) (*B
 	}
 	offer := offers[i]
 	site := []fanout.Site[flight.Itinerary, BookingResult]{{Name: offer.Site, Ask: sellers[offer.Site]}}
-	outcome, err := fanout.First(ctx, site, flight.Itinerary{ID: offer.ID, URL: offer.URL, TripType: f.TripType, Legs: f.Legs, Query: f.Query}, req.Timeout)
+	row := flight.Itinerary{ID: offer.ID, URL: offer.URL, TripType: f.TripType, Legs: f.Legs, Query: f.Query}
+	outcome, err := fanout.First(ctx, site, row, req.Timeout)
 	if err != nil {
 		return nil, err
 	}

@@ -57,3 +57,37 @@ func ExampleSweep() {
 	fmt.Println(len(res.Days), "days; cheapest on", res.Cheapest.Date)
 	// Output: 2 days; cheapest on 2027-03-10
 }
+
+func ExampleReturns() {
+	client, _ := bowmark.New(fixture.SampleConfig())
+	defer client.Close()
+	ctx := client.Bind(context.Background())
+
+	res, _ := flights.Search(ctx, flights.Request{
+		From: "San Francisco", To: "JFK", Depart: "2027-03-10", Return: "2027-03-17", Passengers: 2, ChildAges: []int{8},
+	})
+	trips, _ := flights.Returns(ctx, flights.ReturnsRequest{Flight: res.Flights[0]})
+	for _, f := range trips.Flights {
+		fmt.Println(f.Price, f.Currency, "back at", f.Legs[1].Segments[0].DepartAt)
+	}
+	// Output:
+	// 1044 USD back at 2027-03-17 09:00:00 -0400 EDT
+	// 1119 USD back at 2027-03-17 18:10:00 -0400 EDT
+}
+
+func ExampleExplore() {
+	client, _ := bowmark.New(fixture.SampleConfig())
+	defer client.Close()
+
+	res, _ := flights.Explore(client.Bind(context.Background()), flights.ExploreRequest{
+		From: "Dublin", Depart: "2027-03-10", Until: "2027-03-16", Currency: "EUR",
+	})
+	for _, d := range res.Destinations {
+		fmt.Println(d.Price, d.Currency, d.City, d.To, d.Depart.Date(), d.Sites)
+	}
+	// Output:
+	// 19 EUR Edinburgh EDI 2027-03-11 [kiwi]
+	// 24.99 EUR London STN 2027-03-10 [ryanair kiwi]
+	// 36.5 EUR Bergamo BGY 2027-03-15 [ryanair]
+	// 48 EUR Lisbon LIS 2027-03-16 [kiwi]
+}

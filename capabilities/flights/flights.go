@@ -2,14 +2,13 @@
 package flights
 
 import (
-	"cmp"
 	"context"
-	"time"
+	"errors"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/internal/travel"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/flight"
-	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // The parts that the sites share. Package flight documents their fields.
@@ -18,19 +17,28 @@ type (
 	Cabin = flight.Cabin
 	// Stops limits the stops in each direction.
 	Stops = flight.Stops
-	// TripType tells a one-way trip from a round trip.
+	// TripType is the shape of a trip.
 	TripType = flight.TripType
 	// Leg is the journey in one direction: its airports, local times, duration,
 	// stops and segments.
 	Leg = flight.Leg
-	// Segment is one flight: its carrier, number, airports and local times.
+	// Segment is one flight: its carrier, number, airports, local times and
+	// true instants.
 	Segment = flight.Segment
+	// Route is where and when one leg of a multi-city trip goes.
+	Route = flight.Route
+	// Bags counts the bags that a price covers, for the whole party.
+	Bags = flight.Bags
+	// Sort is an order of rows.
+	Sort = flight.Sort
 	// Source is a site of your own. It is given a checked query with its
-	// defaults filled in, and its rows need only an ID, a price and legs.
+	// defaults filled in, and its rows need only an ID, a price and legs. The
+	// filters are applied to them. If a price leaves out some of the party, the row
+	// must say so in NotPriced.
 	Source = bowmark.Source[flight.Query, flight.Result]
 )
 
-// The values of [Cabin], [Stops] and [TripType].
+// The values of [Cabin], [Stops], [TripType] and [Sort], and the alliances.
 const (
 	Economy  = flight.Economy
 	Premium  = flight.Premium
@@ -43,47 +51,22 @@ const (
 
 	OneWay    = flight.OneWay
 	RoundTrip = flight.RoundTrip
+	MultiCity = flight.MultiCity
+
+	ByPrice     = flight.ByPrice
+	ByDuration  = flight.ByDuration // of the first leg
+	ByDeparture = flight.ByDeparture
+
+	Oneworld     = flight.Oneworld
+	SkyTeam      = flight.SkyTeam
+	StarAlliance = flight.StarAlliance
 )
-
-// Request is a search. From, To and Depart are required.
-type Request struct {
-	// From and To are IATA codes of airports, or of cities such as NYC. Sites
-	// that take no city code are then left out, with a warning.
-	From   string       `json:"from" doc:"IATA airport or metro code"`
-	To     string       `json:"to" doc:"IATA airport or metro code"`
-	Depart bowmark.Date `json:"depart"`
-	// Return makes it a round trip.
-	Return bowmark.Date `json:"return,omitempty" doc:"makes it a round trip"`
-	// Cabin is Economy by default.
-	Cabin Cabin `json:"cabin,omitempty" enum:"economy,premium,business,first"`
-	// Stops is AnyStops by default.
-	Stops Stops `json:"stops,omitempty" enum:"any,nonstop,1"`
-	// Passengers is the number of adults, 1 (the default) to 9.
-	Passengers int `json:"passengers,omitempty" doc:"adults, 1 to 9; prices are for them all"`
-	// Currency is the ISO 4217 code to ask for, USD by default. Nothing is
-	// converted: rows in other currencies come after the others, with a warning.
-	Currency string `json:"currency,omitempty" doc:"ISO 4217 code, USD by default"`
-	// TripType is optional. If it is given, it must agree with Return.
-	TripType TripType `json:"tripType,omitempty" enum:"one way,round trip"`
-
-	// Sites chooses the sites by name: kayak, google_flights, kiwi and skiplagged
-	// (the default four), momondo, cheapflights, ryanair, or one of Sources.
-	Sites []string `json:"sites,omitempty" hosted:"no" doc:"by default kayak, google_flights, kiwi, skiplagged"`
-	// Sources are sites of your own, asked along with the others.
-	Sources []Source `json:"-"`
-	// Timeout is each site's budget: 30 s by default.
-	Timeout time.Duration `json:"-" wire:"timeoutMs" doc:"each site's budget"`
-	// CurrentHost is the site that the user is looking at, if any. It sets each
-	// row's OnThisSite and OtherSiteNames.
-	CurrentHost string `json:"currentHost,omitempty"`
-
-	progress func(*Result) // Stream's
-}
 
 // Result is the merged answer.
 type Result struct {
-	// Flights are cheapest first, with the unpriced last. None means that the
-	// sites which answered have none.
+	// Flights are in the request's order: by default cheapest first, then those
+	// whose price leaves something out, then the unpriced. None means that the sites
+	// which answered have none that meets the filters.
 	Flights []Flight `json:"flights"`
 	// Warnings name each site that was dropped and each answer known to be thin.
 	Warnings []bowmark.Warning `json:"warnings"`
@@ -99,7 +82,7 @@ func Search(ctx context.Context, req Request) (*Result, error) { return search.C
 
 // Functions returns the capability's functions, for a library.
 func Functions() []bowmark.Function {
-	return []bowmark.Function{search, sweep, bookingOptions, flightStatus}
+	return []bowmark.Function{search, returns, sweep, explore, places, bookingOptions, flightStatus}
 }
 
 var unit = bowmark.Unit{
@@ -109,17 +92,22 @@ var unit = bowmark.Unit{
 	Hosted:  true,
 }
 
+// localUnit is for the functions that hosted Bowmark lacks. A hosted client runs them here.
+var localUnit = bowmark.Unit{Title: unit.Title, Summary: unit.Summary, Sites: unit.Sites}
+
 var searchArgs = []bowmark.Arg{{Name: "query"}, {Name: "opts", Fields: []string{"timeoutMs", "currentHost", "sites"}}}
 
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "flights.search",
-	Summary:  "Search flights between two airports on several sites; one row for each itinerary, cheapest first.",
+	Summary:  "Search flights between cities or airports on several sites, for a party with bags and filters; one row for each itinerary, cheapest first.",
 	Keywords: []string{"airfare", "fare", "plane ticket", "airline", "fly", "travel", "trip"},
 	Unit:     unit,
 	Args:     searchArgs,
 	Example:  example,
 	Check:    (*Request).check,
 	Run:      runSearch,
+
+	AfterHosted: afterHosted,
 })
 
 func example(today bowmark.Date) Request {
@@ -127,45 +115,24 @@ func example(today bowmark.Date) Request {
 	return Request{From: q.From, To: q.To, Depart: q.Depart}
 }
 
-// query returns what the sites are asked.
-func (r *Request) query(now time.Time) (flight.Query, error) {
-	q := flight.Query{
-		From: r.From, To: r.To, Depart: r.Depart, Return: r.Return,
-		Cabin: r.Cabin, Stops: r.Stops, Passengers: r.Passengers, Currency: r.Currency,
-	}
-	err := q.Check(now)
-	return q, err
-}
-
-func (r *Request) check(now time.Time) error {
-	q, err := r.query(now)
-	if err != nil {
-		return err
-	}
-	r.From, r.To, r.Depart, r.Return = q.From, q.To, q.Depart, q.Return
-	if r.TripType != "" && r.TripType != q.TripType() {
-		return fault.Argument("tripType", `%.40q does not fit; want "round trip" with a return date or "one way" without, and search a multi-city trip leg by leg`, r.TripType)
-	}
-	_, err = fanout.Choose("search", sites, r.Sites, r.Sources)
-	return cmp.Or(err, fanout.CheckBudget(r.Timeout))
-}
-
-func runSearch(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) {
-	q, err := req.query(call.Now())
-	if err != nil {
-		return nil, err
-	}
+func runSearch(ctx context.Context, _ *bowmark.Call, req Request) (*Result, error) {
 	chosen, err := fanout.Choose("search", sites, req.Sites, req.Sources)
 	if err != nil {
 		return nil, err
 	}
+	m := merger{req.checked, req.typed, req.CurrentHost, travel.NewRates(req.checked.Currency, req.Convert)}
 	var progress func(fanout.Outcome[flight.Result])
 	if req.progress != nil {
-		progress = func(o fanout.Outcome[flight.Result]) { req.progress(merge(q, req.CurrentHost, o)) }
+		progress = func(o fanout.Outcome[flight.Result]) { req.progress(m.merge(ctx, o)) }
 	}
-	outcome, err := fanout.Watch(ctx, chosen, q, req.Timeout, progress)
+	outcome, err := fanout.Watch(ctx, chosen, req.checked, req.Timeout, progress)
 	if err != nil {
 		return nil, err
 	}
-	return merge(q, req.CurrentHost, outcome), nil
+	completeReturns(ctx, req, &outcome)
+	res := m.merge(ctx, outcome)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil, ctx.Err()
+	}
+	return res, nil
 }

@@ -74,7 +74,7 @@ func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
 		`{"depart":""}`:             {"depart", "YYYY-MM-DD"},
 		`{"return":"2027-03-09"}`:   {"return", "before the departure"},
 		`{"to":" sfo "}`:            {"to", "the same as from"},
-		`{"from":"San Francisco"}`:  {"from", "three-letter"},
+		`{"from":"Nowhereville"}`:   {"from", "three-letter"},
 		`{"passengers":10}`:         {"passengers", "1 to 9"},
 		`{"currency":"$"}`:          {"currency", "ISO 4217"},
 		`{"sites":["expedia"]}`:     {"sites", "kiwi"},
@@ -101,6 +101,7 @@ func TestRowOnTheWire(t *testing.T) {
 	raw, err := json.Marshal(res)
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"warnings":[],"flights":[{
+		"key":"B6416:SFO:2027-03-10",
 		"id":"0416","price":189,"currency":"USD","airlines":["JetBlue"],"stops":0,"date":"2027-03-10","depart":"10:05 PM","arrive":"6:40 AM+1",
 		"durationMinutes":335,"tripType":"one way","url":"","site":"b","sites":["b","a"],"siteName":"b","siteNames":["b","a"],
 		"onThisSite":true,"otherSiteNames":["b"],"sponsored":false,"legs":[],"selfTransfer":false,"nearbyAirport":false,

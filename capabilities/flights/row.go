@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/currency"
 	"github.com/bowmark/bowmark/providers/rows/flight"
+	"github.com/bowmark/bowmark/providers/rows/values"
 )
 
 // Flight is one itinerary, as the site with the lowest price has it.
@@ -19,6 +21,22 @@ type Flight struct {
 	Currency string          `json:"currency"`
 	Airlines []string        `json:"airlines"`
 
+	// Key is the same for these flights on any site, at any price and on any day of
+	// asking, so a price can be followed by it. [flight.Itinerary.Key] has its form.
+	Key string `json:"key,omitempty" doc:"the same for these flights on any site and at any price"`
+	// Bags are those that Price covers, or nil if the site did not say.
+	Bags *Bags `json:"bags,omitempty" doc:"what the price covers, for the whole party"`
+	// NotPriced has the wire names of what was asked for and no site could price,
+	// such as "childAges" or "checkedBags". Price may leave those out, and by price
+	// the row ranks after all that cover them.
+	NotPriced []string `json:"notPriced,omitempty" doc:"request fields that the price may leave out"`
+	// Unchecked has the wire names of the filters that the site says too little to
+	// check the row against.
+	Unchecked []string `json:"unchecked,omitempty" doc:"filters that the row could not be checked against"`
+	// Converted is Price in the request's currency, if Convert was set and the site
+	// answered in another.
+	Converted *currency.Converted `json:"converted,omitempty"`
+
 	// Stops, Date, Depart, Arrive and DurationMinutes are the outbound leg's.
 	// The times are local and for display, as "7:00 AM" or "4:30 AM+2"; Legs
 	// has them in full.
@@ -28,7 +46,7 @@ type Flight struct {
 	Arrive          string       `json:"arrive" doc:"local, with +1 for the next day"`
 	DurationMinutes *int         `json:"durationMinutes"`
 
-	TripType TripType `json:"tripType" enum:"one way,round trip"`
+	TripType TripType `json:"tripType" enum:"one way,round trip,multi-city"`
 	URL      string   `json:"url"`
 	// Site has the lowest price. Sites are all that have the itinerary, cheapest
 	// first, and SiteName and SiteNames are their names for people.
@@ -43,9 +61,9 @@ type Flight struct {
 	// Sponsored is always false in-process, where adverts are dropped.
 	Sponsored bool `json:"sponsored"`
 
-	// Legs are the outbound and the return. A round trip with one leg is from
-	// Google or Skiplagged, which price the trip before a return is chosen; it is
-	// never merged with another site's pairing.
+	// Legs are in the order of travel. A round trip with one leg is from Google or
+	// Skiplagged, which price the trip before a return is chosen; it is never merged
+	// with another site's row. [Returns] lists its returns.
 	Legs []Leg `json:"legs"`
 	// Offers has each site's price and link, in the order of Sites.
 	Offers []Offer `json:"offers"`
@@ -66,13 +84,18 @@ type Offer struct {
 	Currency     string          `json:"currency"`
 	URL          string          `json:"url"`
 	SelfTransfer bool            `json:"selfTransfer"`
+	// Bags, NotPriced and Converted are as in [Flight], for this site's price.
+	Bags      *Bags               `json:"bags,omitempty"`
+	NotPriced values.List[string] `json:"notPriced,omitzero"`
+	Converted *currency.Converted `json:"converted,omitempty"`
 }
 
 // newFlight makes the row for the listings of one itinerary, best first.
 func newFlight(q flight.Query, currentHost string, listings []listing) Flight {
 	best := listings[0]
 	f := Flight{
-		ID: best.ID, Price: best.Price, Currency: best.Currency, Airlines: best.Airlines,
+		ID: best.ID, Price: best.price, Currency: best.currency, Airlines: best.Airlines,
+		Key: best.Key(), Bags: best.Bags, NotPriced: best.NotPriced, Unchecked: best.Unchecked, Converted: best.converted,
 		Stops: best.Stops, Date: cmp.Or(best.Depart.Date(), q.Depart),
 		Depart: clock(best.Depart, best.Depart), Arrive: clock(best.Arrive, best.Depart),
 		TripType: best.TripType, URL: best.URL, Site: best.site, Legs: best.Legs,
@@ -87,7 +110,7 @@ func newFlight(q flight.Query, currentHost string, listings []listing) Flight {
 		label := labels[l.site]
 		name := cmp.Or(label.title, l.site)
 		f.Sites, f.SiteNames = append(f.Sites, l.site), append(f.SiteNames, name)
-		f.Offers = append(f.Offers, Offer{l.site, l.ID, l.Price, l.Currency, l.URL, l.SelfTransfer})
+		f.Offers = append(f.Offers, Offer{l.site, l.ID, l.price, l.currency, l.URL, l.SelfTransfer, l.Bags, values.Of(l.NotPriced...), l.converted})
 		if slices.Contains(hostParts, cmp.Or(label.domain, l.site)) {
 			f.OnThisSite = true
 		} else {
@@ -96,6 +119,11 @@ func newFlight(q flight.Query, currentHost string, listings []listing) Flight {
 	}
 	f.SiteName = f.SiteNames[0]
 	return f
+}
+
+// exampleFlight returns the row that a site's example row makes.
+func exampleFlight(site string, row flight.Itinerary) Flight {
+	return newFlight(row.Query, "", []listing{{Itinerary: &row, quote: quote{currency: row.Currency}, site: site}})
 }
 
 // clock writes t as "4:30 AM+2", counting the days from start.

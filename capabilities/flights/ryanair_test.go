@@ -69,7 +69,7 @@ func TestRyanairRealRoundTrip(t *testing.T) {
 }
 
 func TestRyanairRefusesWhatItLacks(t *testing.T) {
-	for _, req := range []flights.Request{{From: "DUB", To: "LON"}, {From: "DUB", To: "STN", Cabin: flights.Business}} {
+	for _, req := range []flights.Request{{From: "PAR,MIL", To: "LON"}, {From: "DUB", To: "STN", Cabin: flights.Business}} {
 		req.Depart = "2027-03-10"
 		_, err := searchSite(overHTTP(t, http.NotFoundHandler()), "ryanair", req)
 		assert.ErrorContains(t, err, "ryanair: unsupported")

@@ -26,6 +26,7 @@ func overHTTP(t *testing.T, site http.Handler) context.Context {
 }
 
 func withChromium(t *testing.T, site http.Handler) context.Context {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	c, err := bowmark.New(bowmark.Config{Now: beforeCaptures, Reach: reach.Config{Transport: testkit.Transport(site), NoWait: true}})
 	require.NoError(t, err)

@@ -2,7 +2,6 @@ package googleflights
 
 import (
 	"context"
-	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -42,14 +41,11 @@ func runBooking(ctx context.Context, call *bowmark.Call, row flight.Itinerary) (
 		return nil, fault.Argument("flight", "lacks its legs; pass the whole row, as the search returned it")
 	}
 	if q.Return != "" && len(legs) == 1 {
-		back, err := cheapestReturn(ctx, call, q, legs[0])
-		if err != nil {
+		if legs, err = cheapestTrip(ctx, call, q, row); err != nil {
 			return nil, err
 		}
-		legs = []flight.Leg{legs[0], back}
 	}
-	page := pageURL(site+"/booking", q, tfs(q, legs).nested(16, message{}.number(1, math.MaxUint64)))
-	all, err := listen(ctx, call, page, "", "GetBookingResults")
+	all, err := listen(ctx, call, bookingURL(q, legs...), "", "GetBookingResults")
 	if err != nil {
 		return nil, err
 	}
@@ -60,22 +56,25 @@ func runBooking(ctx context.Context, call *bowmark.Call, row flight.Itinerary) (
 	return fares.Options(call, q, options)
 }
 
-func cheapestReturn(ctx context.Context, call *bowmark.Call, q Request, outbound flight.Leg) (flight.Leg, error) {
-	list, err := shop(ctx, call, searchURL(q, outbound))
+// cheapestTrip returns the row's outbound with its cheapest return.
+func cheapestTrip(ctx context.Context, call *bowmark.Call, q Request, row flight.Itinerary) ([]flight.Leg, error) {
+	list, err := wholeTrips(ctx, call, q, row)
 	if err != nil {
-		return flight.Leg{}, err
+		return nil, err
 	}
+	q.Sort = flight.ByPrice
 	rows := q.Result(list.Rows).Flights
 	if len(rows) == 0 {
-		return flight.Leg{}, fares.SoldOut()
+		return nil, fares.SoldOut()
 	}
-	back := rows[0].Legs[0]
+	back := rows[0].Legs[1]
 	var numbers []string
 	for _, s := range back.Segments {
 		numbers = append(numbers, s.Carrier+s.Number)
 	}
-	call.Warn(bowmark.CodeCaveat, "the row names no return, so these fares are with the cheapest: %s, leaving %s at %s", strings.Join(numbers, " and "), back.From, back.Depart)
-	return back, nil
+	call.Warn(bowmark.CodeCaveat, "the row names no return, so these fares are with the cheapest: %s, leaving %s at %s",
+		strings.Join(numbers, " and "), back.From, back.Depart)
+	return rows[0].Legs, nil
 }
 
 // parseBooking reads the last frame that has options. Earlier ones only repeat

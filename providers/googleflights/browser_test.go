@@ -14,6 +14,7 @@ import (
 )
 
 func TestBookingConformance(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	t.Parallel()
 	providertest.Run(t, providertest.Site{
@@ -34,6 +35,7 @@ func TestBookingConformance(t *testing.T) {
 }
 
 func TestPriceGraphConformance(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	t.Parallel()
 	providertest.Run(t, providertest.Site{

@@ -60,6 +60,12 @@ var priceGraph = bowmark.Define(bowmark.Def[Request, PriceGraph]{
 })
 
 func runGraph(ctx context.Context, call *bowmark.Call, q Request) (*PriceGraph, error) {
+	if err := fares.NeedOneRoute(q); err != nil {
+		return nil, err
+	}
+	if !q.ExcludeAirlines.IsZero() {
+		call.Warn(bowmark.CodeNotApplied, "excludeAirlines was not applied: the site ignores it, and the graph names no airlines")
+	}
 	g := &PriceGraph{From: q.From, To: q.To, TripType: q.TripType(), URL: searchURL(q), CheckedAt: call.Now().UTC().Truncate(time.Second)}
 	all, err := listen(ctx, call, g.URL, graphButton, "GetCalendarGraph")
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 // resultsLength is the least length of a payload that answers a search. Those
-// seen have over 30 elements, and the front page's has two.
+// seen have 27 or more elements, and the front page's has two.
 const resultsLength = 20
 
 // parseShopping reads a search page or a GetShoppingResults answer. Each frame
@@ -50,7 +50,7 @@ func parseShopping(body []byte) (list fares.List, err error) {
 }
 
 func addRow(list *fares.List, row gjson.Result) {
-	var r [2]gjson.Result
+	var r [5]gjson.Result
 	var f [18]gjson.Result
 	spread(row, r[:])
 	spread(r[0], f[:])
@@ -76,7 +76,17 @@ func addRow(list *fares.List, row gjson.Result) {
 	}
 	each(f[1], func(name gjson.Result) { it.Airlines = append(it.Airlines, text(name)) })
 	it.Price, it.Currency = readPrice(r[1])
+	if bags := (flight.Bags{Checked: count(r[4].Get("6.0")), CarryOn: count(r[4].Get("6.1"))}); bags != (flight.Bags{}) {
+		it.Bags = &bags
+	}
 	list.Rows = append(list.Rows, it)
+}
+
+func count(r gjson.Result) *int {
+	if r.Type != gjson.Number {
+		return nil
+	}
+	return new(int(r.Int()))
 }
 
 func readSegment(element gjson.Result) (segment flight.Segment, vehicle string) {

@@ -3,7 +3,6 @@ package kayak
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,9 +15,9 @@ import (
 
 // Request is a flight search. From, To and Depart are required.
 type Request struct {
-	// From and To are IATA codes of airports, or of cities such as NYC.
-	From   string       `json:"from" doc:"IATA airport or metro code"`
-	To     string       `json:"to" doc:"IATA airport or metro code"`
+	// From and To are as in [flight.Query].
+	From   string       `json:"from" doc:"city, airport or IATA code; several with commas"`
+	To     string       `json:"to" doc:"city, airport or IATA code; several with commas"`
 	Depart bowmark.Date `json:"depart"`
 	// Return makes it a round trip.
 	Return bowmark.Date `json:"return,omitempty" doc:"makes it a round trip"`
@@ -27,28 +26,31 @@ type Request struct {
 	// Stops is any number by default.
 	Stops flight.Stops `json:"stops,omitempty" enum:"any,nonstop,1"`
 	// Passengers is the number of adults, 1 (the default) to 9.
-	Passengers int `json:"passengers,omitempty" doc:"adults, 1 to 9; prices are for them all"`
+	Passengers int `json:"passengers,omitempty" doc:"adults, 1 to 9; prices are for the whole party"`
 	// Currency is the ISO 4217 code to ask for: by default, the market's.
 	Currency string `json:"currency,omitempty" doc:"ISO 4217 code, the market's by default"`
 	// Market chooses the country's site: [US] by default.
 	Market Market `json:"market,omitempty" enum:"com,co.uk,de"`
+
+	flight.Options
 }
 
-// Result holds the site's first page of itineraries: the cheapest 15 to 50.
+// Result holds the site's first page of itineraries: the cheapest 15 to 50. Where
+// filters leave few, up to three more pages are read.
 type Result = flight.Result
 
 // RequestFor returns the request for q in the default market.
 func RequestFor(q flight.Query) Request {
 	return Request{
 		From: q.From, To: q.To, Depart: q.Depart, Return: q.Return,
-		Cabin: q.Cabin, Stops: q.Stops, Passengers: q.Passengers, Currency: q.Currency,
+		Cabin: q.Cabin, Stops: q.Stops, Passengers: q.Passengers, Currency: q.Currency, Options: q.Options,
 	}
 }
 
 func (r Request) query() flight.Query {
 	return flight.Query{
 		From: r.From, To: r.To, Depart: r.Depart, Return: r.Return,
-		Cabin: r.Cabin, Stops: r.Stops, Passengers: r.Passengers, Currency: r.Currency,
+		Cabin: r.Cabin, Stops: r.Stops, Passengers: r.Passengers, Currency: r.Currency, Options: r.Options,
 	}
 }
 
@@ -73,6 +75,8 @@ var searches = forBrands(func(b brand) bowmark.Def[Request, Result] {
 			}
 			return fares.Result(call, req.query(), found.List)
 		},
+
+		AfterHosted: func(req Request, res *Result) { fares.AfterHosted(req.query(), res) },
 	}
 })
 
@@ -91,19 +95,44 @@ func (b brand) checkFlights(r *Request, now time.Time) error {
 // found is what a search gave.
 type found struct {
 	fares.List
-	// poll is the answer that the rows are from, or nil if they are from cards.
+	// poll is the first page's answer, or nil if the rows are from cards.
 	poll *flightPoll
-	// results are the answer's own rows, one for each of Rows.
+	// results are the answers' own rows, one for each of Rows.
 	results []flightResult
+}
+
+// fewRows is the number of rows below which a filtered search reads on.
+const fewRows = 10
+
+// wantsPage reports whether the site has a page of that number, and q's filters
+// have left so few rows that it is worth reading.
+func (f found) wantsPage(q flight.Query, page int) bool {
+	if !fares.LimitsRows(q) || f.poll == nil || f.poll.PageSize <= 0 || (page-1)*f.poll.PageSize >= f.poll.FilteredCount {
+		return false
+	}
+	return len(q.Result(slices.Clone(f.Rows)).Flights) < fewRows
+}
+
+// addPage adds the rows of a further page that are new, and reports whether there were any.
+func (f *found) addPage(page found) (grew bool) {
+	for i, row := range page.Rows {
+		if !slices.ContainsFunc(f.Rows, func(old flight.Itinerary) bool { return old.ID == row.ID }) {
+			f.Rows, f.results, grew = append(f.Rows, row), append(f.results, page.results[i]), true
+		}
+	}
+	f.Unread += page.Unread
+	return grew
 }
 
 func (b brand) flightJob(req Request) job[found] {
 	q := req.query()
 	j := job[found]{
-		page:     b.origin(req.Market) + b.flightsPath + flightsPage(q),
-		pollPath: "/i/api/search/dynamic/flights/poll",
-		body:     func(searchID string) any { return pollBody(q, searchID) },
-		read:     func(res *reach.Response) (snapshot[found], error) { return readFlights(res, q) },
+		page:      b.origin(req.Market) + b.flightsPath + flightsPage(q),
+		pollPath:  "/i/api/search/dynamic/flights/poll",
+		body:      func(searchID string, page int) any { return pollBody(q, searchID, page) },
+		wantsPage: func(f found, page int) bool { return f.wantsPage(q, page) },
+		addPage:   (*found).addPage,
+		read:      func(res *reach.Response) (snapshot[found], error) { return readFlights(res, q) },
 		cards: func(dom *reach.Response) (found, bool) {
 			list, ok := readCards(dom, q, currencies[req.Market])
 			return found{List: list}, ok
@@ -113,57 +142,4 @@ func (b brand) flightJob(req Request) job[found] {
 		j.currency = q.Currency
 	}
 	return j
-}
-
-var (
-	stopFilters  = map[flight.Stops]string{flight.Nonstop: "stops=0", flight.OneStop: "stops=0,1"}
-	cabinClasses = map[flight.Cabin]string{flight.Premium: "premium-economy", flight.Business: "business", flight.First: "first"}
-)
-
-func flightsPage(q flight.Query) string {
-	page := q.From + "-" + q.To + "/" + string(q.Depart)
-	if q.Return != "" {
-		page += "/" + string(q.Return)
-	}
-	if q.Cabin != flight.Economy {
-		page += "/" + string(q.Cabin)
-	}
-	if q.Passengers > 1 {
-		page += fmt.Sprintf("/%dadults", q.Passengers)
-	}
-	page += "?sort=price_a"
-	if filter, ok := stopFilters[q.Stops]; ok {
-		page += "&fs=" + filter
-	}
-	return page
-}
-
-type object = map[string]any
-
-func pollBody(q flight.Query, searchID string) object {
-	place := func(code string) object { return object{"airports": []string{code}, "locationType": "airports"} }
-	leg := func(from, to string, date bowmark.Date) object {
-		leg := object{"origin": place(from), "destination": place(to), "date": date, "flex": "exact"}
-		if class, ok := cabinClasses[q.Cabin]; ok { // naming economy is refused
-			leg["cabinClass"] = class
-		}
-		return leg
-	}
-	legs := []object{leg(q.From, q.To, q.Depart)}
-	if q.Return != "" {
-		legs = append(legs, leg(q.To, q.From, q.Return))
-	}
-	search := object{
-		"legs": legs, "sortMode": "price_a",
-		"passengers":       slices.Repeat([]string{"ADT"}, q.Passengers),
-		"passengerDetails": slices.Repeat([]object{{"ptc": "ADT"}}, q.Passengers),
-	}
-	if searchID != "" {
-		search["searchId"] = searchID
-	}
-	filters := object{}
-	if filter, ok := stopFilters[q.Stops]; ok {
-		filters["fs"] = filter
-	}
-	return object{"filterParams": filters, "userSearchParams": search, "searchMetaData": object{"pageNumber": 1, "searchTypes": []string{}}}
 }

@@ -77,8 +77,14 @@ func (b brand) runBooking(ctx context.Context, call *bowmark.Call, row flight.It
 	}
 
 	res := new(BookingResult)
-	for n := range found.results[i].BookingOptions {
-		res.Options = append(res.Options, found.poll.option(found.results[i], n, q))
+	r := found.results[i]
+	for n := range r.BookingOptions {
+		if !r.poll.excludes(r, n) {
+			res.Options = append(res.Options, r.poll.option(r, n, q))
+		}
+	}
+	if left := found.Rows[i].NotPriced; left != nil {
+		call.Warn(bowmark.CodeNotApplied, "%s could not be priced; the prices may leave that out", strings.Join(left, ", "))
 	}
 	if err := fares.Rank(call, q, res.Options, func(o BookingOption) flight.BookingOption { return o.BookingOption }); err != nil {
 		return nil, err
@@ -97,7 +103,7 @@ func (b brand) marketOf(link string) Market {
 }
 
 func (p *flightPoll) option(r flightResult, index int, q flight.Query) BookingOption {
-	f := r.BookingOptions[index]
+	f := &r.BookingOptions[index]
 	checked := f.Fees.CheckedBagData
 	o := BookingOption{
 		BookingOption: flight.BookingOption{

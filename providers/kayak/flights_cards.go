@@ -48,13 +48,13 @@ func readCards(dom *reach.Response, q flight.Query, home string) (list fares.Lis
 }
 
 func readCard(card *goquery.Selection, row *flight.Itinerary, q flight.Query, home string) bool {
-	dates := []bowmark.Date{q.Depart, q.Return}
+	routes := q.Routes()
 	items := card.Find("li.hJSA-item")
-	if items.Length() == 0 || items.Length() > len(dates) {
+	if items.Length() == 0 || items.Length() > len(routes) {
 		return false
 	}
 	for i, item := range items.EachIter() {
-		leg, ok := cardLeg(item, dates[i])
+		leg, ok := cardLeg(item, routes[i].Date)
 		if !ok {
 			return false
 		}
@@ -71,12 +71,15 @@ func readCard(card *goquery.Selection, row *flight.Itinerary, q flight.Query, ho
 			}
 		}
 	}
+	if q.LapInfants > 0 { // a card has only the price of a seat
+		row.NotPriced = []string{"lapInfants"}
+	}
 	text := strings.ToLower(card.Text())
 	row.SelfTransfer = strings.Contains(text, "self-transfer") || strings.Contains(text, "hacker fare")
 
 	shown := card.Find(`[class$="-price-text"], [class*="-price-text "]`).First().Text()
 	if each, currency := kit.Price(shown, home); each != nil {
-		row.Price, row.Currency = new(each.Mul(q.Passengers)), currency
+		row.Price, row.Currency = new(each.Mul(q.Seats())), currency
 	}
 	return true
 }
@@ -84,7 +87,7 @@ func readCard(card *goquery.Selection, row *flight.Itinerary, q flight.Query, ho
 func cardLeg(item *goquery.Selection, date bowmark.Date) (leg flight.Leg, ok bool) {
 	times := cardTime.FindAllStringSubmatch(item.Find(".vmXl-mod-variant-large").First().Text(), 2)
 	stops := item.Find(".JWEO-stops-text")
-	if len(times) < 2 || date == "" || stops.Length() == 0 {
+	if len(times) < 2 || stops.Length() == 0 {
 		return leg, false
 	}
 	leg.Depart, leg.Arrive = cardClock(times[0], date), cardClock(times[1], date)

@@ -18,6 +18,8 @@ import (
 const (
 	pollEvery = 1500 * time.Millisecond
 	pollLimit = 20
+	// maxPages is low because many requests in a row get an address blocked.
+	maxPages = 4
 	// cardLooks is how many looks in a row must find cards, and no poll, before
 	// the cards are taken: some three seconds. A page can show cards first.
 	cardLooks = 8
@@ -29,9 +31,13 @@ type job[T any] struct {
 	page, pollPath string
 	// currency, if set, is chosen before the first poll over HTTP.
 	currency string
-	// body returns a poll's body; searchID is empty for the first. If body is
-	// nil, only the page's own polls are used, in a browser.
-	body func(searchID string) any
+	// body returns a poll's body; searchID is empty for the first, and pages count
+	// from 1. If body is nil, only the page's own polls are used, in a browser.
+	body func(searchID string, page int) any
+	// wantsPage, if set, reports whether a finished search needs a further page,
+	// and addPage adds one and reports whether it had anything new.
+	wantsPage func(all T, page int) bool
+	addPage   func(all *T, page T) bool
 	// read parses one answer, which is a whole snapshot of the search.
 	read func(*reach.Response) (snapshot[T], error)
 	// cards, if set, reads the rendered page as a last resort, and reports
@@ -58,11 +64,12 @@ type poller[T any] struct {
 	pagePolls bool  // the browser's page has had a readable answer
 	unread    error // why one of the page's answers was not
 	looks     int
+	pages     int // how many were read, of a finished search
 }
 
 // run returns the complete answer, or else the best there is, with a warning.
 func (j job[T]) run(ctx context.Context, call *bowmark.Call) (value T, err error) {
-	p := &poller[T]{job: j, call: call}
+	p := &poller[T]{job: j, call: call, pages: 1}
 	page := reach.Page{
 		URL: j.page, Judge: judgePage, OnAnswer: p.onAnswer, Ready: p.cardsReady,
 		Capture: func(url string) bool { return strings.Contains(url, j.pollPath) },
@@ -81,6 +88,9 @@ func (j job[T]) run(ctx context.Context, call *bowmark.Call) (value T, err error
 	}
 	switch {
 	case p.best != nil && p.best.complete:
+		if j.wantsPage != nil && j.wantsPage(p.best.value, p.pages+1) {
+			call.Warn(bowmark.CodeIncomplete, "the filters left few rows of the %d page(s) that could be read; later pages may have more", p.pages)
+		}
 		return p.best.value, nil
 	case errors.Is(ctx.Err(), context.Canceled):
 		return value, ctx.Err()
@@ -115,12 +125,37 @@ func (p *poller[T]) pollSession(ctx context.Context) error {
 		_ = s.setCurrency(ctx, p.currency)
 	}
 	p.searchID = ""
-	return p.call.Visit().Poll(ctx, pollEvery, pollLimit, func(ctx context.Context) (bool, error) {
-		res, err := s.post(ctx, p.pollPath, p.body(p.searchID))
+	err = p.call.Visit().Poll(ctx, pollEvery, pollLimit, func(ctx context.Context) (bool, error) {
+		res, err := s.post(ctx, p.pollPath, p.body(p.searchID, 1))
 		if err != nil {
 			return false, err
 		}
 		return p.take(res)
+	})
+	if err == nil && p.wantsPage != nil {
+		p.readFurther(ctx, s)
+	}
+	return err
+}
+
+// readFurther reads the pages that are wanted, at the pace of the polls. A
+// failure ends it and costs none of the rows so far; run warns of what is left.
+func (p *poller[T]) readFurther(ctx context.Context, s *session) {
+	waited := false
+	_ = p.call.Visit().Poll(ctx, pollEvery, maxPages, func(ctx context.Context) (done bool, err error) {
+		if waited {
+			res, err := s.post(ctx, p.pollPath, p.body(p.searchID, p.pages+1))
+			if err != nil {
+				return true, err
+			}
+			snap, err := p.read(res)
+			if err != nil || !p.addPage(&p.best.value, snap.value) {
+				return true, err
+			}
+			p.pages++
+		}
+		waited = true
+		return !p.wantsPage(p.best.value, p.pages+1), nil
 	})
 }
 

@@ -53,6 +53,7 @@ func watchedSite(t *testing.T, answer string) *http.ServeMux {
 }
 
 func TestWatchedConformance(t *testing.T) {
+	testkit.Slow(t)
 	for name, call := range map[string]func(context.Context) error{
 		"hotels": func(ctx context.Context) error { _, err := Provider{}.SearchHotels(ctx, inLisbon); return err },
 		"cars":   func(ctx context.Context) error { _, err := Momondo().SearchCars(ctx, atSFO); return err },
@@ -69,6 +70,7 @@ func TestWatchedConformance(t *testing.T) {
 }
 
 func TestWatchedPageThatChangesTheDates(t *testing.T) {
+	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	site := watchedSite(t, mock(t, "hotels.json"))
 	site.Handle("GET /hotels/Lisbon,Portugal-c1001/2027-03-10/2027-03-14/2adults", http.RedirectHandler("/hotels/Lisbon/2027-02-09/2027-02-10;map", http.StatusFound))

@@ -5,14 +5,15 @@ import (
 	"context"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/internal/fares"
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"
 )
 
 type (
-	// Request is the query. Kiwi takes airports, not metro codes.
+	// Request is the query. A metro code is asked as all of its airports.
 	Request = flight.Query
-	// Result holds the 50 cheapest itineraries.
+	// Result holds the 50 cheapest itineraries or, with a filter, those of 200 that meet it.
 	Result = flight.Result
 )
 
@@ -25,12 +26,14 @@ func (Provider) Search(ctx context.Context, req Request) (*Result, error) {
 }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, bookingOptions} }
+func (Provider) Functions() []bowmark.Function {
+	return []bowmark.Function{search, bookingOptions, explore}
+}
 
 var unit = bowmark.Unit{
 	Title:    "Kiwi.com",
 	Summary:  "A flight seller that also combines separate tickets.",
-	Evidence: "captures of 2026-08 (one way); round trips are experimental: no capture",
+	Evidence: "captures of 2026-08 (one way) and 2026-11 (round trip)",
 	Rung:     reach.RungHTTP,
 	Hosted:   true,
 }
@@ -47,20 +50,22 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		if err != nil {
 			return nil, err
 		}
-		return q.Result(rows), nil
+		return fares.Result(call, q, fares.List{Rows: rows})
 	},
+
+	AfterHosted: fares.AfterHosted,
 })
 
 // ask returns the rows, and the itineraries that they were made from.
 func ask(ctx context.Context, call *bowmark.Call, q Request) ([]flight.Itinerary, []itinerary, error) {
-	if err := q.NeedAirports(); err != nil {
+	if err := fares.NeedOneRoute(q); err != nil {
 		return nil, nil, err
 	}
 	res, err := call.Do(ctx, request(q))
 	if err != nil {
 		return nil, nil, err
 	}
-	listed, err := parse(res)
+	listed, err := parse[itinerary](res, "Itineraries")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/internal/recording/samples"
 	"github.com/bowmark/bowmark/providers"
@@ -63,6 +62,7 @@ func TestRealOneWay(t *testing.T) {
 	assert.Equal(t, []flight.Segment{{
 		Carrier: "FR", Number: "2012", CarrierName: "Ryanair", From: "LPA", To: "MAD",
 		Depart: "2026-10-06T08:30:00", Arrive: "2026-10-06T12:20:00",
+		DepartAt: flight.LocalTime("2026-10-06T08:30:00").At("LPA"), ArriveAt: flight.LocalTime("2026-10-06T12:20:00").At("MAD"),
 	}}, first.Legs[0].Segments)
 	assert.Contains(t, first.URL, "https://www.kiwi.com/en/booking/")
 	assert.EqualValues(t, "2026-10-07T00:55:00", res.Flights[2].Arrive)
@@ -110,9 +110,7 @@ func TestRoundTrip(t *testing.T) {
 	assert.False(t, row.NearbyAirport)
 }
 
-func TestMetroCodeIsNotAnEmptyList(t *testing.T) {
-	_, sent, err := search(t, nil, kiwi.Request{From: "NYC", To: "MAD", Depart: "2026-10-06"})
-	assert.Equal(t, bowmark.CodeUnsupported, bowmark.CodeOf(err))
-	assert.ErrorContains(t, err, "JFK, LGA")
-	assert.False(t, sent.Exists())
+func TestMetroCodeIsAskedAsItsAirports(t *testing.T) {
+	_, sent, _ := search(t, nil, kiwi.Request{From: "TYO", To: "MAD", Depart: "2026-10-06"})
+	assert.JSONEq(t, `["Station:airport:NRT","Station:airport:HND"]`, sent.Get("search.itinerary.source.ids").Raw)
 }

@@ -1,6 +1,7 @@
 package kiwi
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bowmark/bowmark"
@@ -8,16 +9,6 @@ import (
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
-
-type answer struct {
-	Errors []struct{ Message string }
-	// Data has one key, the root that was asked for.
-	Data map[string]struct {
-		Type        string `json:"__typename"`
-		Message     string
-		Itineraries []itinerary
-	}
-}
 
 type itinerary struct {
 	ID             string
@@ -27,6 +18,7 @@ type itinerary struct {
 	BookingOptions struct {
 		Edges []struct{ Node option }
 	}
+	BagsInfo                  *struct{ IncludedHandBags, IncludedCheckedBags *int }
 	Sector, Outbound, Inbound *sector
 }
 
@@ -57,8 +49,17 @@ type sector struct {
 	}
 }
 
-func parse(res *reach.Response) ([]itinerary, error) {
-	var a answer
+// parse returns the rows of an answer whose list is of the given GraphQL type.
+func parse[Row any](res *reach.Response, listType string) ([]Row, error) {
+	var a struct {
+		Errors []struct{ Message string }
+		// Data has one key, the root that was asked for.
+		Data map[string]struct {
+			Type        string `json:"__typename"`
+			Message     string
+			Itineraries []Row
+		}
+	}
 	if err := res.JSON(&a); err != nil {
 		return nil, err
 	}
@@ -69,7 +70,7 @@ func parse(res *reach.Response) ([]itinerary, error) {
 		switch {
 		case root.Type == "AppError":
 			return nil, fault.New(fault.Blocked, "the site refused the search: %.200s", root.Message)
-		case root.Type == "Itineraries" && root.Itineraries != nil:
+		case root.Type == listType && root.Itineraries != nil:
 			return root.Itineraries, nil
 		}
 	}
@@ -79,6 +80,10 @@ func parse(res *reach.Response) ([]itinerary, error) {
 func (it itinerary) row(q Request) (flight.Itinerary, error) {
 	// The answer names no currency: it is the one that was asked for.
 	row := flight.Itinerary{ID: it.ID, Price: it.Price.Amount, Currency: q.Currency, SelfTransfer: it.PNRCount > 1}
+	row.NotPriced = slices.DeleteFunc(q.BeyondAdults(), func(field string) bool { return field == "childAges" || field == "lapInfants" })
+	if b := it.BagsInfo; b != nil {
+		row.Bags = &flight.Bags{CarryOn: b.IncludedHandBags, Checked: b.IncludedCheckedBags}
+	}
 	if edges := it.BookingOptions.Edges; len(edges) > 0 {
 		row.URL = edges[0].Node.link()
 	}

@@ -27,31 +27,25 @@ type fare struct {
 
 type trip struct {
 	FlightKey, FlightNumber, DepartureDate, ArrivalDate string
-	DepartureAirport, ArrivalAirport                    struct{ IATACode string }
+	DepartureAirport, ArrivalAirport                    struct {
+		IATACode, CountryName string
+		City                  struct{ Name, CountryCode string }
+	}
 }
 
-// parse also reports whether the list was cut.
-func parse(res *reach.Response, q Request) (list fares.List, cut bool, err error) {
-	var a answer
+func parse(res *reach.Response) (a answer, err error) {
 	if err := res.JSON(&a); err != nil {
-		return list, false, err
+		return answer{}, err
 	}
 	if a.Fares == nil {
-		return list, false, fault.Changed("no list of fares")
+		return answer{}, fault.Changed("no list of fares")
 	}
-	for _, f := range a.Fares {
-		if row, ok := f.row(q); ok {
-			list.Rows = append(list.Rows, row)
-		} else {
-			list.Unread++
-		}
-	}
-	return list, a.NextPage != nil, nil
+	return a, nil
 }
 
-func (f fare) row(q Request) (row flight.Itinerary, ok bool) {
+func (f fare) row(q Request, roundTrip bool) (row flight.Itinerary, ok bool) {
 	trips := []*trip{f.Outbound}
-	if q.Return != "" {
+	if roundTrip {
 		trips = append(trips, f.Inbound)
 	}
 	var keys []string
@@ -60,12 +54,13 @@ func (f fare) row(q Request) (row flight.Itinerary, ok bool) {
 		if !ok {
 			return row, false
 		}
-		// Local times in two zones give no duration.
 		row.Legs, keys = append(row.Legs, flight.NewLeg([]flight.Segment{s}, 0)), append(keys, t.FlightKey)
 	}
-	row.ID, row.URL, row.Currency = strings.Join(keys, "|"), pageURL(row.Legs, q.Passengers), f.Summary.Price.CurrencyCode
+	adults, _ := fares.Fares(q)
+	row.Bags = &flight.Bags{CarryOn: new(0), Checked: new(0)}
+	row.ID, row.URL, row.Currency = strings.Join(keys, "|"), pageURL(row.Legs, adults), f.Summary.Price.CurrencyCode
 	if each := f.Summary.Price.Value; each != nil {
-		row.Price = new(each.Mul(q.Passengers))
+		row.Price, row.NotPriced = fares.Multiply(q, *each)
 	}
 	return row, true
 }

@@ -19,8 +19,11 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		res := &reach.Response{URL: &url.URL{Scheme: "https", Host: "site.test"}, Body: body}
 		q := flight.Query{From: "SFO", To: "JFK", Depart: "2027-03-10", Passengers: 2}
-		list, _, _ := parse(res, q)
-		for _, row := range q.Result(list.Rows).Flights {
+		a, err := parse(res)
+		if err != nil {
+			return
+		}
+		for _, row := range q.Result(a.rows(nil, q).Rows).Flights {
 			require.NotEmpty(t, row.Legs)
 			require.NotEmpty(t, row.Depart)
 		}

@@ -3,6 +3,7 @@
 package skiplagged
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,10 +18,12 @@ import (
 )
 
 type (
-	// Request is the query. Skiplagged has only economy fares, in USD.
+	// Request is the query. Skiplagged has only economy fares, in USD, and
+	// prices only adults. It is asked for each pair of codes.
 	Request = flight.Query
 	// Result holds the itineraries. Those of a round trip have only the outbound
-	// leg, and the price with the cheapest return.
+	// leg, and the price with the cheapest return. If a filter rules out some
+	// returns, they have the cheapest of the others.
 	Result = flight.Result
 )
 
@@ -33,7 +36,7 @@ func (Provider) Search(ctx context.Context, req Request) (*Result, error) {
 }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search} }
+func (Provider) Functions() []bowmark.Function { return []bowmark.Function{search, returns} }
 
 const (
 	site      = "https://skiplagged.com"
@@ -41,52 +44,105 @@ const (
 	pollLimit = 6
 )
 
+var unit = bowmark.Unit{
+	Title:    "Skiplagged",
+	Summary:  "A flight search site, independent of Kayak and Google.",
+	Evidence: "a capture of 2022-07 (one way); round trips are experimental: no capture",
+	Terms:    "Its terms forbid robots.",
+	Rung:     reach.RungHTTP,
+	Hosted:   true,
+}
+
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:    "providers.skiplagged.search",
 	Summary: "Search economy flights on Skiplagged, without its hidden-city fares.",
-	Unit: bowmark.Unit{
-		Title:    "Skiplagged",
-		Summary:  "A flight search site, independent of Kayak and Google.",
-		Evidence: "a capture of 2022-07 (one way); round trips are experimental: no capture",
-		Terms:    "Its terms forbid robots.",
-		Rung:     reach.RungHTTP,
-		Hosted:   true,
-	},
+	Unit:    unit,
 	Bare:    "flights",
 	Example: flight.Example,
 	Check:   (*Request).Check,
-	Run:     run,
+	Run: func(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
+		return run(ctx, call, q, (*answer).rows)
+	},
+
+	AfterHosted: fares.AfterHosted,
 })
 
-func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-	if err := fares.NeedEconomy(q); err != nil {
+// Returns lists the whole trips that begin with the outbound of a round trip's
+// row. Each is priced as two one-way tickets, which may be more than the row was.
+func (Provider) Returns(ctx context.Context, row flight.Itinerary) (*Result, error) {
+	return returns.Call(ctx, row)
+}
+
+var returns = bowmark.Define(bowmark.Def[flight.Itinerary, Result]{
+	Path:    "providers.skiplagged.returns",
+	Summary: "List the returns for a round-trip row of Skiplagged's search, priced as whole trips.",
+	Unit:    bowmark.Unit{Title: unit.Title, Summary: unit.Summary, Evidence: "experimental: no capture", Terms: unit.Terms, Rung: unit.Rung},
+	Args:    []bowmark.Arg{{Name: "flight"}},
+	Bare:    "flights",
+	Example: flight.ExampleOutbound,
+	Run: func(ctx context.Context, call *bowmark.Call, row flight.Itinerary) (*Result, error) {
+		q, err := fares.QueryOf(row, call.Now())
+		if err != nil {
+			return nil, err
+		}
+		outbound, err := fares.Outbound(row, q)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, call, q, func(a *answer, _ *bowmark.Call, q Request) fares.List { return a.wholeTrips(q, outbound) })
+	},
+})
+
+// maxPairs is low because each search takes the site some seconds.
+const maxPairs = 4
+
+// run searches for q, and has rows read each answer.
+func run(ctx context.Context, call *bowmark.Call, q Request, rows func(*answer, *bowmark.Call, Request) fares.List) (*Result, error) {
+	if err := cmp.Or(fares.NeedEconomy(q), fares.NeedOneRoute(q)); err != nil {
 		return nil, err
 	}
-	var list fares.List
-	err := call.Visit().Poll(ctx, pollEvery, pollLimit, func(ctx context.Context) (bool, error) {
+	ask := func(ctx context.Context, from, to string) (fares.List, error) {
+		pair := q
+		pair.From, pair.To = from, to
+		a, err := poll(ctx, call, pair)
+		if err != nil {
+			return fares.List{}, err
+		}
+		return rows(a, call, pair), nil
+	}
+	list, err := fares.EachPair(ctx, call, strings.Split(q.From, ","), strings.Split(q.To, ","), maxPairs, ask)
+	if err != nil {
+		return nil, err
+	}
+	if len(list.Rows) > 0 {
+		fares.WarnMultiplied(call, q)
+	}
+	return fares.Result(call, q, list)
+}
+
+// poll returns the complete answer, or else the last that had flights, with a warning.
+func poll(ctx context.Context, call *bowmark.Call, q Request) (best *answer, err error) {
+	err = call.Visit().Poll(ctx, pollEvery, pollLimit, func(ctx context.Context) (bool, error) {
 		res, err := call.Do(ctx, request(q))
 		if err != nil {
 			return false, err
 		}
-		got, complete, err := parse(res, q)
-		if err == nil && (complete || len(got.Rows) > 0) {
-			list = got
+		a, err := parse(res)
+		if err != nil {
+			return false, err
 		}
-		return complete, err
+		if !a.Incomplete || len(a.Itineraries.Outbound) > 0 {
+			best = a
+		}
+		return !a.Incomplete, nil
 	})
 	if err != nil {
-		if len(list.Rows) == 0 || errors.Is(err, context.Canceled) {
+		if best == nil || errors.Is(err, context.Canceled) {
 			return nil, err
 		}
 		call.Warn(bowmark.CodeIncomplete, "the search had not finished (%s), so cheaper fares may be missing", bowmark.CodeOf(err))
 	}
-	if len(list.Rows) > 0 {
-		fares.WarnMultiplied(call, q)
-		if _, limited := q.Stops.Max(); limited && q.Return != "" {
-			call.Warn(bowmark.CodeNotApplied, "it does not name the return flight in a price, which may have more stops than were asked for")
-		}
-	}
-	return fares.Result(call, q, list)
+	return best, nil
 }
 
 // request asks for one adult, since nothing shows whether the site's price for

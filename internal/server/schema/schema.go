@@ -165,6 +165,10 @@ func selfEncoded(t reflect.Type) *Schema {
 			return &Schema{Type: "boolean"}
 		case map[string]any:
 			return nil
+		case []any:
+			if items, ok := t.MethodByName("Items"); ok && items.Type.NumOut() == 1 { // as values.List has
+				return of(items.Type.Out(0), nil)
+			}
 		}
 		if t.Kind() == reflect.String {
 			return &Schema{Types: []string{"string", "null"}}

@@ -30,7 +30,7 @@ func QueryOf(row flight.Itinerary, now time.Time) (flight.Query, error) {
 func Find(rows []flight.Itinerary, want flight.Itinerary) (int, error) {
 	i := slices.IndexFunc(rows, func(row flight.Itinerary) bool { return row.ID != "" && row.ID == want.ID })
 	if i < 0 {
-		i = slices.IndexFunc(rows, func(row flight.Itinerary) bool { return slices.EqualFunc(row.Legs, want.Legs, sameFlights) })
+		i = slices.IndexFunc(rows, func(row flight.Itinerary) bool { return slices.EqualFunc(row.Legs, want.Legs, SameFlights) })
 	}
 	if i < 0 {
 		return 0, SoldOut()
@@ -38,7 +38,8 @@ func Find(rows []flight.Itinerary, want flight.Itinerary) (int, error) {
 	return i, nil
 }
 
-func sameFlights(a, b flight.Leg) bool {
+// SameFlights reports whether two legs have the same flights on the same days.
+func SameFlights(a, b flight.Leg) bool {
 	return slices.EqualFunc(a.Segments, b.Segments, func(a, b flight.Segment) bool {
 		return a.Carrier == b.Carrier && strings.TrimLeft(a.Number, "0") == strings.TrimLeft(b.Number, "0") && a.Depart.Date() == b.Depart.Date()
 	})
@@ -68,7 +69,7 @@ func Link(o *flight.BookingOption, link string, q flight.Query) {
 		Account: checkout.Account{Site: cmp.Or(o.Provider, u.Host), Hint: "The seller asks for the travellers and the payment."},
 		Summary: checkout.Summary{
 			Items: []checkout.Item{item}, Total: item.LineTotal, Currency: o.Currency,
-			Dates: &checkout.Dates{Start: q.Depart, End: q.Return}, Guests: q.Passengers,
+			Dates: &checkout.Dates{Start: q.Depart, End: q.Return}, Guests: q.Seats() + q.LapInfants,
 		},
 	}
 }

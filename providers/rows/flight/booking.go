@@ -3,6 +3,7 @@ package flight
 import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/providers/rows/checkout"
+	"github.com/bowmark/bowmark/providers/rows/values"
 )
 
 // BookingResult lists the ways to buy one itinerary.
@@ -28,8 +29,17 @@ type BookingOption struct {
 }
 
 // ExampleRow returns a row of the search that [Example] returns.
-func ExampleRow(today bowmark.Date) Itinerary {
+func ExampleRow(today bowmark.Date) Itinerary { return exampleRow(Example(today)) }
+
+// ExampleOutbound returns a row, without its return, of a round trip that the
+// samples answer: two adults and a child, for a week.
+func ExampleOutbound(today bowmark.Date) Itinerary {
 	q := Example(today)
+	q.Return, q.Passengers, q.ChildAges = q.Depart.AddDays(7), 2, values.Of(8)
+	return exampleRow(q)
+}
+
+func exampleRow(q Query) Itinerary {
 	leg := NewLeg([]Segment{{
 		Carrier: "B6", Number: "416", CarrierName: "JetBlue", From: q.From, To: q.To,
 		Depart: LocalTime(q.Depart + "T07:00:00"), Arrive: LocalTime(q.Depart + "T15:35:00"),

@@ -1,16 +1,16 @@
 package flight
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/bowmark/bowmark"
 )
 
 // Result is one site's answer.
 type Result struct {
-	// Flights are cheapest first, with the unpriced last.
+	// Flights are in the order of [Query.Compare]: by default, cheapest first.
 	Flights  []Itinerary       `json:"flights"`
 	Warnings []bowmark.Warning `json:"warnings"`
 }
@@ -22,7 +22,16 @@ type Itinerary struct {
 	// Price is for the whole party and the whole trip, or nil if the site gave none.
 	Price    *bowmark.Amount `json:"price" doc:"for the whole party and trip"`
 	Currency string          `json:"currency"`
-	TripType TripType        `json:"tripType" enum:"one way,round trip"`
+	TripType TripType        `json:"tripType" enum:"one way,round trip,multi-city"`
+	// Bags are those that Price covers, or nil if the site did not say.
+	Bags *Bags `json:"bags,omitempty" doc:"what the price covers, for the whole party"`
+	// NotPriced has the wire names of what was asked for and the site could not
+	// price, such as "childAges". Price may leave those out. [Query.Result] adds
+	// the bags that Bags does not show.
+	NotPriced []string `json:"notPriced,omitempty" doc:"request fields that the price may leave out"`
+	// Unchecked has the wire names of the filters that the site says too little to
+	// check the row against. [Query.Result] fills it in.
+	Unchecked []string `json:"unchecked,omitempty" doc:"filters that the row could not be checked against"`
 
 	// Airlines names those of every leg. Stops, Depart, Arrive and
 	// DurationMinutes are the outbound leg's. [Query.Result] fills them in.
@@ -33,7 +42,7 @@ type Itinerary struct {
 	DurationMinutes *int      `json:"durationMinutes"`
 
 	URL string `json:"url,omitempty"`
-	// Legs are the outbound and the return. A round trip with one leg is from a
+	// Legs are in the order of travel. A round trip with one leg is from a
 	// site that prices the trip before a return is chosen.
 	Legs []Leg `json:"legs"`
 	// SelfTransfer marks separate tickets: a missed connection is the
@@ -45,102 +54,47 @@ type Itinerary struct {
 	Query Query `json:"query,omitzero"`
 }
 
-// Leg is the journey in one direction.
-type Leg struct {
-	From            string    `json:"from"`
-	To              string    `json:"to"`
-	Depart          LocalTime `json:"depart"`
-	Arrive          LocalTime `json:"arrive"`
-	DurationMinutes *int      `json:"durationMinutes"`
-	Stops           int       `json:"stops"`
-	// Segments is empty if the site did not list the flights.
-	Segments []Segment `json:"segments"`
+// Bags counts the bags that a price covers, for the whole party. A count is nil
+// if the site did not say.
+type Bags struct {
+	CarryOn *int `json:"carryOn"`
+	Checked *int `json:"checked"`
 }
 
-// Segment is one flight.
-type Segment struct {
-	// Carrier is the IATA code of the airline, and Number the digits after it.
-	Carrier     string    `json:"carrier"`
-	Number      string    `json:"number"`
-	CarrierName string    `json:"carrierName"`
-	From        string    `json:"from"`
-	To          string    `json:"to"`
-	Depart      LocalTime `json:"depart"`
-	Arrive      LocalTime `json:"arrive"`
-}
-
-// NewLeg returns the leg that segments make. minutes is zero if it is unknown.
-func NewLeg(segments []Segment, minutes int) Leg {
-	leg := Leg{Segments: segments}
-	if minutes > 0 {
-		leg.DurationMinutes = &minutes
+// Key returns what is equal for the same flights on any site, at any price and
+// on any day of asking, such as "B6416:SFO:2027-03-10": each flight's number,
+// airport and date. It outlasts a change of the timetable. A leg whose flights
+// the site did not list goes by its airports, times and stops instead, and a return
+// that is not chosen yet by "?" and its date.
+func (it Itinerary) Key() string {
+	var legs []string
+	for _, leg := range it.legs() {
+		legs = append(legs, leg.key())
 	}
-	if n := len(segments); n > 0 {
-		first, last := segments[0], segments[n-1]
-		leg.From, leg.Depart, leg.To, leg.Arrive, leg.Stops = first.From, first.Depart, last.To, last.Arrive, n-1
+	if len(it.Legs) == 0 { // its times may be only a clock's
+		legs[0] = strings.Join([]string{it.Query.From, it.Query.To, string(it.Query.Depart)}, ":") + legs[0]
 	}
-	return leg
+	if it.TripType == RoundTrip && len(legs) == 1 {
+		legs = append(legs, "?"+string(it.Query.Return))
+	}
+	return strings.Join(legs, "/")
 }
 
-// LocalTime is the time on an airport's clock, with no offset, written
-// "2027-03-10T08:30:00".
-type LocalTime string
-
-const localLayout = "2006-01-02T15:04:05"
-
-// ParseLocalTime reads an ISO 8601 date and time, dropping any offset.
-func ParseLocalTime(s string) (LocalTime, bool) {
-	const toMinutes = len("2006-01-02T15:04")
-	if len(s) < toMinutes {
-		return "", false
-	}
-	t := LocalTime(s[:toMinutes] + ":00")
-	return t, !t.Time().IsZero()
-}
-
-// Time returns t's clock reading as if it were in UTC, or the zero time if t is
-// not valid. Differences between two airports are therefore not durations.
-func (t LocalTime) Time() time.Time {
-	parsed, _ := time.Parse(localLayout, string(t))
-	return parsed
-}
-
-// Date returns the date of t.
-func (t LocalTime) Date() bowmark.Date { return bowmark.Date(t[:min(len(t), len(time.DateOnly))]) }
-
-// Result makes a site's answer to q from its rows, which it takes over. It
-// fills in what follows from their legs, leaves out those with more stops than
-// q allows, flags nearby airports, and sorts.
-func (q Query) Result(rows []Itinerary) *Result {
-	most, limited := q.Stops.Max()
-	for i := range rows {
-		q.complete(&rows[i])
-	}
-	rows = slices.DeleteFunc(rows, func(it Itinerary) bool {
-		return limited && (it.Stops > most || slices.ContainsFunc(it.Legs, func(l Leg) bool { return l.Stops > most }))
+// Numbered reports whether the leg lists its flights, each with a carrier, a
+// number and a date.
+func (l Leg) Numbered() bool {
+	return len(l.Segments) > 0 && !slices.ContainsFunc(l.Segments, func(s Segment) bool {
+		return s.Carrier == "" || strings.Trim(s.Number, "-0 ") == "" || s.Depart == ""
 	})
-	slices.SortStableFunc(rows, func(a, b Itinerary) int {
-		return bowmark.ComparePrices(q.Currency, a.Price, a.Currency, b.Price, b.Currency)
-	})
-	return &Result{Flights: rows}
 }
 
-func (q Query) complete(it *Itinerary) {
-	it.TripType, it.Query = cmp.Or(it.TripType, q.TripType()), q
-	if len(it.Legs) == 0 {
-		return
+func (l Leg) key() string {
+	if !l.Numbered() {
+		return fmt.Sprintf("%s:%s-%s:%s:%d", l.From, l.Depart, l.To, l.Arrive, l.Stops)
 	}
-	out := it.Legs[0]
-	it.Stops, it.Depart, it.Arrive, it.DurationMinutes = out.Stops, out.Depart, out.Arrive, out.DurationMinutes
-	named := len(it.Airlines) > 0
-	from, to := q.From, q.To
-	for _, leg := range it.Legs {
-		it.NearbyAirport = it.NearbyAirport || !serves(leg.From, from) || !serves(leg.To, to)
-		from, to = to, from
-		for _, s := range leg.Segments {
-			if name := cmp.Or(s.CarrierName, s.Carrier); !named && !slices.Contains(it.Airlines, name) {
-				it.Airlines = append(it.Airlines, name)
-			}
-		}
+	flights := make([]string, len(l.Segments))
+	for i, s := range l.Segments {
+		flights[i] = strings.ToUpper(s.Carrier) + strings.TrimLeft(s.Number, "0 ") + ":" + s.From + ":" + string(s.Depart.Date())
 	}
+	return strings.Join(flights, "+")
 }

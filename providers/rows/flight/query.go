@@ -4,12 +4,14 @@ package flight
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/providers/rows/values"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -45,20 +47,22 @@ func (s Stops) Max() (stops int, limited bool) {
 	return 0, false
 }
 
-// TripType tells a one-way trip from a round trip.
+// TripType is the shape of a trip.
 type TripType string
 
 // The types of trip.
 const (
 	OneWay    TripType = "one way"
 	RoundTrip TripType = "round trip"
+	MultiCity TripType = "multi-city"
 )
 
 // Query is what a site is asked.
 type Query struct {
-	// From and To are IATA codes of airports, or of cities such as NYC.
-	From   string       `json:"from" doc:"IATA airport or metro code"`
-	To     string       `json:"to" doc:"IATA airport or metro code"`
+	// From and To are each a city, an airport or an IATA code, or several with
+	// commas between. [Query.Check] turns them into codes: "LON", "JFK,EWR".
+	From   string       `json:"from" doc:"city, airport or IATA code; several with commas"`
+	To     string       `json:"to" doc:"city, airport or IATA code; several with commas"`
 	Depart bowmark.Date `json:"depart"`
 	// Return makes it a round trip.
 	Return bowmark.Date `json:"return,omitempty" doc:"makes it a round trip"`
@@ -67,9 +71,11 @@ type Query struct {
 	// Stops is AnyStops by default.
 	Stops Stops `json:"stops,omitempty" enum:"any,nonstop,1"`
 	// Passengers is the number of adults, 1 (the default) to 9.
-	Passengers int `json:"passengers,omitempty" doc:"adults, 1 to 9; prices are for them all"`
+	Passengers int `json:"passengers,omitempty" doc:"adults, 1 to 9; prices are for the whole party"`
 	// Currency is the ISO 4217 code to ask for, USD by default.
 	Currency string `json:"currency,omitempty" doc:"ISO 4217 code, USD by default"`
+
+	Options
 }
 
 // Example returns the query that the library shows and the samples answer.
@@ -81,36 +87,88 @@ var threeLetters = regexp.MustCompile(`^[A-Z]{3}$`)
 
 // Check refuses a bad query, and otherwise tidies it and fills in the defaults.
 func (q *Query) Check(now time.Time) error {
-	q.Cabin = cmp.Or(Cabin(lower(string(q.Cabin))), Economy)
-	q.Stops = cmp.Or(Stops(lower(string(q.Stops))), AnyStops)
 	q.Return = bowmark.Date(strings.TrimSpace(string(q.Return)))
-	q.Passengers = cmp.Or(q.Passengers, 1)
-	q.Currency = cmp.Or(strings.TrimSpace(q.Currency), "USD")
-
-	const airport = `a three-letter IATA airport or metro code, such as "SFO" or "NYC"`
-	err := cmp.Or(
-		checkCode(&q.From, "from", airport),
-		checkCode(&q.To, "to", airport),
-		q.Depart.CheckUpcoming("depart", now),
-		checkCode(&q.Currency, "currency", `a three-letter ISO 4217 code, such as "USD"`),
-	)
+	if err := q.checkLegs(now); err != nil {
+		return err
+	}
+	first := Route{q.From, q.To, q.Depart}
+	err := first.check("from", "to", "depart", now)
+	q.From, q.To, q.Depart = first.From, first.To, first.Date
 	if err == nil && q.Return != "" {
 		err = q.Return.Check("return")
 	}
+	if err == nil && q.Return != "" && q.Return < q.Depart {
+		err = fault.Argument("return", "%s is before the departure; give %s or later, as YYYY-MM-DD", q.Return, q.Depart)
+	}
+	return cmp.Or(err, q.checkTerms())
+}
+
+// checkTerms checks all but the places and the dates.
+func (q *Query) checkTerms() error {
+	q.Cabin = cmp.Or(Cabin(lower(string(q.Cabin))), Economy)
+	q.Stops = cmp.Or(Stops(lower(string(q.Stops))), AnyStops)
+	q.Passengers = cmp.Or(q.Passengers, 1)
+	currency := asCode(cmp.Or(strings.TrimSpace(q.Currency), "USD"))
 	switch {
-	case err != nil:
-		return err
-	case q.From == q.To:
-		return fault.Argument("to", "is %s, the same as from; give two different airports", q.To)
-	case q.Return != "" && q.Return < q.Depart:
-		return fault.Argument("return", "%s is before the departure; give %s or later, as YYYY-MM-DD", q.Return, q.Depart)
+	case currency == "":
+		return fault.Argument("currency", `want a three-letter ISO 4217 code, such as "USD"; got %.40q`, q.Currency)
 	case !slices.Contains([]Cabin{Economy, Premium, Business, First}, q.Cabin):
 		return fault.Argument("cabin", "%.40q is not a cabin; want economy, premium, business or first", q.Cabin)
 	case !slices.Contains([]Stops{AnyStops, Nonstop, OneStop}, q.Stops):
 		return fault.Argument("stops", `%.40q is not a limit; want "any", "nonstop" or "1"`, q.Stops)
-	case q.Passengers < 1 || q.Passengers > 9:
-		return fault.Argument("passengers", "is %d; want 1 to 9", q.Passengers)
 	}
+	q.Currency = currency
+	return cmp.Or(q.checkParty(), q.checkFilters())
+}
+
+// check tidies r, whose fields have the given names on the wire.
+func (r *Route) check(from, to, date string, now time.Time) error {
+	if err := cmp.Or(checkPlace(&r.From, from), checkPlace(&r.To, to), r.Date.CheckUpcoming(date, now)); err != nil {
+		return err
+	}
+	if slices.Equal(Airports(r.From), Airports(r.To)) {
+		return fault.Argument(to, "is %s, the same as from; give two different airports", r.To)
+	}
+	return nil
+}
+
+const maxLegs = 6
+
+// checkLegs tidies Legs and fills in the fields that follow from them. Legs that
+// are a one-way or a round trip become that.
+func (q *Query) checkLegs(now time.Time) error {
+	legs := q.Legs.Items()
+	if len(legs) == 0 {
+		return nil
+	}
+	if len(legs) > maxLegs {
+		return fault.Argument("legs", "has %d legs; want at most %d", len(legs), maxLegs)
+	}
+	for i := range legs {
+		field := fmt.Sprintf("legs[%d].", i)
+		if err := legs[i].check(field+"from", field+"to", field+"date", now); err != nil {
+			return err
+		}
+		if i > 0 && legs[i].Date < legs[i-1].Date {
+			return fault.Argument(field+"date", "%s is before the leg before it; give %s or later", legs[i].Date, legs[i-1].Date)
+		}
+	}
+	first := legs[0]
+	given := Route{cmp.Or(q.From, first.From), cmp.Or(q.To, first.To), cmp.Or(q.Depart, first.Date)}
+	if err := given.check("from", "to", "depart", now); err != nil || given != first {
+		return cmp.Or[error](err, fault.Argument("legs", "does not begin with from, to and depart; give them the first leg's values"))
+	}
+	var back bowmark.Date
+	if len(legs) == 2 && legs[1].From == first.To && legs[1].To == first.From {
+		back = legs[1].Date
+	}
+	if q.Return != "" && q.Return != back {
+		return fault.Argument("return", "does not fit legs; leave it out, and give the way home as the last leg")
+	}
+	if len(legs) == 1 || back != "" {
+		legs = nil
+	}
+	q.From, q.To, q.Depart, q.Return, q.Legs = first.From, first.To, first.Date, back, values.Of(legs...)
 	return nil
 }
 
@@ -125,21 +183,24 @@ func checkCode(code *string, field, want string) error {
 	return nil
 }
 
-// TripType returns RoundTrip if q has a return date.
+// TripType returns the shape of a checked query's trip.
 func (q Query) TripType() TripType {
-	if q.Return != "" {
+	switch {
+	case !q.Legs.IsZero():
+		return MultiCity
+	case q.Return != "":
 		return RoundTrip
 	}
 	return OneWay
 }
 
-// NeedAirports returns an unsupported error if q has a metro code. It is for
-// sites that would answer one with an empty list.
-func (q Query) NeedAirports() error {
-	for _, code := range []string{q.From, q.To} {
-		if airports, ok := metros[code]; ok {
-			return fault.New(fault.Unsupported, "the site takes no metro code such as %s; ask for one of %s", code, strings.Join(strings.Fields(airports), ", "))
-		}
+// Routes returns the legs of a checked query's trip, of any shape.
+func (q Query) Routes() []Route {
+	switch q.TripType() {
+	case MultiCity:
+		return q.Legs.Items()
+	case RoundTrip:
+		return []Route{{q.From, q.To, q.Depart}, {q.To, q.From, q.Return}}
 	}
-	return nil
+	return []Route{{q.From, q.To, q.Depart}}
 }
