@@ -26,6 +26,7 @@ import (
 	"github.com/bowmark/bowmark/providers/frankfurter"
 	"github.com/bowmark/bowmark/providers/github"
 	"github.com/bowmark/bowmark/providers/googleflights"
+	"github.com/bowmark/bowmark/providers/googlehotels"
 	"github.com/bowmark/bowmark/providers/googlenews"
 	"github.com/bowmark/bowmark/providers/greenhouse"
 	"github.com/bowmark/bowmark/providers/hackernews"
@@ -62,6 +63,7 @@ var (
 	Ryanair       = list(ryanair.Provider{})
 	Trivago       = list(trivago.Provider{})
 	Booking       = list(booking.Provider{})
+	GoogleHotels  = list(googlehotels.Provider{})
 	FlightStats   = list(flightstats.Provider{})
 )
 

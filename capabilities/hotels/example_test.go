@@ -29,7 +29,7 @@ func ExampleSearch() {
 	// Output:
 	// 200 USD Sardinha Hostel [booking]
 	// 288 USD Miradouro Guest House [kayak]
-	// 452 USD Hotel Azulejo Lisbon [trivago booking]
-	// 1180 USD Palacio das Gaivotas [kayak trivago]
+	// 452 USD Hotel Azulejo Lisbon [trivago booking google_hotels]
+	// 1180 USD Palacio das Gaivotas [kayak trivago google_hotels]
 	// 0 warnings
 }

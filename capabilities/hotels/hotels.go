@@ -4,14 +4,18 @@ package hotels
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/internal/travel"
 	"github.com/bowmark/bowmark/providers/booking"
+	"github.com/bowmark/bowmark/providers/googlehotels"
 	"github.com/bowmark/bowmark/providers/kayak"
+	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
+	"github.com/bowmark/bowmark/providers/rows/values"
 	"github.com/bowmark/bowmark/providers/trivago"
 )
 
@@ -27,17 +31,23 @@ type Request struct {
 	CheckOut bowmark.Date `json:"checkOut"`
 	// Adults is the number in all rooms together, 2 by default.
 	Adults int `json:"adults,omitempty" doc:"in all rooms together, 2 by default"`
+	// ChildAges has an age, 0 to 17, for each child. Kayak's brands cannot be asked
+	// for children, and are then left out with a warning.
+	ChildAges []int `json:"childAges,omitempty" hosted:"no" doc:"0 to 17, one for each child"`
 	// Rooms is 1 by default.
 	Rooms int `json:"rooms,omitempty" doc:"1 by default"`
-	// Currency is the ISO 4217 code to ask for, USD by default. Nothing is
-	// converted: rows in other currencies come after the others, with a warning.
+	// Currency is the ISO 4217 code to ask for, USD by default. Rows in other
+	// currencies come after the others, with a warning, unless Convert is set.
 	Currency string `json:"currency,omitempty" hosted:"no" doc:"ISO 4217 code, USD by default"`
+	// Convert ranks rows in other currencies with the rest, at the day's rate. They
+	// keep the site's own price, and gain [Hotel.Converted].
+	Convert bool `json:"convert,omitempty" hosted:"no" doc:"rank other currencies at the day's rate"`
 
 	// Limit is the most rows to return: 50 by default, and at most.
 	Limit int `json:"limit,omitempty" doc:"50 by default and at most"`
-	// Sites chooses the sites by name: trivago, booking and kayak (the default
-	// three), momondo, cheapflights, or one of Sources.
-	Sites []string `json:"sites,omitempty" hosted:"no" doc:"by default trivago, booking, kayak"`
+	// Sites chooses the sites by name: trivago, booking, google_hotels and kayak
+	// (the default four), momondo, cheapflights, or one of Sources.
+	Sites []string `json:"sites,omitempty" hosted:"no" doc:"by default trivago, booking, google_hotels, kayak"`
 	// Sources are sites of your own, asked along with the others.
 	Sources []Source `json:"-"`
 	// Timeout is each site's budget: 50 s by default.
@@ -71,6 +81,7 @@ var (
 var sites = []site{
 	{Name: "trivago", Ask: trivago.Provider{}.Search},
 	{Name: "booking", Ask: booking.Provider{}.Search},
+	{Name: "google_hotels", Ask: googlehotels.Provider{}.Search},
 	{Name: "kayak", Ask: askBrand(kayak.Provider{}), Backups: []site{cheapflights, momondo}, BackUpIf: travel.OwnFault},
 	momondo,
 	cheapflights,
@@ -96,7 +107,8 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Keywords: []string{"accommodation", "place to stay", "where to sleep", "book a room", "lodging", "hostel", "apartment", "motel", "nights"},
 	Unit: bowmark.Unit{
 		Title: "Hotels", Summary: "Prices of a stay from several hotel sites at once.", Sites: fanout.Names(sites), Hosted: true,
-		Evidence: "trivago: a capture of about 2026-08; booking: captures of 2025-04 and 2026-03; Kayak's brands are experimental: no capture",
+		Evidence: "trivago: a capture of about 2026-08; booking: captures of 2025-04 and 2026-03; " +
+			"google_hotels: a capture of 2026-01; Kayak's brands are experimental: no capture",
 	},
 	Args: travel.Args,
 	Example: func(today bowmark.Date) Request {
@@ -113,7 +125,10 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 
 // plan checks r, and returns what to ask and whom.
 func (r *Request) plan(now time.Time) (hotel.Query, []site, error) {
-	q := hotel.Query{Location: r.Location, CheckIn: r.CheckIn, CheckOut: r.CheckOut, Adults: r.Adults, Rooms: r.Rooms, Currency: r.Currency}
+	q := hotel.Query{
+		Location: r.Location, CheckIn: r.CheckIn, CheckOut: r.CheckOut,
+		Adults: r.Adults, ChildAges: values.Of(r.ChildAges...), Rooms: r.Rooms, Currency: r.Currency,
+	}
 	chosen, err := fanout.Choose("search", sites, r.Sites, r.Sources)
 	err = cmp.Or(q.Check(now), travel.CheckBounds(r.Limit, r.Timeout), err)
 	return q, chosen, err
@@ -128,10 +143,17 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	rows, warnings := travel.Limit(merge(q, outcome.Answers), req.Limit, outcome.Warnings)
+	rates, warnings := travel.NewRates(q.Currency, req.Convert), outcome.Warnings
+	var listings []listing
 	for _, a := range outcome.Answers {
-		warnings = travel.WarnOfCurrency(warnings, a.Site, q.Currency, a.Res.Hotels,
-			func(l hotel.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })
+		var own []listing
+		for _, l := range q.Result(slices.Clone(a.Res.Hotels)).Hotels {
+			own = append(own, listing{l, identify(l.Details, q.Location), a.Site, rates.Convert(ctx, l.Total(), l.Currency)})
+		}
+		before := kit.OtherCurrency(a.Site, q.Currency, a.Res.Hotels, func(l hotel.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })
+		warnings = travel.Replace(warnings, before, kit.OtherCurrency(a.Site, q.Currency, own, listing.ranked))
+		listings = append(listings, own...)
 	}
+	rows, warnings := travel.Limit(merge(q, listings), req.Limit, append(warnings, rates.Warnings()...))
 	return &Result{Hotels: rows, Warnings: warnings}, nil
 }

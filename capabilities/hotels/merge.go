@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/kit/fanout"
+	"github.com/bowmark/bowmark/capabilities/currency"
+	"github.com/bowmark/bowmark/capabilities/internal/travel"
 	"github.com/bowmark/bowmark/providers/rows/checkout"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
 )
@@ -25,7 +26,10 @@ type Hotel struct {
 	// Nil means that the site did not say whether any are left to pay.
 	Taxes    *bowmark.Amount `json:"taxes" doc:"the part of price that the site lists on top; null if it does not say"`
 	Currency string          `json:"currency"`
-	Checkout *checkout.Link  `json:"checkout"`
+	// Converted is Price in the request's currency, if Convert was set and the site
+	// answered in another.
+	Converted *currency.Converted `json:"converted,omitempty"`
+	Checkout  *checkout.Link      `json:"checkout"`
 	// Sites are all that have the property, cheapest first, and Offers has the
 	// price and the link of each.
 	Sites  []string `json:"sites"`
@@ -48,19 +52,20 @@ type Offer struct {
 type listing struct {
 	hotel.Listing
 	identity
-	site string
+	site      string
+	converted *currency.Converted
 }
 
-// merge makes one row of each property, whatever the order of the answers.
-func merge(q hotel.Query, answers []fanout.Answer[hotel.Result]) []Hotel {
-	var listings []listing
-	for _, a := range answers {
-		for _, l := range q.Result(slices.Clone(a.Res.Hotels)).Hotels {
-			listings = append(listings, listing{l, identify(l.Details, q.Location), a.Site})
-		}
-	}
+func (l listing) ranked() (*bowmark.Amount, string) {
+	return travel.Ranked(l.Total(), l.Currency, l.converted)
+}
+
+// merge makes one row of each property, whatever the order of the listings.
+func merge(q hotel.Query, listings []listing) []Hotel {
 	slices.SortStableFunc(listings, func(a, b listing) int {
-		return cmp.Or(bowmark.ComparePrices(q.Currency, a.Total(), a.Currency, b.Total(), b.Currency), cmp.Compare(a.key, b.key), cmp.Compare(a.site, b.site))
+		aPrice, aCurrency := a.ranked()
+		bPrice, bCurrency := b.ranked()
+		return cmp.Or(bowmark.ComparePrices(q.Currency, aPrice, aCurrency, bPrice, bCurrency), cmp.Compare(a.key, b.key), cmp.Compare(a.site, b.site))
 	})
 
 	// A site that has two properties of one name leaves open which is meant.
@@ -93,7 +98,7 @@ func newHotel(q hotel.Query, listings []listing) Hotel {
 	best := listings[0]
 	h := Hotel{
 		Source: best.site, Details: best.Details, Price: best.Total(), NightPrice: q.PerNight(best.Total()),
-		Taxes: best.TaxesOnTop, Currency: best.Currency, Checkout: q.Checkout(best.Listing),
+		Taxes: best.TaxesOnTop, Currency: best.Currency, Converted: best.converted, Checkout: q.Checkout(best.Listing),
 	}
 	for _, l := range listings {
 		h.Sites = append(h.Sites, l.site)

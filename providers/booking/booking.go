@@ -63,8 +63,12 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	params := url.Values{
 		"ss": {q.Location}, "checkin": {string(q.CheckIn)}, "checkout": {string(q.CheckOut)},
-		"group_adults": {strconv.Itoa(q.Adults)}, "no_rooms": {strconv.Itoa(q.Rooms)}, "group_children": {"0"},
+		"group_adults": {strconv.Itoa(q.Adults)}, "no_rooms": {strconv.Itoa(q.Rooms)},
+		"group_children":    {strconv.Itoa(q.Guests() - q.Adults)},
 		"selected_currency": {q.Currency}, "order": {"price"}, "lang": {"en-us"},
+	}
+	for _, age := range q.ChildAges.Items() {
+		params.Add("age", strconv.Itoa(age))
 	}
 	if id, kind, err := lookUp(ctx, call, q.Location); err == nil {
 		params.Set("dest_id", id)

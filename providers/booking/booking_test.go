@@ -144,6 +144,7 @@ func TestChallengeIsPassedInABrowser(t *testing.T) {
 			_, _, err := search(t, web, lisbon)
 			require.Equal(t, bowmark.CodeNoBrowser, bowmark.CodeOf(err))
 
+			testkit.Slow(t)
 			testkit.NeedChromium(t)
 			c, err := bowmark.New(bowmark.Config{Now: samples.Now, Reach: reach.Config{Transport: testkit.Transport(web), NoWait: true}})
 			require.NoError(t, err)

@@ -15,6 +15,7 @@ import (
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/checkout"
 	"github.com/bowmark/bowmark/providers/rows/hotel"
+	"github.com/bowmark/bowmark/providers/rows/values"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -30,6 +31,8 @@ type HotelRequest struct {
 	Rooms  int `json:"rooms,omitempty" doc:"1 by default"`
 	// Market chooses the country's site, and so the currency: [US] by default.
 	Market Market `json:"market,omitempty" enum:"com,co.uk,de"`
+	// ChildAges makes the search unsupported: how the site takes children is not known.
+	ChildAges values.List[int] `json:"childAges,omitzero" hosted:"no" doc:"not supported"`
 }
 
 // Hotel is a property with its cheapest seller.
@@ -57,7 +60,7 @@ func (p Provider) SearchHotels(ctx context.Context, req HotelRequest) (*HotelRes
 
 // HotelRequestFor returns the request for q in the default market.
 func HotelRequestFor(q hotel.Query) HotelRequest {
-	return HotelRequest{Location: q.Location, CheckIn: q.CheckIn, CheckOut: q.CheckOut, Adults: q.Adults, Rooms: q.Rooms}
+	return HotelRequest{Location: q.Location, CheckIn: q.CheckIn, CheckOut: q.CheckOut, Adults: q.Adults, Rooms: q.Rooms, ChildAges: q.ChildAges}
 }
 
 func (r HotelRequest) query() hotel.Query {
@@ -83,6 +86,9 @@ var hotelSearches = forBrands(func(b brand) bowmark.Def[HotelRequest, HotelResul
 })
 
 func (b brand) searchHotels(ctx context.Context, call *bowmark.Call, req HotelRequest) (*HotelResult, error) {
+	if !req.ChildAges.IsZero() {
+		return nil, fault.New(fault.Unsupported, "the site cannot be asked for children (childAges); ask another site")
+	}
 	q, origin := req.query(), b.origin(req.Market)
 	place, err := lookUpPlace(ctx, call, origin, q.Location)
 	if err != nil {

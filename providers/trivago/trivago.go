@@ -5,6 +5,8 @@ package trivago
 import (
 	"context"
 	"regexp"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/bowmark/bowmark"
@@ -53,10 +55,18 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 var airportCode = regexp.MustCompile(`^[A-Z]{3}$`)
 
 func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
-	result, err := callTool(ctx, call, "trivago-accommodation-search", object{
+	args := object{
 		"query": q.Location, "arrival": q.CheckIn, "departure": q.CheckOut,
 		"adults": q.Adults, "rooms": q.Rooms, "currency": q.Currency, "country": "US",
-	})
+	}
+	var ages []string
+	for _, age := range q.ChildAges.Items() {
+		ages = append(ages, strconv.Itoa(age))
+	}
+	if ages != nil {
+		args["children"], args["children_ages"] = len(ages), strings.Join(ages, "-")
+	}
+	result, err := callTool(ctx, call, "trivago-accommodation-search", args)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/bowmark/bowmark/providers/internal/rental"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/rows/checkout"
+	"github.com/bowmark/bowmark/providers/rows/values"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -30,6 +31,8 @@ type Query struct {
 	Rooms int `json:"rooms,omitempty" doc:"1 by default"`
 	// Currency is the ISO 4217 code to ask for, USD by default.
 	Currency string `json:"currency,omitempty" doc:"ISO 4217 code, USD by default"`
+	// ChildAges has an age, 0 to 17, for each child.
+	ChildAges values.List[int] `json:"childAges,omitzero" hosted:"no" doc:"0 to 17, one for each child"`
 }
 
 // Example returns the query that the library shows and the samples answer.
@@ -50,6 +53,7 @@ func (q *Query) Check(now time.Time) error {
 		q.CheckOut.Check("checkOut"),
 		rental.CheckCode(&q.Currency, "currency", `a three-letter ISO 4217 code, such as "USD"`),
 	)
+	ages := q.ChildAges.Items()
 	switch {
 	case err != nil:
 		return err
@@ -59,9 +63,16 @@ func (q *Query) Check(now time.Time) error {
 		return fault.Argument("adults", "is %d; want 1 to 30", q.Adults)
 	case q.Rooms < 1 || q.Rooms > q.Adults:
 		return fault.Argument("rooms", "is %d; want 1 to %d, since each room needs an adult", q.Rooms, q.Adults)
+	case len(ages) > 10:
+		return fault.Argument("childAges", "has %d children; want at most 10", len(ages))
+	case slices.ContainsFunc(ages, func(age int) bool { return age < 0 || age > 17 }):
+		return fault.Argument("childAges", "is %s; want ages from 0 to 17, and count older guests in adults", q.ChildAges)
 	}
 	return nil
 }
+
+// Guests returns the number of adults and children.
+func (q Query) Guests() int { return q.Adults + len(q.ChildAges.Items()) }
 
 // Nights returns the length of the stay.
 func (q Query) Nights() int { return q.CheckOut.DaysSince(q.CheckIn) }
@@ -155,6 +166,6 @@ func (d *Details) SetDistance(text string) {
 // Checkout returns the link to book l for this stay, or nil if l has no URL.
 func (q Query) Checkout(l Listing) *checkout.Link {
 	return rental.Checkout(l.URL, l.Name, l.Total(), checkout.Summary{
-		Currency: l.Currency, Dates: &checkout.Dates{Start: q.CheckIn, End: q.CheckOut}, Guests: q.Adults,
+		Currency: l.Currency, Dates: &checkout.Dates{Start: q.CheckIn, End: q.CheckOut}, Guests: q.Guests(),
 	})
 }
