@@ -14,13 +14,15 @@ import (
 )
 
 // awkwardRecipe has names that Go cannot take as they are.
-const awkwardRecipe = `version: 1
+const awkwardRecipe = `version: 2
 name: func
 summary: "Two\nlines */"
 site: https://shop.example
 mode: compiled
 writes: true
-inputs: [{name: a-b, type: number}, {name: a_b, type: string, doc: "One\ntwo"}, {name: _, type: file}]
+inputs: [{name: a-b, type: number}, {name: a_b, type: string, doc: "One\ntwo"}, {name: _, type: file}, {name: gift, type: boolean},
+  {name: re, type: array, options: [sult, "+", "-", "Très haut", "a\n\"b"]}]
+receipt: {id: {json: $.id}, url: {header: Location}}
 steps: [{method: POST, origin: https://shop.example, path: /, write: true, check: {status: [200]}}]
 result:
   kind: rows
@@ -50,8 +52,10 @@ import (
 	"example.com/app/export"
 	"example.com/app/hours"
 	"example.com/app/search"
-	_ "example.com/app/sitefunc"
+	"example.com/app/sitefunc"
 )
+
+var _ = sitefunc.Request{Gift: true, Re: []string{sitefunc.ReTrèsHaut, sitefunc.Result{}.ID}}
 
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -30,6 +30,10 @@ func (l *learnFlags) add(cmd *cobra.Command) {
 	f.BoolVar(&l.read, "read", false, "the task only reads, even if it posts")
 	f.BoolVar(&l.write, "write", false, "the task changes something, even if it looks like a read")
 	f.BoolVar(&l.Offline, "offline", false, "do not try the new recipe on the site")
+	f.StringVar(&l.Outcome, "outcome", "", "the `REQUEST` whose answer is the result: part of its URL, and perhaps its method")
+	f.StringVar(&l.Rows, "rows", "", "where the rows are in that answer: a CSS `SELECTOR`, or a JSON path")
+	f.StringToStringVar(&l.fix.Rename, "rename", nil, "rename a field of the result, as `OLD=NEW`")
+	f.StringSliceVar(&l.fix.Drop, "drop", nil, "leave the `FIELD` out of the result")
 	f.StringSliceVar(&l.fix.DropHeaders, "drop-header", nil, "do not send the recorded header `NAME`")
 	cmd.MarkFlagsMutuallyExclusive("read", "write")
 }
@@ -80,7 +84,8 @@ func (a *app) learnCommand() *cobra.Command {
 		Short: "Turn recordings of a task into a function",
 		Long: "Compile two or more recordings of one task, made with different inputs, into learned.NAME.\n" +
 			"Without --input, the inputs are inferred from what differs. With no files, it takes the\n" +
-			"recordings that 'bowmark record' has kept for NAME. A recipe that is replaced is set aside.",
+			"recordings that 'bowmark record' has kept for NAME. A recipe that is replaced is set aside.\n" +
+			"It prints what it understood; if that is wrong, run it again with the flags that correct it.",
 		Example: "  bowmark learn marsh.har river.har --name wiki_search --input q=marsh --input q=river\n" +
 			`  bowmark call learned.wiki_search '{"q": "cliff"}'`,
 		RunE: func(cmd *cobra.Command, files []string) error {

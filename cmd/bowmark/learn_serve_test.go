@@ -133,6 +133,23 @@ func TestAnAgentHearsOfANewRecipe(t *testing.T) {
 	assert.Equal(t, "8", done.Get("result.rows.0.opens").Raw, done.Raw)
 }
 
+func TestAnAgentLearnsFromHARFiles(t *testing.T) {
+	freshHome(t)
+	agent, shop := stdioAgent(t), newBookshop(t, "")
+	var recordings []fields
+	for _, word := range []string{"river", "marsh"} {
+		text, err := os.ReadFile(shop.visit(t, shop.get("/api/search?q="+word)))
+		require.NoError(t, err)
+		recordings = append(recordings, fields{"har": string(text), "inputs": fields{"word": word}})
+	}
+	got := agent.use(t, "learn_from_har", fields{"name": "books", "recordings": recordings, "rename": fields{"title": "book"}})
+	assert.Equal(t, "GET /api/search?q=${word}", got.Get("understood.outcome").Str, got.Raw)
+	assert.Equal(t, "Cliff Walks", agent.use(t, got.Get("tool").Str, fields{"word": "cliff"}).Get("result.rows.0.book").Str)
+
+	recordings[1]["har"] = "/etc/hostname"
+	assert.Equal(t, "bad_argument", agent.use(t, "learn_from_har", fields{"name": "books", "recordings": recordings}).Get("code").Str)
+}
+
 func TestAnAgentTeachesATask(t *testing.T) {
 	testkit.Slow(t)
 	testkit.NeedChromium(t)

@@ -131,3 +131,40 @@ func TestFilesOfACall(t *testing.T) {
 		assert.Equal(t, "bad_argument", local(t, "call", "learned.cover", string(req), "--json").exits(t, exitFailed).Get("code").String())
 	}
 }
+
+func TestLearnSaysWhatItUnderstoodAndTakesCorrections(t *testing.T) {
+	home, shop := freshHome(t), newBookshop(t, "")
+	line := []string{"learn", "--name", "search"}
+	for _, word := range []string{"river", "marsh"} {
+		line = append(line, shop.visit(t, shop.get("/api/search?q="+word, "X-Debug", "on")), "--input", "q="+word)
+	}
+	out := local(t, line...)
+	out.exits(t, 0)
+	for _, want := range []string{": a read", "Input:    q (string), such as river", "Outcome:  GET /api/search?q=${q}", `Row:      {"`, "Verified: "} {
+		assert.Contains(t, out.stdout, want)
+	}
+
+	fixed := append(line, "--outcome", "/api/search", "--rename", "title=book", "--drop", "price", "--drop-header", "x-debug", "--json")
+	row := local(t, fixed...).exits(t, 0).Get("understood.rows.0")
+	assert.True(t, row.Get("book").Exists() && !row.Get("title").Exists() && !row.Get("price").Exists(), row.Raw)
+	recipe, err := os.ReadFile(filepath.Join(home, "learned", "search", "recipe.yaml"))
+	require.NoError(t, err)
+	assert.NotContains(t, string(recipe), "X-Debug")
+
+	out = local(t, append(line, "--drop-header", "X-Nonesuch")...)
+	out.exits(t, exitFailed)
+	assert.Contains(t, out.stderr, "no recorded request has the header")
+}
+
+func TestCheckReportsDrift(t *testing.T) {
+	freshHome(t)
+	shop := newBookshop(t, "")
+	shop.learn(t, "search", "order")
+	assert.JSONEq(t, `[true,[[],[]]]`, local(t, "check", "search", "--json").exits(t, 0).Get("[ok,examples.#.drift]").Raw)
+	assert.Equal(t, "unsupported", local(t, "check", "order", "--json").exits(t, exitFailed).Get("code").Str)
+
+	shop.moveSearch("/api/v2")
+	out := local(t, "check", "learned.search")
+	out.exits(t, exitFailed)
+	assert.Contains(t, out.stdout, `drift  {"q":"river"}`)
+}

@@ -4,6 +4,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -139,4 +141,43 @@ func TestAListAndACheckboxAreInferred(t *testing.T) {
 	}, "kind=green", "kind=black&kind=herbal&cheap=on")
 	res := s.call(site, learned.Request{"kind": []string{"green", "white", "black"}, "cheap": true})
 	assert.Equal(t, []string{"Hojicha", "Assam"}, column(t, res, "name"))
+}
+
+func TestANameIsSoughtOnLaterPages(t *testing.T) {
+	s := newShop(t)
+	all := slices.Concat(teas("green"), teas("black"), teas("herbal"))
+	s.api("/all", func(r *http.Request, _ gjson.Result) any {
+		offset, _ := strconv.Atoi(r.FormValue("offset"))
+		return object{"total": len(all), "teas": all[min(offset, len(all)):min(offset+4, len(all))]}
+	})
+	s.api("/tea/{id}", func(r *http.Request, _ gjson.Result) any {
+		return object{"stock": "crate " + r.PathValue("id") + "0", "cellar": "no" + r.PathValue("id")}
+	})
+	site := s.learnNamed(func(v *visitor, in inputs) {
+		v.get("/tea/" + v.get("/all?limit=4&offset=0").Get(`teas.#(name=="`+in["tea"]+`").id`).String())
+	}, inputs{"tea": "Sencha"}, inputs{"tea": "Assam"})
+	assert.Equal(t, []string{"crate 450"}, column(t, s.call(site, learned.Request{"tea": "Nettle"}), "stock"))
+	assert.NotContains(t, s.fails(site, learned.Request{"tea": "Cocoa"}, bowmark.CodeNotFound).Error(), "among the first")
+}
+
+func TestAnUnusedInputIsTracedToItsCause(t *testing.T) {
+	s := newShop(t)
+	s.api("/teas", func(r *http.Request, _ gjson.Result) any { return teas(r.FormValue("kind")) })
+	_, err := s.tryNamed(learned.Options{}, func(v *visitor, in inputs) {
+		v.get("/teas?kind=" + strings.Replace(in["kind"], "blakc", "black", 1))
+	}, inputs{"kind": "green"}, inputs{"kind": "blakc"})
+	assert.ErrorContains(t, err, `recording 2 never sends "blakc"`)
+}
+
+// Version 1 asks where version 2 says not_found, and has a single choice that is in no list.
+func TestAChoiceOfVersion1(t *testing.T) {
+	s := newShop(t)
+	s.api("/kinds", func(*http.Request, gjson.Result) any { return []object{{"id": "green", "label": "Grün"}} })
+	s.api("/teas", func(r *http.Request, _ gjson.Result) any { return teas(r.FormValue("id")) })
+	site := learned.MustParse([]byte(`{version: 1, name: teas, site: "https://shop.test", mode: compiled, inputs: [{name: kind, type: string}],
+result: {kind: rows, json: $}, steps: [{method: GET, origin: "https://shop.test", path: /kinds, check: {status: [200]},
+choose: {name: id, options: "$[*]", label: {json: $.label}, take: {id: {json: $.id}}, match: "${kind}"}},
+{method: GET, origin: "https://shop.test", path: /teas, query: {$form: {id: "${id}"}}, check: {status: [200]}}]}`)).In(t.TempDir())
+	assert.Len(t, s.call(site, learned.Request{"kind": "grün"}).Rows, 3)
+	_ = s.fails(site, learned.Request{"kind": "Blau"}, bowmark.CodeInputRequired)
 }

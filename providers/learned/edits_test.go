@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -348,4 +349,32 @@ func TestAPostThatOnlyReads(t *testing.T) {
 			assert.True(t, s.call(site, learned.Request{"kind": "herbal"}).Verified)
 		})
 	}
+}
+
+// testdata/v2.yaml has the second format of recipes, and must open in every later release.
+func TestStoredRecipeOfVersion2Opens(t *testing.T) {
+	s := newShop(t)
+	m := s.serveMenu()
+	s.page("/{$}", func(http.ResponseWriter, *http.Request) string {
+		return `<script>kinds = {"1":"Green","2":"Black"}</script>`
+	})
+	text, err := os.ReadFile("testdata/v2.yaml")
+	require.NoError(t, err)
+	site, err := learned.Parse(text)
+	require.NoError(t, err)
+	res := s.call(site, learned.Request{"tea": "Assam", "note": "Dark", "kinds": []string{"Black"}, "gift": true})
+	assert.True(t, res.Verified)
+	assert.Equal(t, "8", res.ID)
+	assert.Equal(t, object{"id": "a2", "name": "Assam", "note": "Dark", "tags": []any{"2"}, "gift": true}, m.Teas[1])
+}
+
+func TestWhatAPageTidiesOnceIsNotWrittenAgain(t *testing.T) {
+	s := newShop(t)
+	m := s.serveMenu()
+	site := s.learnNamed(func(v *visitor, in inputs) {
+		v.editMenu(func(m *menu) { m.Teas[0]["name"], m.Teas[0]["note"], m.Teas[1]["note"] = in["name"], "GRASSY", "MALTY" })
+	}, inputs{"name": "Bancha"}, inputs{"name": "Kukicha"})
+	m.Teas[0]["note"], m.Teas[1]["note"] = "One", "Two"
+	s.call(site, learned.Request{"name": "Matcha"})
+	assert.Equal(t, "One,Two,Brisk as mint", m.column("note"))
 }

@@ -21,6 +21,11 @@ func (r route) key(name string, recordings int) route {
 
 func (r route) endsInItem() bool { return len(r) > 0 && r[len(r)-1][0].Kind == payload.Object }
 
+// isFixed reports whether the path is the same in every recording.
+func (r route) isFixed() bool {
+	return all(r, func(step []*payload.Node) bool { return same(each(step, (*payload.Node).String)) })
+}
+
 // node returns the path as recording i has it.
 func (r route) node(i int) *payload.Node {
 	return &payload.Node{Kind: payload.Array, Name: "at", Kids: each(r, func(step []*payload.Node) *payload.Node { return step[i].Clone() })}
@@ -36,6 +41,8 @@ type diff struct {
 	c *compiler
 	// stripped holds the keys that the page sends nowhere.
 	stripped map[string]bool
+	// oneDocument reports that every recording read the same address.
+	oneDocument bool
 	// changes has each change as each recording made it.
 	changes [][]*payload.Node
 }
@@ -106,6 +113,8 @@ func (d *diff) compare(at route, read, sent []*payload.Node) (why string) {
 		case slices.Contains(old, nil) && same(each(now, (*payload.Node).String)) && all(differing, func(i int) bool { return old[i] == nil }):
 			defaults = append(defaults, key)
 		case len(differing) == 0:
+		case len(differing) < len(old) && same(each(now, (*payload.Node).String)) && d.oneDocument && at.isFixed():
+			// The page tidied the value once, and it is no part of the task.
 		case d.editsInside(old, now):
 			nested = append(nested, key)
 		default:
@@ -155,10 +164,12 @@ func (d *diff) compareLists(at route, read, sent []*payload.Node) (why string) {
 		pairings[i] = pairItems(read[i], sent[i])
 		pairings[i].pairs = slices.DeleteFunc(pairings[i].pairs, func(p [2]*payload.Node) bool { return equivalent(p[0], p[1], d.stripped) })
 	}
-	counts := each(pairings, func(p pairing) string {
-		return fmt.Sprintf("%d changed, %d added and %d removed", len(p.pairs), len(p.added), len(p.removed))
-	})
-	if !same(counts) {
+	if !same(each(pairings, pairing.String)) {
+		for i := range pairings {
+			pairings[i].pairs = slices.DeleteFunc(pairings[i].pairs, func(p [2]*payload.Node) bool { return d.isTidying(i, p, sent) })
+		}
+	}
+	if counts := each(pairings, pairing.String); !same(counts) {
 		return fmt.Sprintf("the recordings treat the items of %s differently (%s)", at, strings.Join(counts, "; "))
 	}
 	var items []*payload.Node
@@ -195,6 +206,21 @@ func (d *diff) compareLists(at route, read, sent []*payload.Node) (why string) {
 		d.add(at, "add", func(i int) *payload.Node { return pairings[i].added[j] })
 	}
 	return ""
+}
+
+// isTidying reports whether the change of an item in recording i holds no input, and leaves it as every recording sent it.
+func (d *diff) isTidying(i int, pair [2]*payload.Node, sent []*payload.Node) bool {
+	for _, in := range d.c.inputs {
+		holds := func(n *payload.Node) bool {
+			return slices.ContainsFunc(n.Leaves(""), func(leaf payload.Leaf) bool { return holdsWord(leaf.Text, in.values[i]) })
+		}
+		if holds(pair[1]) {
+			return false
+		}
+	}
+	return d.oneDocument && !d.c.infersInputs() && all(sent, func(list *payload.Node) bool {
+		return slices.ContainsFunc(list.Kids, func(item *payload.Node) bool { return equivalent(pair[1], item, d.stripped) })
+	})
 }
 
 // selectors says which item of each list is meant: by a value that was typed, else by key, else by position.
@@ -274,6 +300,10 @@ type pairing struct {
 	key            string
 	pairs          [][2]*payload.Node
 	added, removed []*payload.Node
+}
+
+func (p pairing) String() string {
+	return fmt.Sprintf("%d changed, %d added and %d removed", len(p.pairs), len(p.added), len(p.removed))
 }
 
 func pairItems(read, sent *payload.Node) pairing {

@@ -66,6 +66,8 @@ func members(nodes []*payload.Node, key string) []*payload.Node {
 
 func (c *compiler) replaceByEdit(g *group, o *original, sent []*payload.Node) {
 	d := newDiff(c, o.nodes, sent)
+	d.oneDocument = same(each(o.group.xs, func(x *exchange) string { return x.url.Path })) && o.at.isFixed() &&
+		all(o.group.xs[1:], func(x *exchange) bool { return len(x.differences(o.group.first())) == 0 })
 	if why := d.compare(nil, o.nodes, sent); why != "" {
 		g.stale = "it sends back what " + o.group.String() + " gave, and " + why
 		return

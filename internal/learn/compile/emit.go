@@ -262,7 +262,10 @@ func (c *compiler) variable(b *binding, leaf payload.Leaf) string {
 		id += fmt.Sprint(b.group.picked(b))
 	}
 	if b.label != nil {
-		id, hint = fmt.Sprintf("%p %v %s", b.group, b.key, b.label.input.Name), cmp.Or(b.key.name, b.label.input.Name+" id")
+		id, hint = fmt.Sprintf("%p %v %s", b.group, b.key, b.label.input.Name), b.label.input.Name+" id"
+		if nameIn(b.key.name, idWords) {
+			hint = b.key.name
+		}
 	}
 	if m := b.made; m != nil {
 		id, hint = fmt.Sprint(*m), cmp.Or(m.Cookie, "now")

@@ -183,6 +183,8 @@ func (c *compiler) unused(in *input) error {
 	switch {
 	case same(in.values):
 		advice = "give it a different value in each recording, and one that no other input has"
+	case c.whereSent(in) != "":
+		advice = c.whereSent(in)
 	case c.socket() != "":
 		advice = "it most likely travels by the WebSocket " + c.socket() + ", " + noSockets
 	}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/bowmark/bowmark/reach/fault"
@@ -40,4 +41,40 @@ func (c *compiler) checkTaskRemains() error {
 		}
 	}
 	return nil
+}
+
+// whereSent says why an input that some request held is not part of the task, or returns "".
+func (c *compiler) whereSent(in *input) string {
+	holds := func(i int) func(*exchange) bool {
+		return func(x *exchange) bool {
+			return slices.ContainsFunc(in.variants, func(b *binding) bool { return len(b.values[i]) > 2 && x.sent(b.values[i]) })
+		}
+	}
+	for _, g := range slices.Backward(c.groups) {
+		if slices.Contains(g.inputs(), in) {
+			return fmt.Sprintf("it is sent in %s, on which the result was not seen to depend; if that is the result, name it as the outcome", g)
+		}
+	}
+	for i, t := range c.traces {
+		at := slices.IndexFunc(t.exchanges, holds(i))
+		if at < 0 {
+			continue
+		}
+		x := t.exchanges[at]
+		for j, other := range c.traces {
+			if !slices.ContainsFunc(other.exchanges, holds(j)) {
+				return fmt.Sprintf("recording %d sends it in %s %s, but recording %d never sends %q; give the values as they were typed, "+
+					"in the order of the recordings", i+1, x.method, x.url.Path, j+1, in.values[j])
+			}
+		}
+		return fmt.Sprintf("recording %d sends it in %s %s, and the others in another way; do the same steps each time", i+1, x.method, x.url.Path)
+	}
+	if c.traces[0].showsAnywhere(in.values[0]) && slices.ContainsFunc(c.groups, (*group).isUnexplained) {
+		return "a page shows it, so a request may stand for it by an id, but no list was found that has the two side by side"
+	}
+	return ""
+}
+
+func (t *trace) showsAnywhere(value string) bool {
+	return slices.ContainsFunc(t.exchanges, func(x *exchange) bool { return !x.script && holdsWord(x.answer.Text, value) })
 }

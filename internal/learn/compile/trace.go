@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bowmark/bowmark/internal/fetch/jar"
 	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
@@ -238,14 +239,14 @@ func (t *trace) site() *url.URL {
 func (x *exchange) cookiesSet() []string {
 	var names []string
 	for _, hop := range x.hops {
-		for _, c := range (&http.Response{Header: hop.Response.Header()}).Cookies() {
+		for _, c := range jar.Parse(hop.Response.Header()) {
 			names = append(names, c.Name)
 		}
 	}
 	return names
 }
 
-func (x *exchange) cookiesSent() []*http.Cookie { return (&http.Request{Header: x.header}).Cookies() }
+func (x *exchange) cookiesSent() []*http.Cookie { return jar.ParseSent(x.header) }
 
 // fold attaches the repeats of a request to the last of them, and later pages
 // to the first, so that recordings match however many of those each has.

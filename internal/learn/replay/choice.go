@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,7 @@ func (r *run) choose(ctx context.Context, i int, a *response.Answer) error {
 	s := r.recipe.Steps[i]
 	var open []*Choice
 	for _, spec := range s.Choose {
-		choice, err := r.pick(s, spec, a)
+		choice, err := r.pick(ctx, s, spec, a)
 		if err != nil {
 			return err
 		}
@@ -49,7 +50,7 @@ func (r *run) choose(ctx context.Context, i int, a *response.Answer) error {
 }
 
 // pick sets the variables of a choice, or returns the options among which the caller must choose.
-func (r *run) pick(s *recipe.Step, spec *recipe.Choice, a *response.Answer) (*Choice, error) {
+func (r *run) pick(ctx context.Context, s *recipe.Step, spec *recipe.Choice, a *response.Answer) (*Choice, error) {
 	choice := &Choice{Name: spec.Name, Options: optionsIn(a, spec)}
 	if len(choice.Options) == 0 {
 		return nil, r.noOptions(s, spec, a)
@@ -59,15 +60,22 @@ func (r *run) pick(s *recipe.Step, spec *recipe.Choice, a *response.Answer) (*Ch
 		return nil, err
 	}
 	if spec.Many {
-		return nil, r.pickMany(spec, choice, wanted, a)
+		return nil, r.pickMany(spec, choice, wanted)
 	}
 	given := r.req.Values[spec.Name]
 	fitting := choice.fitting(cmp.Or(given, wanted), given == "" && r.recipe.Version > 1)
+	whole := true
+	if len(fitting) == 0 && given == "" && spec.Match != "" && r.recipe.Version > 1 {
+		var later []Option
+		later, whole = r.laterOptions(ctx, s, spec, a)
+		choice.Options = append(choice.Options, later...)
+		fitting = choice.fitting(wanted, true)
+	}
 	switch n := len(choice.Options); {
 	case len(fitting) == 1:
 	case given == "" && spec.Match != "" && r.recipe.Version > 1:
 		if len(fitting) == 0 {
-			return nil, noSuchOption(spec, choice, wanted, a)
+			return nil, noSuchOption(spec, choice, wanted, whole)
 		}
 		return &Choice{Name: spec.Name, Options: fitting}, nil
 	case given != "" || spec.Match != "" || n > 1 && !spec.First:
@@ -83,13 +91,49 @@ func (r *run) pick(s *recipe.Step, spec *recipe.Choice, a *response.Answer) (*Ch
 	return nil, nil
 }
 
-func (r *run) pickMany(spec *recipe.Choice, choice *Choice, list string, a *response.Answer) error {
+// laterOptions returns the options on the pages after a, and reports whether they are all.
+func (r *run) laterOptions(ctx context.Context, s *recipe.Step, spec *recipe.Choice, a *response.Answer) (options []Option, whole bool) {
+	if spec.In != (recipe.Embedded{}) || strings.HasPrefix(spec.Options, "select") || s.Write {
+		return nil, true
+	}
+	if path, isList := strings.CutSuffix(spec.Options, "[*]"); isList && !strings.Contains(path, "*") {
+		// The list is read to its end as the rows of a recipe of this one step.
+		rec := *r.recipe
+		rec.Steps, rec.Paging, rec.Result = []*recipe.Step{s}, nil, recipe.Result{Kind: recipe.Rows, JSON: path}
+		list := &run{call: r.call, recipe: &rec, req: Request{control: true}, vars: r.vars, mask: r.mask}
+		list.out.Rows, _ = a.Rows(&rec.Result)
+		first := len(list.out.Rows)
+		list.morePages(ctx, s, a)
+		rows := a.Of(response.Document{Text: response.Encode(list.out.Rows[first:])})
+		each := *spec
+		each.Options = "$[*]"
+		return optionsIn(rows, &each), len(list.out.Doubts) == 0
+	}
+	for range defaultMaxPages {
+		next := a.More().Next
+		if next == nil || next.Scheme+"://"+next.Host != s.Origin {
+			return options, next == nil
+		}
+		req, err := r.request(s, nil)
+		req.Method, req.URL, req.Body = http.MethodGet, next.String(), nil
+		if err == nil {
+			a, err = r.send(ctx, s, req)
+		}
+		if err != nil || r.judge(s, a) != nil {
+			break
+		}
+		options = append(options, optionsIn(a, spec)...)
+	}
+	return options, false
+}
+
+func (r *run) pickMany(spec *recipe.Choice, choice *Choice, list string) error {
 	labels, _ := payload.ListItems(list) // the request was checked
 	taken := map[string][]string{}
 	for _, label := range labels {
 		fitting := choice.fitting(label, true)
 		if len(fitting) == 0 {
-			return noSuchOption(spec, choice, label, a)
+			return noSuchOption(spec, choice, label, true)
 		} else if len(fitting) > 1 {
 			return fault.Argument(inputOf(spec), "the site has %d options named %q; give the value of one, such as %q", len(fitting), label,
 				fitting[0].Value)
@@ -106,14 +150,14 @@ func (r *run) pickMany(spec *recipe.Choice, choice *Choice, list string, a *resp
 
 func inputOf(spec *recipe.Choice) string { return strings.Join(recipe.Variables(spec.Match), ", ") }
 
-func noSuchOption(spec *recipe.Choice, choice *Choice, wanted string, a *response.Answer) error {
+func noSuchOption(spec *recipe.Choice, choice *Choice, wanted string, whole bool) error {
 	var labels []string
 	for _, o := range choice.Options {
 		labels = append(labels, strconv.Quote(o.Label))
 	}
 	among := ""
-	if more := a.More(); more.Yes || more.Next != nil || a.Kind == recipe.KindJSON && more.Total > len(labels) {
-		among = fmt.Sprintf(" among the first %d, which are all that the recorded request lists", len(labels))
+	if !whole {
+		among = fmt.Sprintf(" among the first %d, and the rest of its list could not be read", len(labels))
 	}
 	e := fault.New(fault.NotFound, "the site has no %s %q%s; it offers %s", inputOf(spec), wanted, among,
 		response.Clip(strings.Join(labels, ", "), 300))

@@ -22,7 +22,11 @@ type learnRequest struct {
 	Writes     *bool          `json:"writes,omitempty" doc:"whether the task changes something; leave it out unless you are sure"`
 	Offline    bool           `json:"offline,omitempty" doc:"do not try a read on the site"`
 
-	DropHeaders []string `json:"dropHeaders,omitempty" doc:"recorded headers that are not to be sent"`
+	Outcome     string            `json:"outcome,omitempty" doc:"the request whose answer is the result: part of its URL, and perhaps its method"`
+	Rows        string            `json:"rows,omitempty" doc:"where the rows are in that answer: a CSS selector, or a JSON path"`
+	Rename      map[string]string `json:"rename,omitempty" doc:"new names of the result's fields, by the learned ones"`
+	Drop        []string          `json:"drop,omitempty" doc:"fields to leave out of the result"`
+	DropHeaders []string          `json:"dropHeaders,omitempty" doc:"recorded headers that are not to be sent"`
 }
 
 type harRecording struct {
@@ -45,8 +49,8 @@ func (b *browsing) learnFromHAR(ctx context.Context, _ *mcp.CallToolRequest, in 
 		r.Inputs = given.Inputs
 		recordings = append(recordings, r)
 	}
-	opts := learned.Options{Name: in.Name, Summary: in.Summary, Writes: in.Writes, Offline: in.Offline}
-	opts.Edits = &learned.Edits{DropHeaders: in.DropHeaders}
+	opts := learned.Options{Name: in.Name, Summary: in.Summary, Writes: in.Writes, Offline: in.Offline, Outcome: in.Outcome, Rows: in.Rows}
+	opts.Edits = &learned.Edits{Rename: in.Rename, Drop: in.Drop, DropHeaders: in.DropHeaders}
 	site, err := learned.Learn(b.client.Bind(ctx), opts, recordings...)
 	if err != nil {
 		return nil, err
