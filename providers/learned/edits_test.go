@@ -65,6 +65,9 @@ func (s *shop) serveMenu() *menu {
 			return http.StatusConflict
 		}
 		m.Rev, m.Teas = m.Rev+1, sent.Teas
+		for _, tea := range m.Teas {
+			delete(tea, "$$track")
+		}
 		return object{"rev": m.Rev}
 	})
 	return m
@@ -108,6 +111,18 @@ func TestAWholeDocumentIsReadAfresh(t *testing.T) {
 			[2]inputs{{"tea": "Sencha", "note": "Fresh"}, {"tea": "Uva", "note": "Sharp"}},
 			learned.Request{"tea": "Assam", "note": "Dark"}, "note", "Red,Fresh,Dark,Sharp",
 		},
+		"the value that names the item is changed": {
+			func(m *menu, in inputs) {
+				tea := m.Teas[m.find(in["tea"])]
+				tea["name"], tea["tags"] = in["name"], append(tea["tags"].([]any), "renamed")
+			},
+			[2]inputs{{"tea": "Sencha", "name": "Bancha"}, {"tea": "Uva", "name": "Kandy"}},
+			learned.Request{"tea": "Assam", "name": "Nilgiri"}, "name", "Rooibos,Bancha,Nilgiri,Kandy",
+		},
+		"a fixed value is set": {
+			func(m *menu, in inputs) { m.Teas[m.find(in["tea"])]["note"] = "Sold out" },
+			one("tea", "Uva", "Sencha"), learned.Request{"tea": "Assam"}, "note", "Red,Sold out,Sold out,Sold out",
+		},
 		"an item is added": {
 			func(m *menu, in inputs) { m.Teas = append(m.Teas, object{"id": "n-" + in["name"], "name": in["name"]}) },
 			one("name", "Mint", "Sage"), learned.Request{"name": "Rose"}, "id", "c9,a1,a2,a3,n-Mint,n-Sage,n-Rose",
@@ -115,6 +130,15 @@ func TestAWholeDocumentIsReadAfresh(t *testing.T) {
 		"an item is removed": {
 			func(m *menu, in inputs) { m.Teas = slices.Delete(m.Teas, m.find(in["tea"]), m.find(in["tea"])+1) },
 			one("tea", "Uva", "Sencha"), learned.Request{"tea": "Assam"}, "name", "Rooibos",
+		},
+		"the page marks each item": {
+			func(m *menu, in inputs) {
+				for i, tea := range m.Teas {
+					tea["$$track"] = len(in["note"]) + i
+				}
+				m.Teas[1]["note"] = in["note"]
+			},
+			one("note", "Dark", "Darker"), learned.Request{"note": "Black"}, "note", "Red,Grassy and bright,Black,Brisk as mint",
 		},
 		"a tag is added": {
 			func(m *menu, in inputs) { m.Teas[2]["tags"] = append(m.Teas[2]["tags"].([]any), in["tag"]) },
@@ -144,6 +168,7 @@ func TestAWholeDocumentIsReadAfresh(t *testing.T) {
 func TestARecordKeepsValuesThatNeverVaried(t *testing.T) {
 	s := newShop(t)
 	stored := map[string]object{"1": {"title": "a", "done": false}, "2": {"title": "b", "done": false}, "3": {"title": "c", "done": true}}
+	stored["1"]["owner"], stored["2"]["owner"], stored["3"]["owner"] = "", "", "cy" // the page leaves out an empty one
 	s.api("GET /todos/{id}", func(r *http.Request, _ gjson.Result) any { return stored[r.PathValue("id")] })
 	s.api("PUT /todos/{id}", func(r *http.Request, body gjson.Result) any {
 		stored[r.PathValue("id")] = body.Value().(object)
@@ -154,7 +179,7 @@ func TestARecordKeepsValuesThatNeverVaried(t *testing.T) {
 		v.do("PUT", "/todos/"+in["id"], toJSON(object{"title": in["title"], "done": done}), "Content-Type", "application/json")
 	}, inputs{"id": "1", "title": "Buy tea"}, inputs{"id": "2", "title": "Boil water"})
 	assert.True(t, s.call(site, learned.Request{"id": "3", "title": "Pour"}).Verified)
-	assert.Equal(t, object{"title": "Pour", "done": true}, stored["3"])
+	assert.Equal(t, object{"title": "Pour", "done": true, "owner": "cy"}, stored["3"])
 }
 
 func TestTextIsAddedToWhatThePageHasToday(t *testing.T) {

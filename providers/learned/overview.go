@@ -88,7 +88,9 @@ func describeVerification(r *recipe.Recipe) string {
 		if back.Step != nil {
 			read = back.Step.String()
 		}
-		if len(back.Shows) > 0 {
+		if back.Document != "" {
+			ways = append(ways, read+" must then have the values that were set")
+		} else if len(back.Shows) > 0 {
 			ways = append(ways, fmt.Sprintf("%s must then show %s", read, strings.Join(back.Shows, " and ")))
 		} else {
 			ways = append(ways, fmt.Sprintf("%s must no longer show %s", read, strings.Join(back.Lacks, " and ")))

@@ -43,6 +43,8 @@ type diff struct {
 	stripped map[string]bool
 	// oneDocument reports that every recording read the same address.
 	oneDocument bool
+	// patches reports that what the request leaves out stays as it is.
+	patches bool
 	// changes has each change as each recording made it.
 	changes [][]*payload.Node
 }
@@ -60,6 +62,36 @@ func newDiff(c *compiler, read, sent []*payload.Node) *diff {
 		mark(n, i < len(read))
 	}
 	return d
+}
+
+// withoutBookkeeping returns copies of sent without the members by which a page's framework tracks items:
+// those that no answer had, that several items have, and whose names start with a sign.
+func withoutBookkeeping(read, sent []*payload.Node) []*payload.Node {
+	var visit func(n *payload.Node, f func(*payload.Node))
+	visit = func(n *payload.Node, f func(*payload.Node)) {
+		f(n)
+		for _, kid := range n.Kids {
+			visit(kid, f)
+		}
+	}
+	known, own := map[string]bool{}, map[string]bool{}
+	for _, n := range read {
+		visit(n, func(n *payload.Node) { known[n.Name] = true })
+	}
+	for _, n := range sent {
+		seen := map[string]bool{}
+		visit(n, func(n *payload.Node) {
+			own[n.Name] = own[n.Name] || seen[n.Name] && !known[n.Name] && strings.IndexAny(n.Name, "$_") == 0
+			seen[n.Name] = true
+		})
+	}
+	return each(sent, func(n *payload.Node) *payload.Node {
+		n = n.Clone()
+		visit(n, func(n *payload.Node) {
+			n.Kids = slices.DeleteFunc(n.Kids, func(kid *payload.Node) bool { return own[kid.Name] })
+		})
+		return n
+	})
 }
 
 // add notes a change, of which value gives the part called op in recording i.
@@ -94,7 +126,7 @@ func (d *diff) compare(at route, read, sent []*payload.Node) (why string) {
 	if read[0].Kind == payload.Array {
 		return d.compareLists(at, read, sent)
 	}
-	var kept, dropped, defaults, set, nested []string
+	var kept, dropped, empty, defaults, set, nested []string
 	for _, key := range namesIn(slices.Concat(sent, read)) {
 		old, now := members(read, key), members(sent, key)
 		var differing []int
@@ -104,6 +136,9 @@ func (d *diff) compare(at route, read, sent []*payload.Node) (why string) {
 			}
 		}
 		switch {
+		case same(append(now, nil)) && all(old, (*payload.Node).IsEmpty) && !d.patches:
+			empty = append(empty, key) // the page may well send it when it has a value
+			continue
 		case same(append(now, nil)):
 			dropped = append(dropped, key)
 			continue
@@ -122,10 +157,14 @@ func (d *diff) compare(at route, read, sent []*payload.Node) (why string) {
 		}
 		kept = append(kept, key)
 	}
-	if len(dropped) > len(kept) {
-		d.addKeys(at, "only", kept)
-	} else {
+	switch {
+	case len(dropped)+len(empty) <= len(kept):
 		d.addKeys(at, "drop", dropped)
+		d.addKeys(at, "dropEmpty", empty)
+	case len(at) == 0:
+		d.addKeys(at, "only", slices.Concat(kept, empty))
+		d.addKeys(at, "dropEmpty", empty)
+	default: // deeper down, a page that leaves most of an object out may do so only for these records
 	}
 	d.addMembers(at, "default", defaults, sent)
 	d.addMembers(at, "set", set, sent)
@@ -342,17 +381,13 @@ func pairItems(read, sent *payload.Node) pairing {
 	return best
 }
 
-func isEmpty(n *payload.Node) bool {
-	return n == nil || len(n.Kids) == 0 && slices.Contains([]string{"", "0", "false", "null"}, n.Text)
-}
-
 // equivalent reports whether sent is read but for what pages do in passing: changing the order,
 // filling in or leaving out empty values, and leaving out the stripped keys.
 func equivalent(read, sent *payload.Node, stripped map[string]bool) bool {
 	read, sent = read.Unwrapped(), sent.Unwrapped()
 	switch {
-	case isEmpty(read) || isEmpty(sent):
-		return isEmpty(read) && isEmpty(sent)
+	case read.IsEmpty() || sent.IsEmpty():
+		return read.IsEmpty() && sent.IsEmpty()
 	case len(read.Kids) == 0 || len(sent.Kids) == 0:
 		return read.Text == sent.Text
 	case read.Kind != sent.Kind:

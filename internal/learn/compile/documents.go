@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"net/http"
 	"net/url"
 	"path"
 	"regexp"
@@ -65,10 +66,12 @@ func members(nodes []*payload.Node, key string) []*payload.Node {
 }
 
 func (c *compiler) replaceByEdit(g *group, o *original, sent []*payload.Node) {
-	d := newDiff(c, o.nodes, sent)
+	bare := withoutBookkeeping(o.nodes, sent)
+	d := newDiff(c, o.nodes, bare)
+	d.patches = g.first().method == http.MethodPatch
 	d.oneDocument = same(each(o.group.xs, func(x *exchange) string { return x.url.Path })) && o.at.isFixed() &&
 		all(o.group.xs[1:], func(x *exchange) bool { return len(x.differences(o.group.first())) == 0 })
-	if why := d.compare(nil, o.nodes, sent); why != "" {
+	if why := d.compare(nil, o.nodes, bare); why != "" {
 		g.stale = "it sends back what " + o.group.String() + " gave, and " + why
 		return
 	}
@@ -90,7 +93,7 @@ func (c *compiler) replaceByEdit(g *group, o *original, sent []*payload.Node) {
 }
 
 // editFrame matches the positions of an edit that say where a change is.
-var editFrame = regexp.MustCompile(`/(at|only|drop)/#\d+|/remove$`)
+var editFrame = regexp.MustCompile(`/(at|only|drop|dropEmpty)/#\d+|/remove$`)
 
 // trees returns the JSON of the answer, by where it is.
 func (x *exchange) trees() map[recipe.Embedded]*payload.Node {
@@ -209,7 +212,7 @@ func (t *tally) count(read, sent *payload.Node, from *exchange) {
 		}
 	case equivalent(read, sent, nil):
 		t.kept++
-		if !isEmpty(sent) && sent.Kind != payload.Literal && (!from.mayWrite() || !from.sent(sent.Text)) {
+		if !sent.IsEmpty() && sent.Kind != payload.Literal && (!from.mayWrite() || !from.sent(sent.Text)) {
 			t.telling++
 		}
 		if nameIn(sent.Name, idWords) {

@@ -11,6 +11,7 @@ import (
 	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/recording/har"
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // emit writes the plan into the recipe.
@@ -42,7 +43,7 @@ func (c *compiler) emit(p *plan) error {
 		// A token cannot be traced to an answer that the export left out.
 		for _, g := range c.groups[:p.outcome.index] {
 			if err := g.checkRecorded(); err != nil && g.first().succeeded() && len(c.traces[0].notes.Actions) == 0 && !g.first().script {
-				return err
+				return fault.Argument("recordings", "do not explain the %s; that may be because %s", r.Unexplained[0], fault.From(err).Message)
 			}
 		}
 	}

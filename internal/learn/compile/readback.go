@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 )
 
@@ -15,6 +16,8 @@ type readBack struct {
 	// shown must be in its answer, and gone must not.
 	shown, gone []*binding
 	guessed     bool
+	// document is set if the read is to have the values that an edit of it sets.
+	document *binding
 }
 
 // written returns the inputs that the writes hold. content holds those that are what was
@@ -92,6 +95,8 @@ func (c *compiler) earlierRead(p *plan, inputs, content []*binding) *readBack {
 			return &readBack{group: b.group, shown: content}
 		case removes && len(inputs) == 1:
 			return &readBack{group: b.group, gone: inputs}
+		case slices.ContainsFunc(p.outcome.slots, func(s *slot) bool { return s.leaf.Computed && strings.Contains(s.leaf.Path, "/set/") }):
+			return &readBack{group: b.group, document: b}
 		}
 	}
 	var best *readBack
@@ -159,6 +164,9 @@ func (c *compiler) emitVerification(p *plan) {
 	}
 	ref := func(b *binding) string { return recipe.Ref(b.input.Name + b.suffix) }
 	r.ReadBack = &recipe.ReadBack{Shows: each(back.shown, ref), Lacks: each(back.gone, ref), Guessed: back.guessed}
+	if back.document != nil {
+		r.ReadBack.Document = c.variable(back.document, payload.Leaf{})
+	}
 	switch g := back.group; {
 	case g == p.outcome:
 	case g.step != nil:

@@ -25,6 +25,10 @@ func (c *compiler) checkUnmatched(p *plan) error {
 }
 
 func (c *compiler) noInputs() error {
+	// An input that only says which item to change is lost with the change.
+	if at := slices.IndexFunc(c.groups, func(g *group) bool { return g.stale != "" }); at >= 0 {
+		return staleError(c.groups[at], c.groups[at].stale)
+	}
 	if len(c.inputs) > 0 && c.inputs[0].named {
 		return c.unused(c.inputs[0])
 	}

@@ -126,11 +126,15 @@ func (c *compiler) refuseStale(p *plan) error {
 			continue
 		}
 		if len(c.traces[0].notes.Actions) == 0 {
-			return fault.New(StaleWrite, "%s would undo later changes on the site: %s; make the same one change in each "+
-				"recording, or record it in a browsing session, whose steps can be done again", g, why)
+			return staleError(g, why)
 		}
 		g.step.Body, g.step.Untouched = nil, nil
 		c.recipe.Unexplained = append(c.recipe.Unexplained, fmt.Sprintf("the body of %s, since %s", g, why))
 	}
 	return nil
+}
+
+func staleError(g *group, why string) error {
+	return fault.New(StaleWrite, "%s would undo later changes on the site: %s; make the same one change in each "+
+		"recording, or record it in a browsing session, whose steps can be done again", g, why)
 }

@@ -57,8 +57,8 @@ func ListItems(text string) (items []string, ok bool) {
 //
 // An Edit has "from", a JSON document; "at", the path in it of what is sent; and "changes", a list.
 // A path is a list of keys, of indexes, and of {key: value} for the one item of a list that has
-// that value, or {} for each item. A change has its own "at", and any of "only" and "drop", lists
-// of keys; "default" and "set", objects; "add", an item; and "remove".
+// that value, or {} for each item. A change has its own "at", and any of "only", "drop" and
+// "dropEmpty", lists of keys; "default" and "set", objects; "add", an item; and "remove".
 func (n *Node) Resolve() error {
 	if n == nil {
 		return nil

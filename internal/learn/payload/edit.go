@@ -47,6 +47,34 @@ func (n *Node) kids() []*Node {
 }
 
 func (n *Node) edited() (*Node, error) {
+	part, err := n.original()
+	if err != nil {
+		return nil, err
+	}
+	// Every place is found first, since a change may alter the value by which its item is known.
+	changes := n.Get("changes").kids()
+	targets := make([][]*Node, len(changes))
+	for i, c := range changes {
+		if targets[i], err = part.follow(c.Get("at").kids()); err != nil {
+			return nil, err
+		}
+	}
+	for i, c := range changes {
+		if c.Get("remove") != nil {
+			part.remove(targets[i])
+			continue
+		}
+		for _, target := range targets[i] {
+			if err := target.opened().apply(c); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return part, nil
+}
+
+// original returns the part of its document that an edit sends.
+func (n *Node) original() (*Node, error) {
 	doc, ok := ParseJSON(n.Get("from").String())
 	if !ok {
 		return nil, fmt.Errorf("%w: it is not JSON", ErrOtherShape)
@@ -58,12 +86,42 @@ func (n *Node) edited() (*Node, error) {
 	if len(found) != 1 {
 		return nil, ErrOtherShape
 	}
-	for _, change := range n.Get("changes").kids() {
-		if err := found[0].change(change); err != nil {
-			return nil, err
+	return found[0], nil
+}
+
+// AlreadySet reports whether the edits under n set something, and their documents have all that already.
+func (n *Node) AlreadySet() bool {
+	set, differing := n.countSet()
+	return set > 0 && differing == 0
+}
+
+func (n *Node) countSet() (set, differing int) {
+	if n.Kind != Edit {
+		for _, kid := range n.Kids {
+			s, d := kid.countSet()
+			set, differing = set+s, differing+d
+		}
+		return set, differing
+	}
+	part, err := n.original()
+	if err != nil || n.Resolve() != nil {
+		return 0, 1
+	}
+	for _, c := range n.Get("changes").kids() {
+		targets, _ := part.follow(c.Get("at").kids()) // with none, what it sets differs
+		for _, member := range c.Get("set").kids() {
+			set++
+			if len(targets) != 1 || targets[0].opened().Get(member.Name).String() != member.String() {
+				differing++
+			}
 		}
 	}
-	return found[0], nil
+	return set, differing
+}
+
+// IsEmpty reports whether n is nil, null, false, zero, or a text, list or object with nothing in it.
+func (n *Node) IsEmpty() bool {
+	return n == nil || len(n.Kids) == 0 && slices.Contains([]string{"", "0", "false", "null"}, n.Text)
 }
 
 // follow returns the nodes at a path.
@@ -120,26 +178,11 @@ func (n *Node) step(s *Node) ([]*Node, error) {
 	return nil, fmt.Errorf("%w whose %s is %q", ErrSeveralItems, key, want)
 }
 
-func (n *Node) change(c *Node) error {
-	path := c.Get("at").kids()
-	targets, err := n.follow(path)
-	if err != nil {
-		return err
+func (n *Node) remove(items []*Node) {
+	n.Kids = slices.DeleteFunc(slices.Clone(n.Kids), func(kid *Node) bool { return slices.Contains(items, kid) })
+	for _, kid := range n.Kids {
+		kid.remove(items)
 	}
-	if c.Get("remove") != nil && len(path) > 0 {
-		parents, _ := n.follow(path[:len(path)-1]) // the whole path was just followed
-		for _, parent := range parents {
-			list := parent.opened()
-			list.Kids = slices.DeleteFunc(slices.Clone(list.Kids), func(kid *Node) bool { return slices.Contains(targets, kid) })
-		}
-		return nil
-	}
-	for _, target := range targets {
-		if err := target.opened().apply(c); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (n *Node) apply(c *Node) error {
@@ -158,7 +201,9 @@ func (n *Node) apply(c *Node) error {
 	listed := func(list string, kid *Node) bool {
 		return slices.ContainsFunc(c.Get(list).kids(), func(key *Node) bool { return key.Text == kid.Name })
 	}
-	n.Kids = slices.DeleteFunc(n.Kids, func(kid *Node) bool { return listed("drop", kid) || c.Get("only") != nil && !listed("only", kid) })
+	n.Kids = slices.DeleteFunc(n.Kids, func(kid *Node) bool {
+		return listed("drop", kid) || listed("dropEmpty", kid) && kid.IsEmpty() || c.Get("only") != nil && !listed("only", kid)
+	})
 	for _, member := range c.Get("default").kids() {
 		if n.Get(member.Name) == nil {
 			n.Kids = append(n.Kids, member.Clone())

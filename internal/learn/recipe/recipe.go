@@ -196,6 +196,9 @@ type ReadBack struct {
 	Shows []string `yaml:"shows,omitempty,flow"`
 	// Lacks holds templates that it must no longer hold.
 	Lacks []string `yaml:"lacks,omitempty,flow"`
+	// Document names the variable of a document that the write edits, and which the read gives anew.
+	// It must have the values that the edit sets.
+	Document string `yaml:"document,omitempty"`
 	// Guessed reports that no recording showed a write in this read. If it does not show one,
 	// the write is then unverified and no more.
 	Guessed bool `yaml:"guessed,omitempty"`

@@ -77,6 +77,9 @@ func (r *run) readAgain(ctx context.Context, s *recipe.Step, wrote *response.Ans
 	if doubt != nil {
 		return doubt, nil
 	}
+	if back.Document != "" && !r.hasEdit(s, a) {
+		return fmt.Errorf("%s does not have the values that were set", a.URL.Path), nil
+	}
 	for i, template := range slices.Concat(back.Shows, back.Lacks) {
 		value, err := recipe.Expand(template, r.lookup(step, time.Now()))
 		if err != nil || strings.TrimSpace(value) == "" {
@@ -97,6 +100,18 @@ func (r *run) readAgain(ctx context.Context, s *recipe.Step, wrote *response.Ans
 		}
 	}
 	return nil, nil
+}
+
+// hasEdit reports whether a, a document that was read anew, has the values that s set in it.
+func (r *run) hasEdit(s *recipe.Step, a *response.Answer) bool {
+	name := r.recipe.ReadBack.Document
+	for _, earlier := range r.recipe.Steps {
+		if source, takes := earlier.Take[name]; takes {
+			r.vars[name], _ = a.Value(source)
+		}
+	}
+	body := s.Body.Clone()
+	return body != nil && fill(body, r.lookup(s, time.Now())) == nil && body.AlreadySet()
 }
 
 // unaccepted returns why an answer with a good status is not that of a write that was done, or nil.

@@ -34,10 +34,8 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 		return req, err
 	}
 	query, body := s.Query.Clone(), s.Body.Clone()
-	for _, leaf := range append(query.Leaves(""), body.Leaves("")...) {
-		if leaf.Text, err = recipe.Expand(leaf.Text, lookup); err != nil {
-			return req, err
-		}
+	if err := cmp.Or(fill(query, lookup), fill(body, lookup)); err != nil {
+		return req, err
 	}
 	if s.Untouched != nil {
 		if err := addUntouched(body, s.Untouched, lookup); err != nil {
@@ -74,6 +72,16 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 		}
 	}
 	return req, nil
+}
+
+// fill expands the templates under n.
+func fill(n *payload.Node, lookup func(string) (string, error)) (err error) {
+	for _, leaf := range n.Leaves("") {
+		if leaf.Text, err = recipe.Expand(leaf.Text, lookup); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // unresolved explains a request that could not be made from what the site gave.
