@@ -112,7 +112,9 @@ var hostilePDFs = []hostile{
 	}},
 	{"a chain of large indexes", func(n int) []byte { return chainedPDF(2*n, "/Size 90000/W[1 0 0]", times("\x00", 90_000)) }},
 	{"a chain of small indexes", func(n int) []byte { return chainedPDF(2*n, "/Size 1000/W[1 0 0]", times("\x00", 1000)) }},
-	{"an index of one object many times", func(n int) []byte { return chainedPDF(1, "/Size 90000/W[1 1 0]", times("\x01\x09", 90_000)) }},
+	{"an index of one object many times", func(n int) []byte {
+		return chainedPDF(1, fmt.Sprintf("/Size %d/W[1 1 0]", n*90), times("\x01\x09", n*90))
+	}},
 	{"an index that claims too much", func(n int) []byte { return chainedPDF(1, fmt.Sprintf("/Size %d000000/W[1 2 1]", n), "") }},
 	{"objects that never end", func(n int) []byte { return []byte("%PDF-1.7\n" + each(n*50, "%d 0 obj <</A(\n")) }},
 	{"words like the start of a stream", func(n int) []byte { return testdoc.PDF("[" + times("stream ", n*140) + "]") }},

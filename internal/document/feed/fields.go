@@ -41,12 +41,12 @@ func (p *parser) readField(f fields, name string, e xmlwalk.Element, base *url.U
 		return
 	}
 	read := field{Element: e, base: p.baseOf(e, base)}
-	switch {
-	case name == "media:group", name == "media:content":
+	switch name {
+	case "media:group", "media:content":
 		for child := range e.Children() {
 			p.readField(f, nameOf(child, xmlwalk.Element{}), child, read.base)
 		}
-	case name == "author", name == "source": // text in RSS, and elements in Atom
+	case "author", "source": // text in RSS, and elements in Atom
 		read.text = e.Mixed(func(child xmlwalk.Element) { p.readField(f, name+"/"+child.Name, child, read.base) })
 	default:
 		read.text, read.markup = e.Content(p.source)

@@ -159,12 +159,13 @@ func delimiter(sign string) string { return cmp.Or(texEscaper().Replace(sign), "
 
 // function gives the name of a known function as its command.
 func function(text string) string {
-	const names = "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan log ln exp lim min max det"
-	if name := strings.TrimSpace(text); len(name) > 1 && !strings.Contains(name, " ") && strings.Contains(" "+names+" ", " "+name+" ") {
+	if name := strings.TrimSpace(text); slices.Contains(functions, name) {
 		return `\` + name + " "
 	}
 	return text
 }
+
+var functions = strings.Fields("sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan log ln exp lim min max det")
 
 var accents = map[string]string{
 	"\u0300": `\grave`, "\u0301": `\acute`, "\u0302": `\hat`, "\u0303": `\tilde`, "\u0304": `\bar`, "\u0305": `\bar`, "\u0306": `\breve`,

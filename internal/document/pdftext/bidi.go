@@ -2,6 +2,7 @@ package pdftext
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -101,6 +102,8 @@ func fromLeft(line []placed) []piece {
 		letters, marks = marks, nil
 	}
 	slices.SortStableFunc(letters, func(a, b placed) int { return cmp.Compare(a.start+a.end, b.start+b.end) })
+	// Text that is drawn twice, to look bold, would have each letter doubled.
+	letters = slices.CompactFunc(letters, func(a, b placed) bool { return a.text == b.text && math.Abs(a.start-b.start) < (a.end-a.start)/4 })
 	for _, mark := range marks {
 		// A mark has no width, and is drawn to the right of its origin.
 		at := (mark.start+mark.end)/2 + 0.2*mark.size
@@ -149,8 +152,8 @@ func resolveNumbers(pieces []piece, base direction) {
 		if p.direction != neutral || p.text == "" {
 			continue
 		}
-		between := isDigit(i-1) && isDigit(i+1) && strings.Contains(".,:/-+،", p.text)
-		if between || (isDigit(i-1) || isDigit(i+1)) && strings.Contains("%$€£₪#°", p.text) {
+		between := isDigit(i-1) && isDigit(i+1) && strings.Trim(p.text, ".,:/-+،") == ""
+		if between || (isDigit(i-1) || isDigit(i+1)) && strings.Trim(p.text, "%$€£₪#°") == "" {
 			pieces[i].direction = digit
 		}
 	}

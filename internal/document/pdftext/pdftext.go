@@ -199,8 +199,8 @@ func (r *reader) gaps() (gaps []string) {
 		lossSomeUnmapped: "%s have glyphs whose font does not say which characters they are; " + unknown + " stands for them",
 	} {
 		if lost := r.lost[l]; lost.pages > 0 {
-			gaps = append(gaps,
-				fmt.Sprintf(format, fmt.Sprintf("%d of the PDF's %d pages (first page %d)", lost.pages, len(r.file.Pages), lost.first)))
+			pages := fmt.Sprintf("%d of the PDF's %d pages (first page %d)", lost.pages, len(r.file.Pages), lost.first)
+			gaps = append(gaps, fmt.Sprintf(format, pages))
 		}
 	}
 	if isCutShort(r.data) {

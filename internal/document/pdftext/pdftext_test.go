@@ -116,6 +116,7 @@ func TestRightToLeft(t *testing.T) {
 	}
 	for _, tt := range [][2]string{
 		{shown(backward("שלום עולם.")), "שלום עולם."},
+		{shown(backward("מממן")) + "0.3 0 Td" + shown(backward("מממן")), "מממן"},
 		{oneByOne, "שלום עולם"},
 		{shown(backward("שלום")) + "-30 0 Td" + shown(backward("עולם")), "שלום עולם"},
 		{shown(backward(" שקלים") + "1,250.50" + backward("המחיר ")), "המחיר 1,250.50 שקלים"},
