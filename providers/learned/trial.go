@@ -37,7 +37,7 @@ type trial struct {
 	recipe *recipe.Recipe
 	log    *har.Log
 	dir    string
-	// signedIn is set once the recording's own cookies are needed.
+	// signedIn is set once the recording's own cookies and headers are needed.
 	signedIn bool
 }
 
@@ -79,17 +79,19 @@ func (t *trial) run(ctx context.Context) []string {
 func (t *trial) call(ctx context.Context, r *recipe.Recipe, values map[string]string) (*replay.Outcome, error) {
 	out := &replay.Outcome{}
 	err := inCall(ctx, func(ctx context.Context, call *bowmark.Call) (err error) {
+		req := replay.Request{Values: values, MaxPages: 1, Dir: t.dir, HTTPOnly: true}
 		if t.signedIn {
-			t.lendCookies(call.Visit().Jar())
+			req.Lent = t.lend(call.Visit().Jar())
 		}
-		out, err = replay.Run(ctx, call, r, replay.Request{Values: values, MaxPages: 1, Dir: t.dir, HTTPOnly: true})
+		out, err = replay.Run(ctx, call, r, req)
 		return err
 	})
 	return out, err
 }
 
-// lendCookies gives jar the cookies with which the recording ended.
-func (t *trial) lendCookies(jar http.CookieJar) {
+// lend gives jar the cookies with which the recording ended, and returns its last headers for each origin.
+func (t *trial) lend(jar http.CookieJar) map[string]http.Header {
+	headers := map[string]http.Header{}
 	for _, e := range t.log.Entries {
 		if u, err := url.Parse(e.Request.URL); err == nil {
 			cookies := (&http.Request{Header: e.Request.Headers.Header()}).Cookies()
@@ -97,8 +99,14 @@ func (t *trial) lendCookies(jar http.CookieJar) {
 				c.Path = "/"
 			}
 			jar.SetCookies(u, cookies)
+			origin := u.Scheme + "://" + u.Host
+			if headers[origin] == nil {
+				headers[origin] = http.Header{}
+			}
+			maps.Copy(headers[origin], e.Request.Headers.Header())
 		}
 	}
+	return headers
 }
 
 // prune drops the steps that only fetch cookies, if the answer is the same without them.
@@ -178,10 +186,7 @@ func (t *trial) learnNothing(out *replay.Outcome, err error, values map[string]s
 	r, step, a := t.recipe, out.Last, out.LastAnswer
 	mask, code := response.NewMask(slices.Collect(maps.Values(values))...), fault.CodeOf(err)
 	switch {
-	case a.Status == http.StatusNotFound:
-		step.Check.Nothing = &recipe.Nothing{Status: a.Status}
-		return
-	case a.Status >= http.StatusBadRequest:
+	case a.Status >= http.StatusBadRequest: // each call tells a missing thing from a missing address anew
 		return
 	case code == replay.Refused || code == fault.SiteChanged && (step != r.Outcome() || r.Result.Kind == recipe.Saved):
 		step.Check.Nothing = compile.Missing(a, mask, nonsense)

@@ -33,11 +33,13 @@ type designer struct {
 	samples int
 	parts   []*part
 	fixed   []string
+	// buttons holds the names of the links that say the same in every sample, by their paths.
+	buttons map[string]string
 }
 
 // cardFields names and types the parts of the samples. fixed holds their labels.
 func cardFields(samples []sample) (fields []Field, fixed []string) {
-	d := &designer{reader: samples[0].reader, samples: len(samples)}
+	d := &designer{reader: samples[0].reader, samples: len(samples), buttons: map[string]string{}}
 	var firsts []*html.Node
 	var following [][]*html.Node
 	for _, s := range samples {
@@ -303,7 +305,7 @@ func (d *designer) saysNothing() func(*part) bool {
 			// A link that says the same and leads to each record is a button.
 			isButton := constant && p.nodes[0].Data == "a" && dom.Attr(p.nodes[0], "href") != dom.Attr(p.nodes[len(p.nodes)-1], "href")
 			if isButton {
-				d.fixed = append(d.fixed, p.values[0])
+				d.fixed, d.buttons[p.At] = append(d.fixed, p.values[0]), Name(p.values[0])
 			}
 			return isButton || !hasWords(key)
 		}
@@ -325,7 +327,7 @@ func (d *designer) name() {
 			p.Name = taken.take(p.names()...)
 		}
 	}
-	owners := map[string]string{}
+	owners := d.buttons
 	for _, p := range d.parts {
 		if p.Attr == "" {
 			owners[p.At] = p.Name

@@ -69,8 +69,9 @@ func (r *reader) fact(n *html.Node) (label, text string, ok bool) {
 		if value := r.text(next, nil); value != "" && !r.omits(next) {
 			texts = append(texts, value)
 		}
-		if next.Type == html.ElementNode && !inlineTags[next.Data] && next.Data != "dd" {
-			ok = true
+		isBlock := next.Type == html.ElementNode && !inlineTags[next.Data]
+		ok = ok || isBlock
+		if isBlock && next.Data != "dd" {
 			break
 		}
 	}

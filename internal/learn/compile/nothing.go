@@ -64,13 +64,14 @@ func Nothing(a *response.Answer, mask response.Mask, result *recipe.Result, othe
 // nil if there are none, since the error may then have any cause.
 func Missing(a *response.Answer, mask response.Mask, input string) *recipe.Nothing {
 	page := a.Readable()
-	isMessage := func(l response.Line) bool {
-		return strings.Contains(strings.ToLower(l.Text), input) && (l.Alarm || a.Kind == recipe.KindJSON)
-	}
+	isError := a.Kind == recipe.KindJSON || len(page.Alarms(mask)) > 0
+	isMessage := func(l response.Line) bool { return isError && strings.Contains(strings.ToLower(l.Text), input) }
+	// A few words with the input are a title or a trail, which a page has whatever went wrong.
 	says := slices.DeleteFunc(signsOf(page, mask, isMessage), func(s string) bool { return strings.Count(s, " ") < 2 })
 	if len(says) == 0 {
 		return nil
 	}
+	slices.SortStableFunc(says, func(a, b string) int { return len(b) - len(a) })
 	return &recipe.Nothing{Status: a.Status, Says: says[:min(len(says), maxSigns)], Missing: true}
 }
 

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,7 +46,7 @@ func (c *compiler) editFields(result *recipe.Result) error {
 	for option, edited := range map[string][]string{"rename": slices.Sorted(maps.Keys(c.opts.Rename)), "drop": c.opts.Drop} {
 		for _, name := range edited {
 			if !slices.Contains(names, name) && !result.AnyColumns {
-				return fault.Argument(option, "the result has no field %q; it has %s", name, strings.Join(append(names, "no other"), ", "))
+				return fault.Argument(option, "the result has no field %q; it has %s", name, cmp.Or(strings.Join(names, ", "), "none"))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/http"
 	"time"
 
 	"github.com/bowmark/bowmark"
@@ -31,6 +32,8 @@ type Request struct {
 	Dir string
 	// HTTPOnly keeps a failed read from being tried in a browser.
 	HTTPOnly bool
+	// Lent holds, by origin, headers that stand in for those that only a sign-in can give.
+	Lent map[string]http.Header
 	// control marks a run that only asks whether the recorded inputs still work.
 	control bool
 }

@@ -56,6 +56,9 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 	}
 	for name, template := range s.Headers {
 		value, err := recipe.Expand(template, lookup)
+		if lent := r.req.Lent[s.Origin].Get(name); lent != "" && fault.CodeOf(err) == fault.NeedsUser {
+			value, err = lent, nil
+		}
 		if err != nil {
 			return req, err
 		}

@@ -39,7 +39,8 @@ func (a *Answer) Placeholders() (found []Placeholder) {
 				visit(kid)
 				continue
 			}
-			p := Placeholder{Name: Mask{}.Shape(strings.TrimSpace("placeholder " + kid.Data + " " + cmp.Or(Attr(kid, "class"), Attr(kid, "id"))))}
+			mark := cmp.Or(Attr(kid, "class"), Attr(kid, "id"), map[bool]string{true: "with an address"}[source != ""])
+			p := Placeholder{Name: Mask{}.Shape(strings.TrimSpace("placeholder " + kid.Data + " " + mark))}
 			if source != "" {
 				p.Source = a.Resolve(source)
 			}
