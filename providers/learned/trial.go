@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/fetch/jar"
 	"github.com/bowmark/bowmark/internal/learn/compile"
 	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
@@ -89,16 +90,16 @@ func (t *trial) call(ctx context.Context, r *recipe.Recipe, values map[string]st
 	return out, err
 }
 
-// lend gives jar the cookies with which the recording ended, and returns its last headers for each origin.
-func (t *trial) lend(jar http.CookieJar) map[string]http.Header {
+// lend gives a jar the cookies with which the recording ended, and returns its last headers for each origin.
+func (t *trial) lend(to http.CookieJar) map[string]http.Header {
 	headers := map[string]http.Header{}
 	for _, e := range t.log.Entries {
 		if u, err := url.Parse(e.Request.URL); err == nil {
-			cookies := (&http.Request{Header: e.Request.Headers.Header()}).Cookies()
+			cookies := jar.ParseSent(e.Request.Headers.Header())
 			for _, c := range cookies {
 				c.Path = "/"
 			}
-			jar.SetCookies(u, cookies)
+			to.SetCookies(u, cookies)
 			origin := u.Scheme + "://" + u.Host
 			if headers[origin] == nil {
 				headers[origin] = http.Header{}

@@ -219,7 +219,8 @@ func stepsAmong(kids [][]*html.Node) (steps []*step) {
 			// Children whose number varies have no fixed meaning by their place.
 			used := slices.DeleteFunc(slices.Clone(counts[key]), func(n int) bool { return n == 0 })
 			isList := !allSame(used) && (s.class != "" || inlineTags[s.tag] || s.tag == "p") || s.tag == "li" && s.class == "" && used[0] > 1
-			if s.all = isList && s.tag != "td"; s.all {
+			s.all = isList && s.tag != "td"
+			if s.all {
 				s.text += "*"
 			} else if s.nth > 1 {
 				s.text += "#" + strconv.Itoa(s.nth)
@@ -240,7 +241,8 @@ func keyClasses(kids [][]*html.Node) map[*html.Node]string {
 		for _, kid := range own {
 			for _, class := range append(classesOf(kid), "") {
 				key := kid.Data + "." + class
-				if elementsWith[key]++; !seen[key] {
+				elementsWith[key]++
+				if !seen[key] {
 					seen[key] = true
 					samplesWith[key]++
 				}

@@ -120,7 +120,8 @@ func jsonRows(good []*exchange, l list) recipe.Result {
 	var keys [][]string
 	for _, x := range good {
 		found, _ := x.answer.Rows(&r)
-		if rows = append(rows, found...); len(found) > 0 {
+		rows = append(rows, found...)
+		if len(found) > 0 {
 			keys = append(keys, slices.Sorted(maps.Keys(found[0])))
 		}
 	}

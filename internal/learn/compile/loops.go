@@ -42,7 +42,9 @@ func pollOf(g *group) *recipe.Poll {
 			poll.Until[at.Path] = value
 		}
 	})
-	byStatus := len(earlier) > 0 && all(earlier, func(x *exchange) bool { return x.answer.Status != g.first().answer.Status && x.answer.Status/100 == 2 })
+	byStatus := len(earlier) > 0 && all(earlier, func(x *exchange) bool {
+		return x.answer.Status != g.first().answer.Status && x.answer.Status/100 == 2
+	})
 	if len(poll.Until) == 0 && !byStatus || g.first().mayWrite() {
 		return nil
 	}
@@ -86,7 +88,8 @@ func (x *exchange) pagingTo(next *exchange) (*recipe.Paging, bool) {
 			return nil, false
 		}
 		key := keys[max(0, slices.IndexFunc(keys, func(key offerKey) bool { return key.options == "" }))]
-		if paging.Cursor = &key.source; key.options != "" { // the last row's own id
+		paging.Cursor = &key.source
+		if key.options != "" { // the last row's own id
 			key.source.JSON = key.options[:len(key.options)-len("[*]")] + "[-1]" + key.source.JSON[1:]
 		}
 		return paging, true
@@ -128,11 +131,13 @@ func (c *compiler) pagingOf(g *group) *recipe.Paging {
 		if isHeader(s.leaf) || s.values == nil || !same(s.values) || slices.ContainsFunc(s.pieces, func(p piece) bool { return p.from != nil }) {
 			continue
 		}
-		if start := s.values[0]; (start == "0" || start == "1") && nameIn(s.leaf.Key, "page offset skip") && isPageName(s.leaf.Key) && more != (response.More{}) {
+		start, turnsPages := s.values[0], nameIn(s.leaf.Key, "page offset skip") && isPageName(s.leaf.Key)
+		if (start == "0" || start == "1") && turnsPages && more != (response.More{}) {
 			return &recipe.Paging{Param: s.leaf.Path, Start: int(start[0] - '0'), ByRows: !nameIn(s.leaf.Key, "page")}
 		}
 		if (s.values[0] == "" || s.values[0] == "null") && isCursorName(s.leaf.Key) {
-			for _, key := range sortedKeys(g.first().offersOf(), func(key offerKey) bool { return key.options == "" && nextCursor.MatchString(key.name) }) {
+			isCursor := func(key offerKey) bool { return key.options == "" && nextCursor.MatchString(key.name) }
+			for _, key := range sortedKeys(g.first().offersOf(), isCursor) {
 				return &recipe.Paging{Param: s.leaf.Path, Cursor: &key.source}
 			}
 		}

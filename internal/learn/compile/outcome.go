@@ -96,7 +96,8 @@ func (g *group) isAbout(inputs []*input) bool {
 		for i, x := range g.xs {
 			rows, _ := x.answer.Rows(&result)
 			for _, row := range rows {
-				if total++; i < len(in.values) && len(response.FieldsHolding(row, in.values[i])) > 0 {
+				total++
+				if i < len(in.values) && len(response.FieldsHolding(row, in.values[i])) > 0 {
 					holding++
 				}
 			}

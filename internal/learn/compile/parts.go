@@ -15,7 +15,8 @@ const maxParts = 4
 func (c *compiler) addParts(p *plan, result *recipe.Result) {
 	page := p.outcome
 	for _, g := range slices.Backward(c.groups[:p.outcome.index+1]) {
-		if page = g; g.first().document {
+		page = g
+		if g.first().document {
 			break
 		}
 	}

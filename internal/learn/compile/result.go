@@ -68,7 +68,8 @@ func (g *group) detail(good []*exchange) recipe.Result {
 	if len(around) == 0 {
 		return r
 	}
-	if r.Facts = around[len(around)-1]; kept < minKept*total {
+	r.Facts = around[len(around)-1]
+	if kept < minKept*total {
 		r.Within = r.Facts
 	}
 	r.Fields = recipe.FieldsFrom(records.FactFields(each(good, func(x *exchange) []records.Fact { return x.answer.Facts(r.Facts) })...))

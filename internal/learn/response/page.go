@@ -68,7 +68,8 @@ func linesOf(root *html.Node) []Line {
 	lines := []Line{}
 	var run strings.Builder
 	flush := func(in Line) {
-		if in.Text = strings.Join(strings.Fields(run.String()), " "); in.Text != "" {
+		in.Text = strings.Join(strings.Fields(run.String()), " ")
+		if in.Text != "" {
 			lines = append(lines, in)
 		}
 		run.Reset()
@@ -124,7 +125,7 @@ func (l Line) inside(n *html.Node) Line {
 // marked rules out most elements cheaply, before the patterns are tried.
 func marked(marks string) (alarm, notice bool) {
 	marks = strings.ToLower(marks)
-	for _, stem := range []string{"err", "dang", "fail", "inval", "alert", "flash", "noti", "toast", "msg", "succ", "confirm", "info", "status", "warning", "messagelist"} {
+	for stem := range strings.FieldsSeq("err dang fail inval alert flash noti toast msg succ confirm info status warning messagelist") {
 		if strings.Contains(marks, stem) {
 			return alarmClass.MatchString(marks), noticeClass.MatchString(marks)
 		}
@@ -134,7 +135,8 @@ func marked(marks string) (alarm, notice bool) {
 
 func smallerThan(n *html.Node, limit int) bool {
 	for range n.Descendants() {
-		if limit--; limit == 0 {
+		limit--
+		if limit == 0 {
 			return false
 		}
 	}
@@ -180,7 +182,8 @@ func (m Mask) Echoes(text string) string {
 				break
 			}
 			start, end := from+i, from+i+len(in)
-			if from = start + 1; Bounded(text, start, end) {
+			from = start + 1
+			if Bounded(text, start, end) {
 				text = text[:start] + "*" + text[end:]
 			}
 		}

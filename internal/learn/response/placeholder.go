@@ -14,8 +14,8 @@ import (
 
 var (
 	loadingClass = regexp.MustCompile(`(?i)(^|[\s_-])(loading|loader|spinner|skeleton)($|[\s_-])`)
-	loadingText  = regexp.MustCompile(`(?i)^(loading|please wait|chargement|wird geladen|lädt|laden|cargando|caricamento|carregando|загрузка)` +
-		`( \pL+){0,3} ?(\.\.\.|…)$`)
+	loadingText  = regexp.MustCompile(`(?i)^(loading|please wait|chargement|wird geladen|lädt|laden|cargando|` +
+		`caricamento|carregando|загрузка)( \pL+){0,3} ?(\.\.\.|…)$`)
 )
 
 // Placeholder is an element that stands where content is to load.
