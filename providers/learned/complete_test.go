@@ -187,7 +187,8 @@ func TestLonePostIsNoListAndItsNextIsNoPage(t *testing.T) {
 	s := newShop(t)
 	s.page("/post/{kind}", func(_ http.ResponseWriter, r *http.Request) string {
 		first := teas(r.PathValue("kind"))[0]
-		return fmt.Sprintf(`<article class=post><h1>%s</h1><p>It costs %v.</p></article><a rel=next href="/post/black">›</a>`, first.Name, first.Price)
+		return fmt.Sprintf(`<article class=post><h1>%s</h1><p>It costs %v.</p></article><a rel=next href="/post/black">›</a>`, first.Name,
+			first.Price)
 	})
 	res := s.verified(s.learnKind("/post/", learned.Options{Offline: true}), "white")
 	assert.Contains(t, res.Content, "It costs 41")

@@ -44,7 +44,8 @@ func TestGraphQLWithMetaTokenAmidNoise(t *testing.T) {
 	site := s.learn(func(v *visitor, in string) {
 		token := between(v.open("/"), `content="`, `"`)
 		ask := func(op, kind string) {
-			v.post("/graphql", object{"operationName": op, "query": "query " + op + "($filter: F) { x }", "variables": object{"filter": object{"kind": kind}, "first": 1}},
+			v.post("/graphql", object{"operationName": op, "query": "query " + op + "($filter: F) { x }",
+				"variables": object{"filter": object{"kind": kind}, "first": 1}},
 				"X-CSRF-Token", token, "X-Request-Id", fmt.Sprintf("%08x-0000-4000-8000-000000000000", len(issued)))
 		}
 		ask("Suggest", in[:3])
@@ -84,7 +85,8 @@ func TestLayersBearerTokenAndKeyInABundle(t *testing.T) {
 		key := between(v.do("GET", "/app.js", ""), `apiKey:"`, `"`)
 		bearer := v.post("/auth/guest", object{}).Get("access_token").String()
 		state := toJSON(object{"v": 1, "filter": base64.RawURLEncoding.EncodeToString([]byte(toJSON(object{"kind": in})))})
-		v.get(fmt.Sprintf("/teas?state=%s&t=%d", url.QueryEscape(state), time.Now().UnixMilli()), "Authorization", "Bearer "+bearer, "X-Api-Key", key)
+		v.get(fmt.Sprintf("/teas?state=%s&t=%d", url.QueryEscape(state), time.Now().UnixMilli()), "Authorization", "Bearer "+bearer,
+			"X-Api-Key", key)
 	}, "green", "black")
 	key = issued.issue("key")
 	s.finds(site, "kind", "name")
@@ -101,7 +103,8 @@ func TestPollingForAResult(t *testing.T) {
 		all := teas(jobs[id])
 		asked[id]++
 		at := min(asked[id], len(all))
-		return object{"state": map[bool]string{true: "done", false: "running"}[at == len(all) && jobs[id] != "stuck"], "found": all[max(at-1, 0):at]}
+		return object{"state": map[bool]string{true: "done", false: "running"}[at == len(all) && jobs[id] != "stuck"], "found": all[max(at-1,
+			0):at]}
 	})
 	site := s.learn(func(v *visitor, in string) {
 		job := v.post("/search", object{"kind": in}).Get("job").String()
@@ -162,7 +165,8 @@ func TestPaging(t *testing.T) {
 			if len(rows) == 0 {
 				return "<p>Rien de tel ici.</p>"
 			}
-			return cards(rows) + map[bool]string{true: fmt.Sprintf(`<a href="?kind=%s&from=%d">Next ›</a>`, r.FormValue("kind"), number(r, "from")+2)}[more]
+			return cards(rows) + map[bool]string{true: fmt.Sprintf(`<a href="?kind=%s&from=%d">Next ›</a>`, r.FormValue("kind"), number(r,
+				"from")+2)}[more]
 		})
 		s.finds(s.learn(func(v *visitor, in string) { v.open("/teas?kind=" + in) }, "green", "black"), "kind", "title")
 	})
@@ -201,7 +205,9 @@ func TestNothingThatLooksLikeAnAnswerPasses(t *testing.T) {
 		}
 		return "<h1>Teas: " + kind + "</h1>" + cards(teas(kind))
 	})
-	site, err := s.compile(learned.Options{Offline: true}, "kind", func(v *visitor, in string) { v.open("/find/" + strings.ToLower(in)) }, "Green", "Black")
+	site, err := s.compile(learned.Options{Offline: true}, "kind", func(v *visitor, in string) {
+		v.open("/find/" + strings.ToLower(in))
+	}, "Green", "Black")
 	require.NoError(t, err)
 	s.finds(site, "kind", "title")
 	res := s.call(site, learned.Request{"kind": "WHITE"})
@@ -309,7 +315,8 @@ func TestChoiceAmongLinks(t *testing.T) {
 		return `<p><a href="?max=12">Under 12</a> <a href="?max=21">Under 21</a></p>` + cards(teas(r.FormValue("kind")))
 	})
 	s.page("/tea/{id}", func(_ http.ResponseWriter, r *http.Request) string {
-		return "<article><p>" + map[string]string{"12": "Shaded.", "21": "Malty.", "43": "Earthy.", "31": "Downy."}[r.PathValue("id")] + "</p></article>"
+		return "<article><p>" + map[string]string{"12": "Shaded.", "21": "Malty.", "43": "Earthy.", "31": "Downy."}[r.PathValue("id")] +
+			"</p></article>"
 	})
 	site := s.learn(func(v *visitor, in string) {
 		v.open("/teas?kind=" + in)

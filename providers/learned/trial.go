@@ -113,7 +113,9 @@ func (t *trial) lend(to http.CookieJar) map[string]http.Header {
 // prune drops the steps that only fetch cookies, if the answer is the same without them.
 func (t *trial) prune(ctx context.Context, want *replay.Outcome) {
 	lean := *t.recipe
-	lean.Steps = slices.DeleteFunc(slices.Clone(lean.Steps), func(s *recipe.Step) bool { return s.ForCookies && len(s.Take) == 0 && s.Choose == nil })
+	lean.Steps = slices.DeleteFunc(slices.Clone(lean.Steps), func(s *recipe.Step) bool {
+		return s.ForCookies && len(s.Take) == 0 && s.Choose == nil
+	})
 	if len(lean.Steps) == len(t.recipe.Steps) {
 		return
 	}

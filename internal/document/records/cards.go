@@ -67,7 +67,9 @@ func (s *step) among(kids []*html.Node, siblings []*step) (found []*html.Node) {
 	return found[min(s.nth-1, len(found)):min(s.nth, len(found))]
 }
 
-func (r *reader) kids(n *html.Node) []*html.Node { return slices.DeleteFunc(elementsIn(n), r.omitsPart) }
+func (r *reader) kids(n *html.Node) []*html.Node {
+	return slices.DeleteFunc(elementsIn(n), r.omitsPart)
+}
 
 // omitsPart reports whether n is no field of a card. A hidden cell still counts, since cells are known by their places.
 func (r *reader) omitsPart(n *html.Node) bool {

@@ -252,7 +252,8 @@ func (f *finder) cards(selector string, kind Kind) *candidate {
 	isItem := first.Data == "tr" || first.Data == "li" || first.Data == "dt"
 	isBox := class != "" || kind == Runs || first.DataAtom == 0 || slices.Contains([]string{"div", "article", "a", "section"}, first.Data)
 	plausible := isItem || c.multi && isBox || rowClass.MatchString(class)
-	if c.share < minShare || !plausible || first.Data == "tr" && !c.multi && len(query(first, "table")) > 0 || !f.alike(all) || f.isOneRecord(c) {
+	if c.share < minShare || !plausible || first.Data == "tr" && !c.multi && len(query(first, "table")) > 0 || !f.alike(all) ||
+		f.isOneRecord(c) {
 		return nil
 	}
 	return c
@@ -396,5 +397,6 @@ func (f *finder) design(c *candidate, hidden []string) bool {
 			})...)
 		}
 	}
-	return len(c.Fields) > 0 && (f.stated || len(c.Fields) <= maxCardFields && slices.ContainsFunc(c.Fields, func(f Field) bool { return !f.Optional }))
+	return len(c.Fields) > 0 && (f.stated || len(c.Fields) <= maxCardFields &&
+		slices.ContainsFunc(c.Fields, func(f Field) bool { return !f.Optional }))
 }

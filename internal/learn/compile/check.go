@@ -75,8 +75,9 @@ func (c *compiler) shapes(x *exchange, lines []response.Line) []string {
 func isLetter(r rune) bool { return r >= 'a' && r <= 'z' || r > 0xbf }
 
 var (
-	verdictKey = regexp.MustCompile(`(?i)^(is_?)?(status|state|ok|success|succeeded|successful|result|outcome|code|rc|ret|errno|status_?code|done|complete|completed|finished|ready|saved|accepted|valid|authenticated)$`)
-	shortWord  = regexp.MustCompile(`^(true|false|-?\d{1,4}|"[\w -]{1,24}")$`)
+	verdictKey = regexp.MustCompile(`(?i)^(is_?)?(status|state|ok|success|succeeded|successful|result|outcome|code|rc|ret|errno|` +
+		`status_?code|done|complete|completed|finished|ready|saved|accepted|valid|authenticated)$`)
+	shortWord = regexp.MustCompile(`^(true|false|-?\d{1,4}|"[\w -]{1,24}")$`)
 )
 
 // verdicts returns the values by which JSON answers say that all went well.
@@ -86,7 +87,8 @@ func verdicts(xs []*exchange) map[string]string {
 		value := response.Encode(v)
 		// Deeper down, or in what a read is about, a "status" belongs to the thing and not to the call.
 		deep := at.Depth > 1 && !envelope.MatchString(at.Path) && (!xs[0].mayWrite() || at.Depth > 3)
-		if at.List != "" || deep || !verdictKey.MatchString(at.Key) || !shortWord.MatchString(value) || xs[0].sent(strings.Trim(value, `"`)) && len(value) > 5 {
+		if at.List != "" || deep || !verdictKey.MatchString(at.Key) || !shortWord.MatchString(value) || xs[0].sent(strings.Trim(value, `"`)) &&
+			len(value) > 5 {
 			return
 		}
 		if (xs[0].mayWrite() || goodWord.MatchString(value)) && all(xs, func(x *exchange) bool {

@@ -98,7 +98,8 @@ func printedCounts(x *exchange, page *response.Answer, rows []*html.Node, note f
 	inRows := response.Within(rows)
 	seen := map[string]int{}
 	for _, c := range page.Counts(x.trace.mask) {
-		if inRows(c.Node) || c.Chrome || !strings.ContainsFunc(strings.ReplaceAll(c.Shape, recipe.CountMark, ""), isLetter) || !opaqueFree(c.Text) {
+		if inRows(c.Node) || c.Chrome || !strings.ContainsFunc(strings.ReplaceAll(c.Shape, recipe.CountMark, ""), isLetter) ||
+			!opaqueFree(c.Text) {
 			continue
 		}
 		// The words around a count change with it, so it is known by its element.

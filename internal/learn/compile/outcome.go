@@ -147,7 +147,8 @@ func (c *compiler) checkStated(p *plan) error {
 	case c.opts.Outcome == "" || stated == p.outcome:
 		return nil
 	case stated != nil:
-		return fault.Argument("outcome", "%s comes before %s, which writes; name a later request, or say that the task is a read", stated, p.outcome)
+		return fault.Argument("outcome", "%s comes before %s, which writes; name a later request, or say that the task is a read", stated,
+			p.outcome)
 	}
 	var names []string
 	for _, g := range slices.Backward(c.groups) {

@@ -15,10 +15,13 @@ import (
 // The words by which the web in general names things. They break ties that the
 // traffic leaves open, and a request that they say nothing of counts as a write.
 const (
-	readWords    = "search find query filter lookup list browse results select get fetch view show poll status calculate convert quote quotes preview export download report availability q keyword keywords term"
-	writeWords   = "save add create insert delete remove update set put send post submit book buy checkout pay cancel upload register subscribe unsubscribe vote toggle approve confirm rename reserve comment reply contact"
-	getWrites    = "save add delete remove send cancel subscribe unsubscribe vote toggle approve"
-	asideWords   = "suggest suggestion suggestions autocomplete autosuggest typeahead complete completion related recommend recommended recommendations similar ads advert sponsored trending facets hint hints validate"
+	readWords = "search find query filter lookup list browse results select get fetch view show poll status calculate convert quote " +
+		"quotes preview export download report availability q keyword keywords term"
+	writeWords = "save add create insert delete remove update set put send post submit book buy checkout pay cancel upload register " +
+		"subscribe unsubscribe vote toggle approve confirm rename reserve comment reply contact"
+	getWrites  = "save add delete remove send cancel subscribe unsubscribe vote toggle approve"
+	asideWords = "suggest suggestion suggestions autocomplete autosuggest typeahead complete completion related recommend recommended " +
+		"recommendations similar ads advert sponsored trending facets hint hints validate"
 	beaconWords  = "analytics collect beacon telemetry pixel track tracking metrics rum heartbeat keepalive ping impression impressions stats"
 	maybeBeacons = "event events log logs"
 	pageWords    = "page p pg pageno paged offset start skip from"

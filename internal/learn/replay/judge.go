@@ -127,7 +127,8 @@ func (r *run) wrongStatus(s *recipe.Step, a *response.Answer) error {
 		e := fault.From(changed(s, fmt.Sprintf("%s, not %d", message, s.Check.Status[0])))
 		e.Err = errGone
 		return e
-	case http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity, http.StatusRequestEntityTooLarge, http.StatusPreconditionFailed:
+	case http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity, http.StatusRequestEntityTooLarge,
+		http.StatusPreconditionFailed:
 		e := refused(s, message+"; check the inputs")
 		e.Fixable = true
 		return e
@@ -173,7 +174,8 @@ func (r *run) explain(s *recipe.Step, a *response.Answer, what string) error {
 		return r.said(s, alarms[0].Text)
 	}
 	message := a.Message()
-	fails := response.MeansRefused(message) || response.MeansSignIn(message) || response.MeansMissing(message) || response.MeansNothing(message)
+	fails := response.MeansRefused(message) || response.MeansSignIn(message) || response.MeansMissing(message) ||
+		response.MeansNothing(message)
 	if a.Kind == recipe.KindJSON && fails {
 		return r.said(s, message)
 	}

@@ -218,7 +218,9 @@ func (r *run) checkFields(s *recipe.Step, rows []response.Row) error {
 		return nil
 	}
 	for key := range rows[0] {
-		if !slices.ContainsFunc(r.recipe.Result.Fields, func(f *recipe.Field) bool { return strings.TrimSuffix(key, records.ISOSuffix) == f.Name }) {
+		if !slices.ContainsFunc(r.recipe.Result.Fields, func(f *recipe.Field) bool {
+			return strings.TrimSuffix(key, records.ISOSuffix) == f.Name
+		}) {
 			return changed(s, what+", and have "+key+" instead")
 		}
 	}

@@ -67,7 +67,8 @@ func (a *Answer) MediaType() string {
 	return strings.ToLower(strings.TrimSpace(media))
 }
 
-var fileType = regexp.MustCompile(`^(image|audio|video)/|pdf|zip|csv|tab-separated|calendar|vcard|msword|ms-excel|officedocument|opendocument|download`)
+var fileType = regexp.MustCompile(`^(image|audio|video)/|pdf|zip|csv|tab-separated|calendar|vcard|msword|ms-excel|officedocument|` +
+	`opendocument|download`)
 
 func (a *Answer) isFile(body []byte) bool {
 	if a.Status/100 != 2 {
@@ -79,7 +80,8 @@ func (a *Answer) isFile(body []byte) bool {
 		return false // a login page is no file, whatever it is labelled
 	}
 	// APIs mark JSON as an attachment only to keep browsers from showing it.
-	return disposition == "attachment" && !strings.Contains(media, "javascript") && (!strings.Contains(media, "json") || strings.Contains(a.Header.Get("Content-Disposition"), ".json")) ||
+	return disposition == "attachment" && !strings.Contains(media, "javascript") && (!strings.Contains(media, "json") ||
+		strings.Contains(a.Header.Get("Content-Disposition"), ".json")) ||
 		fileType.MatchString(media) || media == "application/octet-stream" && !json.Valid(body)
 }
 

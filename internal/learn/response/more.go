@@ -11,12 +11,14 @@ import (
 
 var (
 	nextHeader = regexp.MustCompile(`<([^>]+)>[^,<]*rel="?next\b`)
-	nextText   = regexp.MustCompile(`^((next|older|more|load more|show more|weiter|suivant|siguiente)( (page|results|posts|entries|\d+))?)?\s*[›»→>]?$`)
-	nextKey    = regexp.MustCompile(`(?i)^(@odata\.)?next_?(page)?_?(url|link|href|cursor|token|offset)?$|^(continuation_?token|next_?marker)$`)
-	moreKey    = regexp.MustCompile(`(?i)^(has_?(more|next)(_?(page|results|items))?|more|(is_?)?truncated|incomplete_?results)$`)
-	totalKey   = regexp.MustCompile(`(?i)^(total(_?(count|results|items|hits|elements|records))?|count|num_?found|nb_?hits)$`)
-	pagesKey   = regexp.MustCompile(`(?i)^((total|nb|num)_?pages|pages|page_?count|last_?page)$`)
-	totalText  = regexp.MustCompile(`(?i)\b\d+ ?(?:-|–|to) ?(\d+),? (?:of|total:?) (?:about )?(\d[\d,]*)\b`)
+	nextText   = regexp.MustCompile(`^((next|older|more|load more|show more|weiter|suivant|siguiente)( (page|results|posts|entries|` +
+		`\d+))?)?\s*[›»→>]?$`)
+	nextKey = regexp.MustCompile(`(?i)^(@odata\.)?next_?(page)?_?(url|link|href|cursor|token|offset)?$|^(continuation_?token|` +
+		`next_?marker)$`)
+	moreKey   = regexp.MustCompile(`(?i)^(has_?(more|next)(_?(page|results|items))?|more|(is_?)?truncated|incomplete_?results)$`)
+	totalKey  = regexp.MustCompile(`(?i)^(total(_?(count|results|items|hits|elements|records))?|count|num_?found|nb_?hits)$`)
+	pagesKey  = regexp.MustCompile(`(?i)^((total|nb|num)_?pages|pages|page_?count|last_?page)$`)
+	totalText = regexp.MustCompile(`(?i)\b\d+ ?(?:-|–|to) ?(\d+),? (?:of|total:?) (?:about )?(\d[\d,]*)\b`)
 )
 
 // More is what an answer says of the rows beyond its own.

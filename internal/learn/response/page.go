@@ -27,7 +27,8 @@ var (
 	inline      = tagSet("a abbr b bdi cite code em font i kbd label mark q s small span strong sub sup time u var wbr")
 	unseen      = tagSet("script style noscript template svg select datalist iframe")
 	chrome      = tagSet("nav footer aside")
-	noticeClass = regexp.MustCompile(`(?i)(^|[\s_-])(alert|flash|notice|notification|notify|toast|msg|success|confirm(ation)?|info|status|warning|messagelist)($|[\s_-])`)
+	noticeClass = regexp.MustCompile(`(?i)(^|[\s_-])(alert|flash|notice|notification|notify|toast|msg|success|confirm(ation)?|info|` +
+		`status|warning|messagelist)($|[\s_-])`)
 	alarmClass  = regexp.MustCompile(`(?i)(^|[\s_-])(err|error(s|list|note|msg|box|message)?|danger|fail(ed|ure)?|invalid)($|[\s_-])`)
 	hiddenStyle = regexp.MustCompile(`display:\s*none|visibility:\s*hidden`)
 )
@@ -268,7 +269,8 @@ func (a *Answer) IsEmpty(selector string) bool {
 
 // FieldValue returns what a text field shows, or "" for any other node.
 func FieldValue(n *html.Node) string {
-	if n.Type != html.ElementNode || n.Data != "input" || !slices.Contains([]string{"", "text", "email", "number", "tel", "url", "date"}, Attr(n, "type")) {
+	if n.Type != html.ElementNode || n.Data != "input" ||
+		!slices.Contains([]string{"", "text", "email", "number", "tel", "url", "date"}, Attr(n, "type")) {
 		return ""
 	}
 	return Attr(n, "value")

@@ -11,14 +11,21 @@ import (
 // What sites in general say. These only ever add to a learned check: a site in
 // another language is still judged by what it showed when it was learned.
 var (
-	saysRefused = regexp.MustCompile(`\b(errors?|denied|forbidden|invalid|unauthori[sz]ed|not (allowed|permitted|authori[sz]ed|saved)|failed|expired|csrf|went wrong|try again|unavailable|maintenance|too many|could not|couldn.t|unable to|(token|password) .*(wrong|match|missing)|already (exists|taken)|fehler|erreur)\b`)
-	saysMissing = regexp.MustCompile(`\b(not found|(does not|doesn.t) exist|no such|no longer (exists|available)|(could not|couldn.t|cannot|can.t) (be found|find)|unknown (page|product|item|user|id)|nicht gefunden|introuvable|no encontrad[oa])\b`)
-	saysNothing = regexp.MustCompile(`\b(no (\w+ ){0,2}(results?|match(es)?|rows|records|items|entries|hits|data|found)|no \w+ (match|were|was|yet|for|available)\w*|nothing (was )?(found|match\w*|to show|here)|(did not|didn.t) (match|return|find)|(could not|couldn.t) find any\w*|none found|(found|showing) 0|0 (results?|match(es)?|rows|records|items|hits)|keine (treffer|ergebnisse)|aucun r.sultat|sin resultados|no se encontr\w+)\b`)
-	saysSignIn  = regexp.MustCompile(`\b((log|sign) ?in (is )?required|(please|must|need to) (log|sign) ?in|not (logged|signed) in|unauthenticated|authentication (is )?required|session (has )?expired)\b`)
-	signInPath  = regexp.MustCompile(`(?i)(^|[/=._-])(log_?-?in|sign_?-?in|logon|sso|authorize|authenticate)($|[/&._-])`)
-	errorKey    = regexp.MustCompile(`(?i)^(err|errors?|error_?(message|msg|code|description)|errmsg|exception|fault)$`)
-	signInText  = regexp.MustCompile(`(?i)^\s*(log|sign) ?(in|on)\s*$`)
-	messageKey  = regexp.MustCompile(`(?i)^(message|msg|detail|reason|title|description)$`)
+	saysRefused = regexp.MustCompile(`\b(errors?|denied|forbidden|invalid|unauthori[sz]ed|not (allowed|permitted|authori[sz]ed|saved)|` +
+		`failed|expired|csrf|went wrong|try again|unavailable|maintenance|too many|could not|couldn.t|unable to|(token|password) .*(wrong|` +
+		`match|missing)|already (exists|taken)|fehler|erreur)\b`)
+	saysMissing = regexp.MustCompile(`\b(not found|(does not|doesn.t) exist|no such|no longer (exists|available)|(could not|couldn.t|` +
+		`cannot|can.t) (be found|find)|unknown (page|product|item|user|id)|nicht gefunden|introuvable|no encontrad[oa])\b`)
+	saysNothing = regexp.MustCompile(`\b(no (\w+ ){0,2}(results?|match(es)?|rows|records|items|entries|hits|data|found)|no \w+ (match|` +
+		`were|was|yet|for|available)\w*|nothing (was )?(found|match\w*|to show|here)|(did not|didn.t) (match|return|find)|(could not|` +
+		`couldn.t) find any\w*|none found|(found|showing) 0|0 (results?|match(es)?|rows|records|items|hits)|keine (treffer|ergebnisse)|` +
+		`aucun r.sultat|sin resultados|no se encontr\w+)\b`)
+	saysSignIn = regexp.MustCompile(`\b((log|sign) ?in (is )?required|(please|must|need to) (log|sign) ?in|not (logged|signed) in|` +
+		`unauthenticated|authentication (is )?required|session (has )?expired)\b`)
+	signInPath = regexp.MustCompile(`(?i)(^|[/=._-])(log_?-?in|sign_?-?in|logon|sso|authorize|authenticate)($|[/&._-])`)
+	errorKey   = regexp.MustCompile(`(?i)^(err|errors?|error_?(message|msg|code|description)|errmsg|exception|fault)$`)
+	signInText = regexp.MustCompile(`(?i)^\s*(log|sign) ?(in|on)\s*$`)
+	messageKey = regexp.MustCompile(`(?i)^(message|msg|detail|reason|title|description)$`)
 )
 
 // shortPage is the most lines of a page that is all message.
