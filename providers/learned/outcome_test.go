@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -177,4 +178,20 @@ func TestRecipesOfVersion1GiveTheSameRows(t *testing.T) {
 		require.True(t, slices.Equal(text[:11], []byte("version: 1\n")))
 		assert.JSONEq(t, want, toJSON(s.verified(learned.MustParse(text), "white").Rows))
 	}
+}
+
+func TestInputSentByWebSocketIsNoFilter(t *testing.T) {
+	s := newShop(t)
+	s.api("/recent", func(*http.Request, gjson.Result) any { return append(teas("green"), teas("black")...) })
+	var recordings []*learned.Recording
+	for _, name := range []string{"Sencha", "Assam"} {
+		data, err := s.visit(func(v *visitor) { v.get("/recent") }).HAR()
+		require.NoError(t, err)
+		socket := `{"request":{"method":"GET","url":"wss://shop.test/live"},"_webSocketMessages":[{"type":"send","data":"find ` + name + `"}]},`
+		rec, err := learned.ParseRecording(regexp.MustCompile(`"entries":\s*\[`).ReplaceAll(data, []byte("$0"+socket)))
+		require.NoError(t, err)
+		rec.Inputs, recordings = inputs{"name": name}, append(recordings, rec)
+	}
+	_, err := learned.Learn(s.ctx, learned.Options{Name: "teas"}, recordings...)
+	assert.ErrorContains(t, err, "sends it by the WebSocket")
 }

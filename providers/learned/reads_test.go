@@ -103,8 +103,8 @@ func TestPollingForAResult(t *testing.T) {
 		all := teas(jobs[id])
 		asked[id]++
 		at := min(asked[id], len(all))
-		return object{"state": map[bool]string{true: "done", false: "running"}[at == len(all) && jobs[id] != "stuck"], "found": all[max(at-1,
-			0):at]}
+		state := map[bool]string{true: "done", false: "running"}[at == len(all) && jobs[id] != "stuck"]
+		return object{"state": state, "found": all[max(at-1, 0):at]}
 	})
 	site := s.learn(func(v *visitor, in string) {
 		job := v.post("/search", object{"kind": in}).Get("job").String()
@@ -165,8 +165,8 @@ func TestPaging(t *testing.T) {
 			if len(rows) == 0 {
 				return "<p>Rien de tel ici.</p>"
 			}
-			return cards(rows) + map[bool]string{true: fmt.Sprintf(`<a href="?kind=%s&from=%d">Next ›</a>`, r.FormValue("kind"), number(r,
-				"from")+2)}[more]
+			next := fmt.Sprintf(`<a href="?kind=%s&from=%d">Next ›</a>`, r.FormValue("kind"), number(r, "from")+2)
+			return cards(rows) + map[bool]string{true: next}[more]
 		})
 		s.finds(s.learn(func(v *visitor, in string) { v.open("/teas?kind=" + in) }, "green", "black"), "kind", "title")
 	})

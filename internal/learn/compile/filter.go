@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
 )
@@ -13,7 +12,7 @@ import (
 // planFilter plans a read in which the page fetches one document and filters it by itself. If no document bears that out, it returns
 // otherwise.
 func (c *compiler) planFilter(writes *bool, otherwise error) (*plan, error) {
-	if writes != nil && *writes || len(c.inputs) == 0 {
+	if writes != nil && *writes || len(c.inputs) == 0 || slices.ContainsFunc(c.inputs, c.bySocket) {
 		return nil, otherwise
 	}
 	candidates := c.groups
@@ -77,7 +76,7 @@ func (g *group) filterFor(in *input, result *recipe.Result) *recipe.Filter {
 // addFilters has each input that reached no request filter the rows, where the recordings bear that out.
 func (c *compiler) addFilters(g *group, result *recipe.Result) {
 	for _, in := range c.inputs {
-		if in.used && !g.filtered || !in.named && !g.filtered || result.Layout == records.CSV {
+		if in.used && !g.filtered || !in.named && !g.filtered || c.bySocket(in) {
 			continue
 		}
 		if f := g.filterFor(in, result); f != nil {

@@ -178,11 +178,20 @@ func (c *compiler) socket() string {
 	return address
 }
 
+// bySocket reports whether the page sent the input over a WebSocket.
+func (c *compiler) bySocket(in *input) bool {
+	return len(in.values) > 0 && slices.ContainsFunc(c.traces[0].sockets, func(e *har.Entry) bool {
+		return slices.ContainsFunc(e.Messages, func(m har.Message) bool { return m.Type == "send" && strings.Contains(m.Data, in.values[0]) })
+	})
+}
+
 const noSockets = "which a recipe cannot replay; look for a plain page or an export that gives the same"
 
 func (c *compiler) unused(in *input) error {
 	advice := "the page may use it without asking the site, on data that the recordings do not hold as rows"
 	switch {
+	case c.bySocket(in):
+		advice = "the page sends it by the WebSocket " + c.socket() + ", " + noSockets
 	case same(in.values):
 		advice = "give it a different value in each recording, and one that no other input has"
 	case c.whereSent(in) != "":

@@ -101,6 +101,10 @@ func (c *compiler) verify(out *Compiled, p *plan) error {
 		return fault.Argument("recordings", "give the same result from %s, whatever the inputs; record inputs that give different "+
 			"results, or name the outcome request or the rows", p.outcome)
 	}
+	if r.Result.Cut && r.Paging == nil && len(r.Result.Counts) == 0 {
+		out.Doubts = append(out.Doubts, fmt.Sprintf("every recording has %d rows, so the site may cut the list there; if it is always "+
+			"that long, remove `cut` from the recipe", r.Result.Longest))
+	}
 	for _, f := range r.Result.Filters {
 		out.Doubts = append(out.Doubts, fmt.Sprintf("the page applies %s by itself, so it is taken to keep the rows that hold it in %s",
 			f.Input, strings.Join(f.In, " or ")))

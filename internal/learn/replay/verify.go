@@ -58,7 +58,7 @@ var (
 func (p *pager) lack(more response.More) string {
 	rows, result := len(p.out.Rows), &p.recipe.Result
 	switch {
-	case more.No && !more.Yes:
+	case more.No && !more.Yes && (p.total.N <= rows || result.Layout == "" || estimate.MatchString(p.total.From)):
 		return ""
 	case p.total.N > rows && (p.read == 1 || p.got >= p.size || !estimate.MatchString(p.total.From)):
 		return p.shortOfTotal()

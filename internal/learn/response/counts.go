@@ -82,8 +82,10 @@ func (a *Answer) Total(r *recipe.Result, m Mask, rows int) (total Total) {
 	if n := a.headerTotal(); n > 0 {
 		note(n, "a header with the total")
 	}
-	if n := a.More().Total; r.Layout == "" && n > 0 {
-		note(n, "its total")
+	if r.Layout == "" { // a recipe of version 1 has not learned which numbers count
+		if n := a.More().Total; n > 0 {
+			note(n, "its total")
+		}
 	}
 	page := a.Markup(r)
 	var printed []Count

@@ -46,8 +46,23 @@ type Entry struct {
 	Comment  string   `json:"comment,omitempty"`
 	// ResourceType is "document", "xhr", "image" and so on, where a browser said.
 	ResourceType string `json:"_resourceType,omitempty"`
+	// Messages holds what went over a WebSocket, where the browser exported that. It is read, and never written.
+	Messages Messages `json:"_webSocketMessages,omitzero"`
 	// Test names the test that recorded the entry, in a fixture.
 	Test string `json:"_test,omitempty"`
+}
+
+// Messages is the traffic of a WebSocket.
+type Messages []Message
+
+// IsZero keeps messages out of written archives, since nothing removes secrets from them.
+func (Messages) IsZero() bool { return true }
+
+// Message is one message of a WebSocket.
+type Message struct {
+	// Type is "send" or "receive".
+	Type string `json:"type"`
+	Data string `json:"data"`
 }
 
 // Time is a moment in any of the ISO 8601 forms that archives use.
