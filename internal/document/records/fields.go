@@ -284,7 +284,9 @@ func (d *designer) measure(samples []sample) {
 	for _, p := range d.parts {
 		p.Optional = slices.Contains(p.values, "")
 		label, _, ok := strings.Cut(p.values[0], ": ")
-		if ok && p.Attr == "" && len(label) <= maxLabel && every(p.values, func(v string) bool { return strings.HasPrefix(v, label+": ") }) {
+		isTitle := p.nodes[0].Data == "a" || isHeading(p.nodes[0])
+		if ok && !isTitle && p.Attr == "" && len(label) <= maxLabel &&
+			every(p.values, func(v string) bool { return strings.HasPrefix(v, label+": ") }) {
 			p.label, d.fixed = label, append(d.fixed, label+":")
 			for i, v := range p.values {
 				p.values[i] = v[len(label)+2:]
@@ -304,8 +306,10 @@ func (d *designer) saysNothing() func(*part) bool {
 	return func(p *part) bool {
 		key, constant := strings.Join(p.values, "\n"), len(p.values) > 1 && allSame(p.values)
 		if p.Attr == "" {
-			// A link that says the same and leads to each record is a button.
-			isButton := constant && p.nodes[0].Data == "a" && dom.Attr(p.nodes[0], "href") != dom.Attr(p.nodes[len(p.nodes)-1], "href")
+			// A link that stands by itself, says the same, and leads somewhere else for each record is a button.
+			first, last := p.nodes[0], p.nodes[len(p.nodes)-1]
+			isButton := constant && first.Data == "a" && dom.Attr(first, "href") != dom.Attr(last, "href") &&
+				p.label == "" && len(d.ownTexts(first.Parent)) == 0
 			if isButton {
 				d.fixed, d.buttons[p.At] = append(d.fixed, p.values[0]), Name(p.values[0])
 			}

@@ -72,7 +72,10 @@ func (g *group) detail(good []*exchange) recipe.Result {
 	if kept < minKept*total {
 		r.Within = r.Facts
 	}
-	r.Fields = recipe.FieldsFrom(records.FactFields(each(good, func(x *exchange) []records.Fact { return x.answer.Facts(r.Facts) })...))
+	// A heading that every page has is the site's, and not the subject's.
+	titled := !same(each(good, func(x *exchange) string { return response.TextOf(x.answer.Doc().Find(r.Facts).Find("h1, h2")) }))
+	facts := each(good, func(x *exchange) []records.Fact { return x.answer.Facts(r.Facts, titled) })
+	r.Fields = recipe.FieldsFrom(records.FactFields(facts...))
 	return r
 }
 

@@ -64,7 +64,10 @@ func isProse(a *response.Answer, l response.Line) bool {
 }
 
 // addFacts adds the labelled values of a page to the fields, and to the content if that leaves them out.
-func (r *run) addFacts(facts []records.Fact, known []records.Field) {
+func (r *run) addFacts(a *response.Answer, result *recipe.Result) {
+	known := result.RecordFields()
+	titled := slices.ContainsFunc(known, func(f records.Field) bool { return f.Name == response.TitleField })
+	facts := a.Facts(cmp.Or(result.Facts, "body"), titled)
 	words := recipe.Slug(r.out.Content, " ")
 	for _, f := range facts {
 		if value := recipe.Slug(f.Text, " "); !strings.Contains(words, value[:min(len(value), 30)]) {
@@ -130,7 +133,7 @@ func (r *run) addPart(ctx context.Context, p *recipe.Part) error {
 			return nil
 		}
 		r.out.Content = strings.TrimSpace(r.out.Content + "\n\n" + text)
-		r.addFacts(a.Markup(&p.Result).Facts(cmp.Or(p.Result.Facts, "body")), p.Result.RecordFields())
+		r.addFacts(a.Markup(&p.Result), &p.Result)
 		return nil
 	}
 	rows, listed := a.Rows(&p.Result)

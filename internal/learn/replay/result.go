@@ -65,7 +65,7 @@ func (r *run) read(s *recipe.Step, a *response.Answer) (err error) {
 	case recipe.Content:
 		r.out.Content, err = r.content(s, result, a)
 		if err == nil && result.Facts != "" {
-			r.addFacts(a.Facts(result.Facts), result.RecordFields())
+			r.addFacts(a, result)
 		}
 		for _, request := range result.Lacks {
 			r.doubt("what the page loads by %s is missing, since that request cannot be replayed", request)

@@ -172,18 +172,21 @@ func FieldsHolding(row Row, text string) (fields []string) {
 	return fields
 }
 
-// Facts returns the labelled values in the element at selector, after its heading as "title".
-func (a *Answer) Facts(selector string) []records.Fact {
+// TitleField names the heading among the facts of a page.
+const TitleField = "title"
+
+// Facts returns the labelled values in the element at selector, after its heading if that is wanted.
+func (a *Answer) Facts(selector string, withTitle bool) []records.Fact {
 	scope := a.Doc().Find(selector)
 	if scope.Length() == 0 {
 		return nil
 	}
 	facts := records.Facts(scope.Nodes[0])
 	title := TextOf(scope.Find("h1, h2"))
-	if title == "" || slices.ContainsFunc(facts, func(f records.Fact) bool { return f.Name == "title" }) {
+	if !withTitle || title == "" || slices.ContainsFunc(facts, func(f records.Fact) bool { return f.Name == TitleField }) {
 		return facts
 	}
-	return slices.Insert(facts, 0, records.Fact{Name: "title", Label: "Title", Text: title})
+	return slices.Insert(facts, 0, records.Fact{Name: TitleField, Label: "Title", Text: title})
 }
 
 // Markdown returns the page's main content.
