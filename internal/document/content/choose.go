@@ -1,6 +1,11 @@
 package content
 
 import (
+	"bytes"
+	"context"
+	"regexp"
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"github.com/bowmark/bowmark/internal/document/dom"
@@ -17,30 +22,90 @@ const (
 	Product       // a title, a price and a description, which lie apart
 )
 
-// paragraph is about the prose of one. A page with less is not narrowed down.
-const paragraph = 300
+// About how much text these have. A page with less prose than a paragraph is not narrowed down.
+const (
+	label     = 20 // a button or a menu entry, at most
+	sentence  = 80
+	paragraph = 300
+)
 
-// choose strikes the furniture and returns the root of the main content.
-func (t tree) choose(genre Genre) int {
+// choose strikes the furniture and returns the roots of the main content.
+func (p *page) choose(ctx context.Context, claims Claims) []int {
+	t := p.tree
 	main := t.landmark()
-	t.strike(0, pruned, func(i int, _ *element) bool { return t.isFurniture(i, main) })
-	if genre == Thread || t.isMostlyComments(genre) {
-		genre = Thread
+	t.strike(0, pruned, func(i int, _ *element) bool { return p.isFurniture(i, main) })
+	if p.genre == Thread || p.isMostlyComments() {
+		p.genre = Thread
 	} else {
-		t.strike(0, pruned, func(_ int, e *element) bool { return e.isComments() })
+		t.strike(0, pruned, func(i int, e *element) bool { return e.isComments() && !p.holdsStory(i) && !p.isPartOfText(i) })
 	}
-	root := t.narrow(main, genre)
+	if ctx.Err() != nil {
+		return nil
+	}
+	story := p.story()
+	if p.genre == Unknown && story > 0 && p.readsAsArticle(story, claims) {
+		p.genre = Article
+	}
+	if p.genre == Article && story > 0 && !claims.Front && !t.isListing(story) {
+		p.strikeItems(story, claims.Dated)
+	}
+	root := t.narrow(main, p.genre)
+	if story > 0 && t[root].end <= p.head { // a ticker or a notice has outweighed the story
+		root = t.narrow(story, p.genre)
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	if p.genre == Unknown && p.readsAsArticle(root, claims) {
+		p.genre = Article
+	}
+	t[root].chosen = true
+	leads := p.leads(root)
 	t.strikeControls(root)
-	switch {
-	case genre == Thread:
-		t.strikeMinor(root, isProfile)
-	case genre == Product:
-		t.strikeMinor(root, isReview)
-	case genre == Article && t[root].total.prose > paragraph && !t.isListing(root):
-		t.strikeMinor(root, isTrim|isCaption)
-		t.strikeTeasers(root)
+	if p.genre != Article {
+		p.strikeActions(root)
 	}
-	return root
+	switch {
+	case p.genre == Thread:
+		p.strikeMinor(root, isProfile)
+	case p.genre == Product:
+		p.strikeMinor(root, isReview)
+	case p.genre == Article && t[root].total.prose > paragraph && !t.isListing(root):
+		p.strikeMinor(root, isTrim|isCaption)
+		t.strikeTeasers(root)
+		p.strikeCues(root)
+		p.strikeColophon(root)
+		t.strikeLeftovers(root)
+	case p.genre == Article && !t.isListing(root):
+		p.strikeCues(root)
+	}
+	return slices.Concat(leads, []int{root}, t.notes(root))
+}
+
+// readsAsArticle reports whether a page that declares nothing is one text under its headline.
+func (p *page) readsAsArticle(story int, claims Claims) bool {
+	s := p.tree[story].total
+	if claims.Front || s.prose < paragraph || share(s.prose, s.text) < 0.6 || dom.Find(p.tree[story].node, atom.Pre) != nil {
+		return false
+	}
+	end := p.tree[story].end
+	return claims.Dated || p.isIn(story, isBody) ||
+		p.showsDate(p.head-15, p.head+40) || p.showsDate(story-15, story+25) || p.showsDate(end-25, end+15)
+}
+
+var date = regexp.MustCompile(`\b(?:\d\d?[./] ?\d\d?[./] ?|\d\d?\.? \pL{3,10}\.? |\pL{3,10}\.? \d\d?, )20\d\d\b|\b20\d\d[-年]\d\d?[-月]\d`)
+
+// showsDate reports whether a date stands by itself in one of a range of elements.
+func (p *page) showsDate(from, to int) bool {
+	for i := max(from, 1); i < min(to, len(p.tree)); i++ {
+		e := &p.tree[i]
+		if e.own.text >= 8 && e.total.text <= sentence && !e.isTablePart() && bytes.Contains(p.textOf(e), []byte("20")) {
+			if text, _ := dom.ShortText(e.node, paragraph); date.MatchString(text) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // landmark returns the element that the page marks as its main one, if that
@@ -58,18 +123,21 @@ func (t tree) landmark() (main int) {
 }
 
 // isMostlyComments tells a thread from a text with comments under it.
-func (t tree) isMostlyComments(genre Genre) bool {
-	comments, after := 0, 0
+func (p *page) isMostlyComments() bool {
+	t, comments, after := p.tree, int32(0), 0
 	t.visit(0, func(i int, e *element) {
 		if i >= after && e.isComments() {
 			comments, after = comments+e.total.prose, e.end
 		}
 	})
 	rest := t[0].total.prose - comments
+	if p.genre == Article && p.start > 0 && !t.isIn(p.start, isComments) {
+		return false
+	}
 	if rest < 500 {
 		return comments > 2*rest
 	}
-	return genre == Unknown && comments > 8*rest
+	return p.genre == Unknown && comments > 8*rest
 }
 
 // narrow returns the innermost element that has nearly all of the prose. A page
@@ -131,7 +199,7 @@ func (t tree) isOneOfMany(i int, genre Genre) bool {
 func (t tree) likeSiblings(i int) (count int) {
 	e := &t[i]
 	if e.alike > 0 {
-		return e.alike - 1
+		return int(e.alike) - 1
 	}
 	tag, class := e.node.DataAtom, dom.Attr(e.node, "class")
 	if class != "" || tag == atom.Section || tag == atom.Article || tag == atom.Li {
@@ -141,18 +209,28 @@ func (t tree) likeSiblings(i int) (count int) {
 			}
 		}
 	}
-	e.alike = count + 1
+	e.alike = int32(count) + 1
 	return count
 }
 
 // isListing reports whether root is a run of linked headlines, as on the many
 // front pages that declare themselves articles.
 func (t tree) isListing(root int) bool {
-	headlines := 0
+	var headlines int32
 	t.visit(root, func(_ int, e *element) {
 		if dom.IsHeading(e.node.DataAtom) && 2*e.total.link > e.total.text {
 			headlines++
 		}
 	})
 	return headlines >= 6 && t[root].total.prose < 2*paragraph*headlines
+}
+
+// isIn reports whether an element or one around it has one of the hints.
+func (t tree) isIn(i int, hints hint) bool {
+	for ; i > 0; i = t[i].parent {
+		if t[i].hints&hints != 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // hint is what an element's tag and attributes say that it is.
-type hint uint16
+type hint uint32
 
 const (
 	isHidden    hint = 1 << iota
@@ -24,15 +24,24 @@ const (
 	isControl // buttons, labels and forms
 	isEdge    // furniture that no wrapper of the content is named after
 	isPanel   // hidden only until it is opened
+	isOpener  // a control that opens a panel
+	isCallout // a warning, a tip or a note, though its tag be aside or footer
+	isLead    // the summary of an article, this one or another
+	isImage
+	isOverlay // furniture that is shown over the text, wherever it stands
+
+	namedFurniture // isFurniture is from its class or id, not only from its tag or role
+	namedByID      // only its id says what it is
 )
 
 func hintsOf(n *html.Node, inCode bool) hint {
 	h := tagHint(n.DataAtom)
+	var byClass, byID hint
 	for _, a := range n.Attr {
 		switch a.Key {
 		case "class":
 			if !inCode {
-				h |= nameHints(a.Val)
+				byClass = nameHints(a.Val)
 			}
 		case "id":
 			if strings.HasPrefix(a.Val, "S:") { // streamed content that found no place
@@ -40,14 +49,16 @@ func hintsOf(n *html.Node, inCode bool) hint {
 			}
 			// A section's id is usually its heading, which may say anything.
 			if !inCode && n.DataAtom != atom.Section && n.DataAtom != atom.Span && !isHeadingOrTerm(n.DataAtom) {
-				h |= nameHints(a.Val)
+				byID = nameHints(a.Val)
 			}
 		case "role":
 			h |= roleHint(a.Val)
 		case "itemprop":
 			h |= propertyHint(a.Val)
 		case "aria-modal":
-			h |= isFurniture
+			h |= isFurniture | isOverlay
+		case "aria-controls", "aria-expanded":
+			h |= isOpener
 		case "hidden":
 			if a.Val != "until-found" {
 				h |= isHidden
@@ -58,12 +69,18 @@ func hintsOf(n *html.Node, inCode bool) hint {
 			}
 		}
 	}
-	return h
+	if (byClass|byID)&isFurniture != 0 {
+		h |= namedFurniture
+	}
+	if (h|byClass)&(isFurniture|isComments|isTrim|isReview|isProfile) == 0 && byID != 0 {
+		h |= namedByID
+	}
+	return h | byClass | byID
 }
 
 func isHeadingOrTerm(tag atom.Atom) bool {
 	switch tag {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt:
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt, atom.Pre, atom.Code:
 		return true
 	}
 	return false
@@ -79,7 +96,9 @@ func hides(style string) bool {
 
 func tagHint(tag atom.Atom) hint {
 	switch tag {
-	case atom.Nav, atom.Footer, atom.Dialog:
+	case atom.Dialog:
+		return isFurniture | isEdge | isOverlay
+	case atom.Nav, atom.Footer:
 		return isFurniture | isEdge
 	case atom.Aside:
 		return isFurniture
@@ -97,9 +116,12 @@ func tagHint(tag atom.Atom) hint {
 
 func roleHint(role string) hint {
 	switch role {
-	case "navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog",
-		"menu", "menubar", "search", "toolbar", "tooltip":
+	case "navigation", "banner", "contentinfo", "complementary", "menu", "menubar", "search", "toolbar":
 		return isFurniture
+	case "dialog", "alertdialog", "tooltip":
+		return isFurniture | isOverlay
+	case "note", "doc-footnote", "doc-endnote", "doc-endnotes", "doc-noteref", "doc-tip", "doc-notice", "doc-example":
+		return isCallout
 	case "button":
 		return isControl
 	case "main":
@@ -126,7 +148,7 @@ func nameHints(names string) (h hint) {
 		switch name {
 		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only",
 			"screenreader", "show-for-sr", "a11y-hidden", "offscreen", "off-screen":
-			h |= isFurniture
+			h |= isFurniture | isOverlay
 		default:
 			h |= wordHints(name)
 		}
@@ -184,24 +206,32 @@ const (
 func wordHint(word []byte) (hint, role) {
 	switch string(word) {
 	case "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "subnav", "topbar", "masthead", "toolbar",
-		"sidebar", "breadcrumb", "breadcrumbs", "pagination", "pager", "skip", "toc",
-		"modal", "popup", "popover", "drawer", "offcanvas", "dropdown", "tooltip",
-		"ad", "ads", "advert", "advertisement", "advertising", "adsense", "sponsored", "outbrain", "taboola",
-		"share", "sharing", "sharedaddy", "social", "newsletter", "subscribe", "signup", "login",
-		"related", "recirc", "recirculation", "similar", "relatedposts", "recommended", "recommendations", "trending", "popular", "upsell",
-		"filter", "filters", "facet", "facets", "minicart", "copyright", "editsection", "noprint":
+		"sidebar", "breadcrumb", "breadcrumbs", "pagination", "pager", "skip", "toc", "navi",
+		"share", "sharing", "sharedaddy", "social", "socials", "login",
+		"relacionados", "related", "recirc", "recirculation", "similar", "relatedposts", "recommended", "recommendations", "trending", "popular", "upsell",
+		"filter", "filters", "facet", "facets", "minicart", "editsection", "noprint":
 		return isFurniture, 0
-	case "comment", "comments", "disqus", "respond", "commentlist":
+	case "modal", "popup", "popover", "drawer", "offcanvas", "dropdown", "tooltip", "newsletter", "subscribe", "signup", "copyright",
+		"ad", "ads", "advert", "advertisement", "advertising", "adsense", "sponsored", "outbrain", "taboola", "werbung", "anzeige":
+		return isFurniture | isOverlay, 0
+	case "comment", "comments", "disqus", "respond", "commentlist", "kommentare", "comentarios", "commentaires":
 		return isComments, 0
-	case "byline", "author", "credit", "credits", "meta", "tags", "date", "timestamp", "dateline",
-		"bio", "disclaimer", "teaser", "rollover", "promo", "cta", "gallery", "slideshow", "print":
+	case "byline", "author", "credit", "credits", "meta", "metadata", "postmetadata", "tags", "date", "timestamp", "dateline",
+		"bio", "disclaimer", "rollover", "promo", "cta", "gallery", "slideshow", "print", "rating", "ratings":
 		return isTrim, 0
+	case "teaser":
+		return isTrim | isLead, 0
+	case "note", "notes", "tip", "hint", "warning", "danger", "caution", "important", "admonition", "callout", "alert",
+		"footnote", "footnotes", "endnote", "endnotes", "sidenote":
+		return isCallout, 0
 	case "btn", "button":
 		return isControl, 0
 	case "footer", "cookie", "cookies", "consent", "gdpr", "onetrust", "signature":
 		return isFurniture | isEdge, 0
-	case "caption":
+	case "caption", "cutline", "bildunterschrift":
 		return isCaption, 0
+	case "image", "img", "photo", "picture", "figure", "bild", "foto":
+		return isImage, 0
 	case "userinfo", "postprofile", "extras", "badge", "badges", "reactions", "actions", "controls", "stats":
 		return isProfile, 0
 	case "review", "reviews":
@@ -218,6 +248,15 @@ func wordHint(word []byte) (hint, role) {
 		return 0, article
 	case "body", "content", "text":
 		return 0, body
+	}
+	// Some words are telling even when they are run together with another.
+	for _, stem := range [...]string{"sidebar", "breadcrumb", "newsletter"} {
+		if len(word) > len(stem) && string(word[:len(stem)]) == stem {
+			return isFurniture, 0
+		}
+	}
+	if stem := "teaser"; len(word) > len(stem) && (string(word[:len(stem)]) == stem || string(word[len(word)-len(stem):]) == stem) {
+		return isTrim | isLead, 0
 	}
 	return 0, 0
 }

@@ -1,8 +1,11 @@
 package content
 
 import (
+	"cmp"
 	"context"
 	"regexp"
+	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -24,39 +27,82 @@ type Account struct {
 // Kept is the amount of text that is left.
 func (a Account) Kept() int { return a.Page - a.Hidden - a.Pruned - a.OutsideRoot }
 
-// Whole removes what is hidden from body.
-func Whole(_ context.Context, body *html.Node) Account {
-	t := index(body)
-	t.strikeHidden()
-	return t.apply(0)
+// Choice is a page's main content.
+type Choice struct {
+	// Roots hold the content, in its order.
+	Roots   []*html.Node
+	Account Account
+	// Doubtful reports that the content lacks the text that the page describes itself by.
+	Doubtful bool
 }
 
-// Main returns the element of body that holds its main content, with what is
-// hidden and what is furniture removed from it.
-func Main(_ context.Context, body *html.Node, claims Claims) Choice {
-	genre := claims.Genre
-	t := index(body)
+// page is a tree and what is known of the story in it.
+type page struct {
+	tree
+	letters letters
+	genre   Genre
+	// head is the headline, and start the block that the page's description is taken from. Each may be 0.
+	head, start int
+}
+
+// Whole removes what is hidden from body. If ctx ends, it removes nothing.
+func Whole(ctx context.Context, body *html.Node) Account {
+	t, _ := index(ctx, body)
 	t.strikeHidden()
-	visible := t[0].total.text
-	root := t.choose(genre)
-	fellBack := isThin(t[root].total.text, visible)
+	t[0].chosen = true
+	return t.apply()
+}
+
+// Main finds the main content of body, and removes what is hidden and what is
+// furniture from it. If ctx ends, the Choice is of no use.
+func Main(ctx context.Context, body *html.Node, claims Claims) Choice {
+	p := page{genre: claims.Genre}
+	p.tree, p.letters = index(ctx, body)
+	p.strikeHidden()
+	visible := p.tree[0].total.text
+	p.head = p.headline(claims.Titles)
+	p.start = p.opening(p.echoes(append(slices.Clip(claims.Descriptions), claims.Body)))
+
+	roots := p.reconsider(p.choose(ctx, claims), cmp.Or(claims.Descriptions...))
+	var text int32
+	for _, root := range roots {
+		text += p.tree[root].total.text
+	}
+	fellBack := isThin(text, visible) && !(p.start > 0 && p.isGiven(p.start) && text >= sentence)
 	if fellBack {
-		root = 0
-		for i := range t {
-			if t[i].fate == pruned {
-				t[i].fate = kept
+		roots = []int{0}
+		for i := range p.tree {
+			e := &p.tree[i]
+			e.chosen = i == 0
+			if e.fate == pruned {
+				e.fate = kept
 			}
 		}
 	}
-	account := t.apply(root)
-	account.FellBack = fellBack
-	return Choice{Roots: []*html.Node{t[root].node}, Account: account}
+	var c Choice
+	for _, root := range roots {
+		c.Roots = append(c.Roots, p.tree[root].node)
+	}
+	p.check(&c, roots, claims)
+	c.Account = p.apply()
+	c.Account.FellBack = fellBack
+	return c
+}
+
+// isGiven reports whether an element is in the content.
+func (t tree) isGiven(i int) bool {
+	for ; i >= 0 && t[i].fate == kept; i = t[i].parent {
+		if t[i].chosen {
+			return true
+		}
+	}
+	return false
 }
 
 // isThin reports whether so little was kept of so much that the choice is more
 // likely a mistake than a short page.
-func isThin(text, visible int) bool {
-	return text < visible && (text == 0 || (text < 200 && visible > 10*text))
+func isThin(text, visible int32) bool {
+	return text < visible && (text == 0 || (text < 200 && visible/10 > text))
 }
 
 var asksForScripts = regexp.MustCompile(`(?i)script|\bJS\b|browser`)
@@ -65,45 +111,47 @@ var asksForScripts = regexp.MustCompile(`(?i)script|\bJS\b|browser`)
 // of the prose is waiting for a script to show it, as a panel is for a click.
 func (t tree) strikeHidden() {
 	page := t[0].total
+	opened := map[string]bool{}
 	t.strike(0, hidden, func(_ int, e *element) bool {
-		if e.node.DataAtom == atom.Noscript {
-			return e.total.text < paragraph && e.total.text < page.text && asksForScripts.MatchString(dom.Text(e.node))
+		if e.tag() == atom.Noscript {
+			text, short := dom.ShortText(e.node, 4*paragraph)
+			return short && e.total.text < paragraph && e.total.text < page.text && asksForScripts.MatchString(text)
 		}
-		waiting := share(e.total.prose, page.prose) > 0.6 && share(e.total.text, page.text) > 0.5
-		return e.hints&isHidden != 0 && (e.hints|t[e.parent].hints)&isPanel == 0 && !waiting
+		if e.hints&isOpener != 0 && t.isQuestion(e) {
+			for id := range strings.FieldsSeq(dom.Attr(e.node, "aria-controls")) {
+				opened[id] = true
+			}
+		}
+		if e.hints&isHidden == 0 || (e.hints|t[e.parent].hints)&isPanel != 0 || opened[dom.Attr(e.node, "id")] || isAnswer(e) {
+			return false
+		}
+		return share(e.total.prose, page.prose) <= 0.6 || share(e.total.text, page.text) <= 0.5
 	})
 }
 
-// apply removes the struck elements below root from the page.
-func (t tree) apply(root int) (a Account) {
+// apply removes the struck elements from the roots.
+func (t tree) apply() (a Account) {
+	inRoot := make([]bool, len(t))
 	for i := range t {
 		e := &t[i]
-		if i > 0 && t[e.parent].fate != kept {
+		inRoot[i] = e.chosen || (i > 0 && inRoot[e.parent])
+		if i > 0 && t[e.parent].fate != kept && !e.chosen {
 			if e.fate != hidden {
 				e.fate = t[e.parent].fate
 			}
 		} else if e.fate != kept {
 			dom.Detach(e.node)
 		}
-		a.Page += e.chars
+		chars := int(e.chars)
+		a.Page += chars
 		switch {
 		case e.fate == hidden:
-			a.Hidden += e.chars
-		case !t.holds(root, i):
-			a.OutsideRoot += e.chars
+			a.Hidden += chars
+		case !inRoot[i]:
+			a.OutsideRoot += chars
 		case e.fate == pruned:
-			a.Pruned += e.chars
+			a.Pruned += chars
 		}
 	}
 	return a
-}
-
-// Claims are what a page says of itself.
-type Claims struct{ Genre Genre }
-
-// Choice is a page's main content.
-type Choice struct {
-	Roots    []*html.Node
-	Account  Account
-	Doubtful bool
 }

@@ -20,6 +20,7 @@ type slimmer struct {
 	allAttributes bool
 	sawTemplate   bool
 	sawMath       bool
+	inPre         int // how many pre elements are open
 	nextEnd       map[string]int
 	name          [16]byte
 	load
@@ -41,7 +42,7 @@ func (s *slimmer) run(ctx context.Context) []byte {
 		if i < 0 || i+1 == len(rest) {
 			return append(s.out, rest...)
 		}
-		if i > 0 {
+		if i > 0 && !s.isIndent(i) {
 			s.text(rest[:i])
 		}
 		s.pos += i
@@ -50,6 +51,9 @@ func (s *slimmer) run(ctx context.Context) []byte {
 			s.startTag()
 		case c == '/' && i+2 < len(rest) && isLetter(rest[i+2]):
 			name, _ := s.tagName(s.pos + 2)
+			if string(name) == "pre" {
+				s.inPre = max(s.inPre-1, 0)
+			}
 			s.countEnd(atom.Lookup(name))
 			s.copyTo(s.past(s.pos, ">"))
 		case bytes.HasPrefix(rest[i:], []byte("<!--")):
@@ -62,6 +66,24 @@ func (s *slimmer) run(ctx context.Context) []byte {
 			s.pos++
 		}
 	}
+}
+
+// isIndent reports whether the next bytes only lay out the source before a
+// block's tag. Such white space would be a third of the tree's nodes.
+func (s *slimmer) isIndent(length int) bool {
+	end := s.pos + length
+	if s.allAttributes || s.inPre > 0 || (s.src[s.pos] != '\n' && s.src[s.pos] != '\r') || skipSpace(s.src, s.pos) != end {
+		return false
+	}
+	if s.src[end+1] == '/' {
+		end++
+	}
+	name, _ := s.tagName(end + 1)
+	switch string(name) {
+	case "div", "li", "ul", "p", "section", "article", "h2", "h3", "h4", "tr":
+		return true
+	}
+	return false
 }
 
 // tagName returns the name that starts at a position, in lower case, and its
@@ -140,6 +162,12 @@ func (s *slimmer) startTag() {
 		} else {
 			s.out = s.out[:mark]
 		}
+	case "link":
+		if !s.allAttributes && !bytes.Contains(s.out[mark:], []byte("anonical")) && !bytes.Contains(s.out[mark:], []byte("CANONICAL")) {
+			s.out = s.out[:mark]
+		}
+	case "pre":
+		s.inPre++
 	case "template":
 		s.sawTemplate = true
 	case "math", "mml:math", "m:math":
@@ -149,7 +177,7 @@ func (s *slimmer) startTag() {
 
 // attributes copies the wanted attributes, up to a limit, and the end of the tag.
 func (s *slimmer) attributes(all bool, limit int) (selfClosing bool) {
-	src, i, count := s.src, s.pos, 0
+	src, i, count, tagStart := s.src, s.pos, 0, len(s.out)
 	for i < len(src) && src[i] != '>' {
 		if isSpace(src[i]) || src[i] == '/' {
 			selfClosing = src[i] == '/'
@@ -162,7 +190,7 @@ func (s *slimmer) attributes(all bool, limit int) (selfClosing bool) {
 		}
 		name := src[start:i]
 		i, selfClosing = valueEnd(src, i), false
-		if count < limit && (all || isWanted(name)) {
+		if count < limit && (all || isWanted(name) && !isIdle(name, src[start:i], s.out[tagStart:])) {
 			s.out = append(append(s.out, ' '), src[start:i]...)
 			count++
 		}
@@ -209,6 +237,20 @@ func needsAllAttributes(name []byte) bool {
 	return false
 }
 
+// isIdle reports whether a wanted attribute, one of those that are long, says
+// nothing this time. before is what has been kept of its tag.
+func isIdle(name, attribute, before []byte) bool {
+	switch string(name) {
+	case "style":
+		return !bytes.Contains(attribute, []byte("none")) && !bytes.Contains(attribute, []byte("hidden"))
+	case "src":
+		return bytes.HasPrefix(attribute, []byte(`src="data:`))
+	case "srcset":
+		return bytes.Contains(before, []byte(` src="http`))
+	}
+	return false
+}
+
 func isWanted(name []byte) bool {
 	var buf [24]byte
 	switch string(lower(buf[:], name)) {
@@ -226,6 +268,9 @@ func isWanted(name []byte) bool {
 // script skips a script's text. It keeps it aside if it is data, and in its
 // place if it is a formula.
 func (s *slimmer) script(tag []byte) {
+	if bytes.Contains(tag, []byte("math/mml")) {
+		return // its text is a math element
+	}
 	end := s.endTag(s.pos, "script")
 	// After "<!--<script", an end tag closes only that inner script.
 	if opensInnerScript(s.src[s.pos:end]) {

@@ -65,7 +65,7 @@ func (p *Page) survey(ctx context.Context, doc *dom.Document, address string, im
 	limited := base.Limited(budget)
 	p.Links = s.links(ctx, limited)
 	p.Refresh = base.Resolve(refreshTarget(s.meta["refresh"]))
-	p.claims = s.claims(p.Entities, address)
+	p.claims = s.claims(p.Metadata, p.Entities, address)
 	p.AsksPassword = s.password
 	if images {
 		p.Images = s.pictures(limited)

@@ -45,24 +45,30 @@ const (
 // the tree up, and returns at once when ctx ends.
 func Markdown(ctx context.Context, clean *html.Node) (string, error) {
 	var parts []string
-	for clean.FirstChild != nil {
-		batch, size := dom.Element(atom.Div), 0
-		for block := clean.FirstChild; block != nil && size < batchSize; block = clean.FirstChild {
+	batch, size := dom.Element(atom.Div), 0
+	for block := clean.FirstChild; block != nil && ctx.Err() == nil; block = clean.FirstChild {
+		clean.RemoveChild(block)
+		line, isPlain := plainBlock(block)
+		if !isPlain {
 			size += sizeOf(block)
-			clean.RemoveChild(block)
 			batch.AppendChild(block)
 		}
-		convert := convert
-		if size > 2*batchSize {
-			convert = convertAside
+		if batch.FirstChild != nil && (isPlain || size > batchSize || clean.FirstChild == nil) {
+			convert := convert
+			if size > 2*batchSize {
+				convert = convertAside
+			}
+			part, err := convert(ctx, batch)
+			if err != nil {
+				return "", err
+			}
+			parts, batch, size = append(parts, part), dom.Element(atom.Div), 0
 		}
-		part, err := convert(ctx, batch)
-		if err != nil {
-			return "", err
+		if isPlain {
+			parts = append(parts, line)
 		}
-		parts = append(parts, part)
 	}
-	return strings.Join(parts, "\n\n"), nil
+	return strings.Join(parts, "\n\n"), ctx.Err()
 }
 
 // sizeOf weighs a node as the text that takes as long to convert.
@@ -190,9 +196,6 @@ func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) {
 	}
 	_ = w.WriteByte('\n')
 }
-
-// needsNoEscape reports whether text means itself in a cell, where no line can start.
-func needsNoEscape(text string) bool { return !strings.ContainsAny(text, "\\*_`~[]<>&|") }
 
 // renderItem puts a sublist straight under its item's line, with no blank one.
 func renderItem(ctx converter.Context, w converter.Writer, item *html.Node) {
