@@ -75,6 +75,7 @@ func TestText(t *testing.T) {
 }
 
 func TestAgreesWithTheParserOnRealPages(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	names, err := fs.Glob(os.DirFS(testkit.Shared(t, "corpus")), "product-pages/*.html*")
 	require.NoError(t, err)
