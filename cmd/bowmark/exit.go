@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +38,7 @@ func (a *app) finish(cmd *cobra.Command, err error) int {
 	if err == nil {
 		return 0
 	}
-	a.note("bowmark: %v", err)
+	a.note("bowmark: %s", strings.ReplaceAll(err.Error(), "\n", "\n  ")) // a site's text cannot pass for a line of ours
 	if _, ok := errors.AsType[usageError](err); ok {
 		a.note("Usage: %s\nRun '%s --help' for more.", cmd.UseLine(), cmd.CommandPath())
 		return exitUsage

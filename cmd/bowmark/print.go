@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -13,18 +15,28 @@ import (
 )
 
 func (a *app) printJSON(v any) error {
-	enc := json.NewEncoder(a.stdout)
+	var text bytes.Buffer
+	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	return enc.Encode(v)
+	if err := enc.Encode(v); err != nil {
+		return err
+	}
+	_, err := a.stdout.Write(unescapedControl.ReplaceAllFunc(text.Bytes(), func(control []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(control)[0])
+	}))
+	return err
 }
+
+// unescapedControl matches the control characters that JSON allows in a string, and a terminal obeys.
+var unescapedControl = regexp.MustCompile(`[\x7f-\x9f]`)
 
 // printTable prints rows in columns. The first row is the heading.
 func (a *app) printTable(rows [][]string) error {
 	w := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = strings.Join(strings.Fields(printable(cell)), " ")
+			row[i] = oneLine(cell)
 		}
 		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
@@ -40,7 +52,7 @@ func (a *app) note(format string, args ...any) {
 
 func (a *app) warn(warnings []bowmark.Warning) {
 	for _, w := range warnings {
-		a.note("warning: %s", w)
+		a.note("warning: %s", oneLine(w.String()))
 	}
 }
 
@@ -54,6 +66,9 @@ func printable(s string) string {
 		return r
 	}, s)
 }
+
+// oneLine keeps a site's text from adding lines of its own to the command's.
+func oneLine(s string) string { return strings.Join(strings.Fields(printable(s)), " ") }
 
 // showProgress makes later clients tell a terminal how each site fared.
 func (a *app) showProgress() {

@@ -79,10 +79,8 @@ func (a *app) readPage(ctx context.Context, url string, opts *read.Options) erro
 		return a.printJSON(page)
 	case err != nil:
 		return err
-	case a.terminal:
-		page.Content = printable(page.Content)
 	}
-	_, err = fmt.Fprintln(a.stdout, strings.TrimSuffix(page.Content, "\n"))
+	_, err = fmt.Fprintln(a.stdout, strings.TrimSuffix(printable(page.Content), "\n"))
 	return err
 }
 

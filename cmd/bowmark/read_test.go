@@ -61,3 +61,16 @@ func TestReadListResumes(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, int64(5), gjson.GetBytes(lines, "..#").Int())
 }
+
+func TestASitesTextCannotDriveTheTerminal(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		fmt.Fprint(w, "Warm the pot \x1b[2J and wait \u009b31m four minutes.")
+	}))
+	defer site.Close()
+	for _, flag := range []string{"--json=false", "--json"} {
+		out := command(t, "", "read", site.URL, "--allow-private", "--no-browser", flag)
+		assert.Contains(t, out.stdout, "four minutes")
+		assert.NotRegexp(t, "[\x1b\u009b]", out.stdout+out.stderr)
+	}
+}

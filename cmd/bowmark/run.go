@@ -76,7 +76,7 @@ func (a *app) printRun(envelope any, run *hosted.Run) error {
 	e := run.Err()
 	if in := run.Incomplete; in != nil {
 		if e == nil {
-			a.note("warning: %s", in.Summary)
+			a.note("warning: %s", oneLine(in.Summary))
 		}
 		for _, f := range in.Failures {
 			// These count even if the script caught them.

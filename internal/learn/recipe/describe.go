@@ -169,27 +169,28 @@ func (r *Recipe) Skill() string {
 	}
 	args, _ := json.Marshal(example) // it holds only strings and valid numbers
 
-	line("---\nname: %s\ndescription: %q\n---\n\n# %s\n\n%s\n", Slug(r.Name, "-"), r.Summary, r.Name, r.Summary)
-	line("    bowmark call learned.%s '%s'\n", r.Name, strings.ReplaceAll(string(args), "'", `\u0027`))
+	line("---\nname: %s\ndescription: %q\n---\n\n# %s\n\n%s\n", Slug(r.Name, "-"), visible(r.Summary), r.Name, prose(r.Summary))
+	line("    bowmark call learned.%s '%s'\n", r.Name, strings.ReplaceAll(visible(string(args)), "'", `\u0027`))
 	line("## Inputs\n")
 	for _, in := range r.Inputs {
-		line("%s", strings.TrimSpace(fmt.Sprintf("- `%s` (%s) %s", in.Name, in.Type, in.Description())))
+		line("%s", strings.TrimSpace(fmt.Sprintf("- %s (%s) %s", codeSpan(in.Name), in.Type, prose(in.Description()))))
 	}
 	for _, c := range r.Choices() {
-		line("- `%s` (optional): one of the site's options. If the status is `input_required`, call again with `%[1]s` and `resume`.", c.Name)
+		line("- %s (optional): one of the site's options. If the status is `input_required`, call again with %[1]s and `resume`.",
+			codeSpan(c.Name))
 	}
 	line("\n## Result\n")
 	switch r.Result.Kind {
 	case Rows:
 		names := make([]string, len(r.Result.Shown()))
 		for i, f := range r.Result.Shown() {
-			names[i] = "`" + f.Name + "`"
+			names[i] = codeSpan(f.Name)
 		}
 		line("`rows`, with %s. No rows means that the site found nothing.", strings.Join(names, ", "))
 	case Content:
 		line("`content`: the page's main content, as markdown.")
 	case Saved:
-		line("`file`: a download of type %s, saved at `file.path`.", r.Result.MediaType)
+		line("`file`: a download of type %s, saved at `file.path`.", prose(r.Result.MediaType))
 	}
 	line("`status` is `succeeded` only if the answer passed the check that was learned. Read `warnings` too.\n\n## Take care\n")
 	if r.Writes {
@@ -197,13 +198,13 @@ func (r *Recipe) Skill() string {
 		line("- `verified` is true only if the change was read back, or the site named what it made (`id`, `url`).")
 	}
 	if r.SignIn != nil {
-		line("- It needs a sign-in at %s, and gives `needs_user` without one.", r.SignIn.Page)
+		line("- It needs a sign-in at %s, and gives `needs_user` without one.", prose(r.SignIn.Page))
 		if len(r.SignIn.Steps) == 0 {
-			line("- A browser does that sign-in, because of %s.", strings.Join(r.SignIn.Unexplained, "; "))
+			line("- A browser does that sign-in, because of %s.", prose(strings.Join(r.SignIn.Unexplained, "; ")))
 		}
 	}
 	if r.Mode == Observed {
-		line("- It needs a browser, because of %s.", strings.Join(r.Unexplained, "; "))
+		line("- It needs a browser, because of %s.", prose(strings.Join(r.Unexplained, "; ")))
 	}
 	line("- `site_changed` means that the site no longer answers as recorded: learn it again.")
 	return b.String()
