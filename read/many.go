@@ -69,7 +69,7 @@ type batch struct {
 var pagesFunc = bowmark.Define(bowmark.Def[pagesRequest, batch]{
 	Path:     "read.pages",
 	Summary:  "Read several URLs at once; one result for each, in the order given, each with its own ok and error.",
-	Keywords: []string{"batch", "bulk", "many", "fetch", "scrape", "markdown"},
+	Keywords: pagesKeywords,
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "urls", Field: "urls"}, {Name: "options"}},
 	Bare:     "pages",

@@ -77,7 +77,7 @@ type pageRequest struct {
 var pageFunc = bowmark.Define(bowmark.Def[pageRequest, Result]{
 	Path:     "read.page",
 	Summary:  "Read one URL as markdown, text or HTML. A failure is a result with ok false and an error.",
-	Keywords: []string{"fetch", "scrape", "extract", "article", "web page", "website", "markdown", "pdf", "feed", "url"},
+	Keywords: pageKeywords,
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "url", Field: "url"}, {Name: "options"}},
 	Failure:  (*Result).Err,

@@ -70,7 +70,7 @@ type urlsRequest struct {
 var urlsFunc = bowmark.Define(bowmark.Def[urlsRequest, URLList]{
 	Path:     "read.urls",
 	Summary:  "List a site's pages from its links and sitemaps, obeying robots.txt.",
-	Keywords: []string{"crawl", "all pages of a site", "list pages", "map", "sitemap", "links", "discover", "spider"},
+	Keywords: urlsKeywords,
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "url", Field: "url"}, {Name: "options"}},
 	Failure:  (*URLList).Err,

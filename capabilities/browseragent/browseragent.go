@@ -63,7 +63,7 @@ var (
 var start = bowmark.Define(bowmark.Def[StartRequest, StartResult]{
 	Path:     "browser_agent.start",
 	Summary:  "Start a browser agent on a task that no function covers. Follow it with status, and always stop it.",
-	Keywords: []string{"automate", "click", "autonomous browsing"},
+	Keywords: startKeywords,
 	Unit:     unit, Writes: true,
 	Example: func(bowmark.Date) StartRequest { return StartRequest{Task: "Tell me the main heading of example.com"} },
 	Check:   func(req *StartRequest, _ time.Time) error { return req.check() },

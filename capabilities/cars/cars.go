@@ -76,7 +76,7 @@ func askBrand(p kayak.Provider) func(context.Context, car.Query) (*car.Result, e
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "cars.search",
 	Summary:  "Search rental cars at an airport on several sites; cheapest whole hire first. Experimental.",
-	Keywords: []string{"car hire", "rent a car", "car rental", "vehicle", "drive", "SUV"},
+	Keywords: searchKeywords,
 	Unit: bowmark.Unit{
 		Title: "Cars", Summary: "Prices of hire cars from Kayak and its sister brands.", Sites: fanout.Names(sites), Hosted: true,
 		Evidence: "experimental: no capture",

@@ -62,7 +62,7 @@ var sites = []fanout.Site[rate.Query, rate.Result]{
 var getRate = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "currency_exchange.getRate",
 	Summary:  "Get the exchange rate between two currencies, the latest or on a past date.",
-	Keywords: []string{"convert money", "worth", "dollars", "euros", "pounds", "yen", "usd", "eur", "gbp", "jpy", "forex", "fx"},
+	Keywords: rateKeywords,
 	Unit: bowmark.Unit{
 		Title: "Currency exchange", Summary: "Central banks' daily exchange rates.", Sites: fanout.Names(sites), Hosted: true,
 	},

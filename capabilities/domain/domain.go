@@ -49,7 +49,7 @@ func Functions() []bowmark.Function { return []bowmark.Function{checkAvailabilit
 var checkAvailability = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "domain.checkAvailability",
 	Summary:  "Check whether a domain name is available, or else its registrar and when it expires.",
-	Keywords: []string{"whois", "taken", "free", "register", "registered", "who owns", "expiry", "dot com", "tld", "website name"},
+	Keywords: checkAvailabilityKeywords,
 	Unit:     bowmark.Unit{Title: "Domains", Summary: "Whether a domain name is registered.", Sites: []string{"rdap"}, Hosted: true},
 	Args:     []bowmark.Arg{{Name: "name", Field: "name"}},
 	Example:  func(bowmark.Date) Request { return Request{Name: "example.com"} },

@@ -64,7 +64,7 @@ func brandSellers(p kayak.Provider) askSellers {
 var bookingOptions = bowmark.Define(bowmark.Def[BookingRequest, BookingResult]{
 	Path:     "flights.getBookingOptions",
 	Summary:  "List the sellers, fares and booking links for one row of flights.search.",
-	Keywords: []string{"book", "buy ticket", "deep link"},
+	Keywords: bookingOptionsKeywords,
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "flight", Field: "flight"}, {Name: "opts", Fields: []string{"timeoutMs"}}},
 	Example: func(today bowmark.Date) BookingRequest {

@@ -100,7 +100,7 @@ var searchArgs = []bowmark.Arg{{Name: "query"}, {Name: "opts", Fields: []string{
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "flights.search",
 	Summary:  "Search flights between cities or airports on several sites, for a party with bags and filters; one row for each itinerary, cheapest first.",
-	Keywords: []string{"airfare", "fare", "plane ticket", "airline", "fly", "travel", "trip"},
+	Keywords: searchKeywords,
 	Unit:     unit,
 	Args:     searchArgs,
 	Example:  example,

@@ -51,7 +51,7 @@ func (r *StatusRequest) query() flight.StatusQuery {
 var flightStatus = bowmark.Define(bowmark.Def[StatusRequest, StatusResult]{
 	Path:     "flights.getFlightStatus",
 	Summary:  "Get a flight's status, gates and times, by flight number or by route.",
-	Keywords: []string{"delayed", "on time", "cancelled", "landed", "gate", "flight tracker"},
+	Keywords: flightStatusKeywords,
 	Unit:     bowmark.Unit{Title: unit.Title, Summary: unit.Summary, Sites: fanout.Names(trackers), Hosted: true},
 	Args:     []bowmark.Arg{{Name: "query"}, {Name: "opts", Fields: []string{"timeoutMs"}}},
 	Example:  func(today bowmark.Date) StatusRequest { return StatusRequest{FlightNumber: "AA100", Date: today} },

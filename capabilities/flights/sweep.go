@@ -65,7 +65,7 @@ func Sweep(ctx context.Context, req SweepRequest) (*SweepResult, error) { return
 var sweep = bowmark.Define(bowmark.Def[SweepRequest, SweepResult]{
 	Path:     "flights.sweep",
 	Summary:  "Find the cheapest day to fly: the lowest fare on each day from depart to until.",
-	Keywords: []string{"flexible dates", "date range", "fare calendar"},
+	Keywords: sweepKeywords,
 	// Hosted Bowmark has no sweep, so a hosted client runs it here and sends the searches.
 	Unit: localUnit,
 	Args: searchArgs,

@@ -47,7 +47,7 @@ var args = []bowmark.Arg{{Name: "repo", Field: "repo"}, {Name: "options"}}
 var commitHistory = bowmark.Define(bowmark.Def[CommitsRequest, CommitsResult]{
 	Path:     "git_commit_history.commitHistory",
 	Summary:  "List the recent commits of a git repository, newest first, by branch and date.",
-	Keywords: []string{"git log", "repo", "what changed", "who changed", "changes", "branch", "author", "activity"},
+	Keywords: commitHistoryKeywords,
 	Unit:     bowmark.Unit{Title: "Commit history", Summary: "A repository's commits.", Sites: []string{"github"}, Hosted: true},
 	Args:     args,
 	Example:  func(bowmark.Date) CommitsRequest { return CommitsRequest{Repo: "cli/cli", Limit: 2} },
@@ -60,7 +60,7 @@ var commitHistory = bowmark.Define(bowmark.Def[CommitsRequest, CommitsResult]{
 var releaseNotes = bowmark.Define(bowmark.Def[ReleasesRequest, ReleasesResult]{
 	Path:     "git_release_notes.releaseNotes",
 	Summary:  "List the releases of a git repository with their notes, newest first.",
-	Keywords: []string{"changelog", "latest version", "what's new", "repo", "tags", "upgrade", "library", "project"},
+	Keywords: releaseNotesKeywords,
 	Unit:     bowmark.Unit{Title: "Release notes", Summary: "A repository's releases.", Sites: []string{"github"}, Hosted: true},
 	Args:     args,
 	Example:  func(bowmark.Date) ReleasesRequest { return ReleasesRequest{Repo: "cli/cli", Limit: 2} },

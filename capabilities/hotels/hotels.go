@@ -104,7 +104,7 @@ func askBrand(p kayak.Provider) func(context.Context, hotel.Query) (*hotel.Resul
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "hotels.search",
 	Summary:  "Search hotels in a city on several sites; one row for each property, cheapest whole stay first.",
-	Keywords: []string{"accommodation", "place to stay", "where to sleep", "book a room", "lodging", "hostel", "apartment", "motel", "nights"},
+	Keywords: searchKeywords,
 	Unit: bowmark.Unit{
 		Title: "Hotels", Summary: "Prices of a stay from several hotel sites at once.", Sites: fanout.Names(sites), Hosted: true,
 		Evidence: "trivago: a capture of about 2026-08; booking: captures of 2025-04 and 2026-03; " +

@@ -86,15 +86,12 @@ var sites = []fanout.Site[job.Query, job.Board]{
 }
 
 var atCompany = bowmark.Define(bowmark.Def[Request, Result]{
-	Path:    "job_search.atCompany",
-	Summary: "List the open jobs at a company, from its site, careers page or name.",
-	Keywords: []string{
-		"is hiring", "careers", "openings", "vacancies", "roles", "positions", "work at", "employer", "salary", "remote",
-		"engineer",
-	},
-	Unit:    bowmark.Unit{Title: "Jobs", Summary: "Openings on companies' own job boards.", Sites: fanout.Names(sites), Hosted: true},
-	Args:    []bowmark.Arg{{Name: "query"}, {Name: "opts", Fields: []string{"timeoutMs"}}},
-	Example: func(bowmark.Date) Request { return Request{Company: "Stripe", Query: "engineer"} },
+	Path:     "job_search.atCompany",
+	Summary:  "List the open jobs at a company, from its site, careers page or name.",
+	Keywords: atCompanyKeywords,
+	Unit:     bowmark.Unit{Title: "Jobs", Summary: "Openings on companies' own job boards.", Sites: fanout.Names(sites), Hosted: true},
+	Args:     []bowmark.Arg{{Name: "query"}, {Name: "opts", Fields: []string{"timeoutMs"}}},
+	Example:  func(bowmark.Date) Request { return Request{Company: "Stripe", Query: "engineer"} },
 	Check: func(r *Request, _ time.Time) error {
 		r.URL, r.Company = strings.TrimSpace(r.URL), strings.TrimSpace(r.Company)
 		switch {

@@ -89,7 +89,7 @@ var unit = bowmark.Unit{Title: "Music", Summary: "Tracks from several music site
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "music.search",
 	Summary:  "Search for songs by title or artist on several music sites, most played first.",
-	Keywords: []string{"find a song", "who sings", "tracks", "listen", "band", "singer", "album", "tune", "popular"},
+	Keywords: searchKeywords,
 	Unit:     unit,
 	Args:     kit.Args("query", "limit"),
 	Example: func(today bowmark.Date) Request {
@@ -159,7 +159,7 @@ func join(row *Track, other Track) {
 var getTrack = bowmark.Define(bowmark.Def[TrackRequest, TrackResult]{
 	Path:     "music.getTrack",
 	Summary:  "Get one song's details from its link: length, plays, likes, genre, label, artwork and release date.",
-	Keywords: []string{"track info", "metadata", "how many plays", "cover art"},
+	Keywords: trackKeywords,
 	Unit:     unit,
 	Args:     kit.Args("url"),
 	Example: func(bowmark.Date) TrackRequest {

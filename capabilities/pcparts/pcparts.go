@@ -85,16 +85,13 @@ func (r Request) search() shopping.Search {
 }
 
 var search = bowmark.Define(bowmark.Def[Request, Result]{
-	Path:    "pcparts.search",
-	Summary: "Price a computer part at several stores; the part itself first, cheapest first.",
-	Keywords: []string{
-		"price a GPU", "graphics card", "CPU", "processor", "RAM", "memory", "SSD", "motherboard", "power supply",
-		"PC build", "computer hardware", "RTX", "Radeon", "Ryzen",
-	},
-	Unit:    unit,
-	Args:    []bowmark.Arg{{Name: "query", Field: "query"}, {Name: "opts"}},
-	Example: func(bowmark.Date) Request { return Request{Query: "RTX 4070"} },
-	Check:   func(r *Request, _ time.Time) error { return r.search().Check() },
+	Path:     "pcparts.search",
+	Summary:  "Price a computer part at several stores; the part itself first, cheapest first.",
+	Keywords: searchKeywords,
+	Unit:     unit,
+	Args:     []bowmark.Arg{{Name: "query", Field: "query"}, {Name: "opts"}},
+	Example:  func(bowmark.Date) Request { return Request{Query: "RTX 4070"} },
+	Check:    func(r *Request, _ time.Time) error { return r.search().Check() },
 	Run: func(ctx context.Context, _ *bowmark.Call, r Request) (*Result, error) {
 		offers, warnings, err := r.search().Run(ctx)
 		if err != nil {
@@ -107,7 +104,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 var getProduct = bowmark.Define(bowmark.Def[ProductRequest, ProductResult]{
 	Path:     "pcparts.getProduct",
 	Summary:  "Read a computer part's specifications, price and stock from its page at Newegg, Micro Center or B&H.",
-	Keywords: []string{"specs", "datasheet", "socket", "part number", "MPN"},
+	Keywords: productKeywords,
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "url", Field: "url"}, {Name: "opts"}},
 	Example: func(bowmark.Date) ProductRequest {

@@ -104,14 +104,11 @@ func GetAvailability(ctx context.Context, req AvailabilityRequest) (*Availabilit
 }
 
 var getAvailability = bowmark.Define(bowmark.Def[AvailabilityRequest, AvailabilityResult]{
-	Path:    "products.getAvailability",
-	Summary: "Get the price and stock of the product at any URL.",
-	Keywords: []string{
-		"is it in stock", "back in stock", "sold out", "restock", "price of this link", "price check", "track a price",
-		"price drop", "product page",
-	},
-	Unit: unit,
-	Args: []bowmark.Arg{{Name: "url", Field: "url"}},
+	Path:     "products.getAvailability",
+	Summary:  "Get the price and stock of the product at any URL.",
+	Keywords: availabilityKeywords,
+	Unit:     unit,
+	Args:     []bowmark.Arg{{Name: "url", Field: "url"}},
 	Example: func(bowmark.Date) AvailabilityRequest {
 		return AvailabilityRequest{URL: "https://www.ifixit.com/products/pro-tech-toolkit"}
 	},

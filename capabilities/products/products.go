@@ -60,7 +60,7 @@ var unit = bowmark.Unit{
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "products.search",
 	Summary:  "Search for products at one general store, or in one of Amazon's national markets, with their ratings.",
-	Keywords: []string{"best rated", "reviews", "Amazon UK", "Amazon Germany"},
+	Keywords: searchKeywords,
 	Unit:     unit,
 	Example:  func(bowmark.Date) Request { return Request{Query: "portable charger", Limit: 5} },
 	Check:    (*Request).check,

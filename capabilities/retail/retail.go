@@ -63,12 +63,9 @@ func (r Request) search() shopping.Search {
 }
 
 var search = bowmark.Define(bowmark.Def[Request, Result]{
-	Path:    "retail.search",
-	Summary: "Compare prices for anything at the big US stores; best match first, then cheapest.",
-	Keywords: []string{
-		"where to buy", "cheapest place", "shopping", "best deal", "how much does it cost", "headphones", "TV", "appliance",
-		"toy", "refurbished",
-	},
+	Path:     "retail.search",
+	Summary:  "Compare prices for anything at the big US stores; best match first, then cheapest.",
+	Keywords: searchKeywords,
 	Unit: bowmark.Unit{
 		Title:   "Retail",
 		Summary: "Prices from several general US stores at once.",

@@ -118,7 +118,7 @@ var caveats = map[string]string{
 var web = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "search.web",
 	Summary:  "Search the web; each result has a title, a link and a snippet. Engines are tried in turn.",
-	Keywords: []string{"google", "look up", "find pages", "internet", "online", "website", "search engine", "research"},
+	Keywords: webKeywords,
 	Unit:     webChain.unit(),
 	Args:     kit.Args("query", "limit"),
 	Example:  func(today bowmark.Date) Request { return Request{Query: hit.Example(today).Query} },
@@ -129,7 +129,7 @@ var web = bowmark.Define(bowmark.Def[Request, Result]{
 var news = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "search.news",
 	Summary:  "Search recent news; each story has a headline, a link, its publisher and its date.",
-	Keywords: []string{"headlines", "latest", "breaking", "current events", "what happened", "press", "coverage", "stories"},
+	Keywords: newsKeywords,
 	Unit:     newsChain.unit(),
 	Args:     kit.Args("query", "limit"),
 	Example:  func(today bowmark.Date) Request { return Request{Query: hit.NewsExample(today).Query} },

@@ -75,20 +75,20 @@ var (
 	sample    = storefront.ShopifyExample()
 
 	search = define("search", "Search the products of an online shop, by its host.",
-		[]string{"storefront", "brand's own store", "find in a shop"},
+		searchKeywords,
 		SearchRequest{Shop: sample.Shop, Query: sample.Query}, asShopify.Search, asWoo.Search)
 	getProduct = define("getProduct", "Get a product's variants, with their prices and stock, from an online shop.",
-		[]string{"which sizes are left", "colour", "color", "variant id"},
+		productKeywords,
 		ProductRequest{Shop: sample.Shop, Handle: sample.Handle}, asShopify.GetProduct, asWoo.GetProduct)
 	listProducts = define("listProducts", "Page through the whole catalogue of an online shop.",
-		[]string{"catalog", "list all products", "inventory", "export"},
+		listProductsKeywords,
 		ListRequest{Shop: sample.Shop}, asShopify.ListProducts, asWoo.ListProducts)
 	// Each engine reads the cart before it adds, so only the right one writes.
 	addToCart = define("addToCart", "Add items to the session's cart at an online shop. Nothing is bought.",
-		[]string{"add to cart", "add to basket", "put in the bag", "order"},
+		addToCartKeywords,
 		AddRequest{Shop: sample.Shop, Items: []Item{{VariantID: sample.VariantID, Quantity: 2}}}, asShopify.AddToCart, asWoo.AddToCart)
 	getCart = define("getCart", "Show the session's cart at an online shop.",
-		[]string{"what is in my cart", "view basket", "subtotal", "checkout"},
+		cartKeywords,
 		CartRequest{Shop: sample.Shop}, asShopify.GetCart, asWoo.GetCart)
 )
 
@@ -101,7 +101,7 @@ func define[Req, Res any](
 	model := all[slices.IndexFunc(all, func(f bowmark.Function) bool { return f.Info().Path == "providers.shopify."+name })].Info()
 	return bowmark.Define(bowmark.Def[Req, Res]{
 		Path: "shops." + name, Summary: summary, Keywords: keywords,
-		Args: model.Args, Bare: model.Bare, Writes: model.Writes, Stateful: model.Stateful,
+		Args: model.Args, Required: model.Required, Bare: model.Bare, Writes: model.Writes, Stateful: model.Stateful,
 		Unit: bowmark.Unit{
 			Title:   "Shops",
 			Summary: "Any Shopify or WooCommerce shop, by its host.",

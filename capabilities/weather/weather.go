@@ -80,15 +80,12 @@ var sites = []fanout.Site[forecast.Query, forecast.Result]{
 }
 
 var getForecast = bowmark.Define(bowmark.Def[Request, Result]{
-	Path:    "weather.forecast",
-	Summary: "Get the weather in a place, now and for the coming days: temperature, rain and wind.",
-	Keywords: []string{
-		"is it raining", "will it rain", "snow", "snowing", "sunny", "how hot", "how cold", "warm", "windy", "storm", "umbrella",
-		"today", "tomorrow", "weekend",
-	},
-	Unit:    bowmark.Unit{Title: "Weather", Summary: "Forecasts for any place.", Sites: fanout.Names(sites), Hosted: true},
-	Args:    []bowmark.Arg{{Name: "location", Field: "location"}, {Name: "days", Field: "days"}, {Name: "opts"}},
-	Example: func(bowmark.Date) Request { return Request{Location: "Oslo", Days: 2} },
+	Path:     "weather.forecast",
+	Summary:  "Get the weather in a place, now and for the coming days: temperature, rain and wind.",
+	Keywords: forecastKeywords,
+	Unit:     bowmark.Unit{Title: "Weather", Summary: "Forecasts for any place.", Sites: fanout.Names(sites), Hosted: true},
+	Args:     []bowmark.Arg{{Name: "location", Field: "location"}, {Name: "days", Field: "days"}, {Name: "opts"}},
+	Example:  func(bowmark.Date) Request { return Request{Location: "Oslo", Days: 2} },
 	Check: func(r *Request, _ time.Time) error {
 		if r.Days < 0 {
 			return fault.Argument("days", "want 1 to %d, got %d", forecast.MaxDays, r.Days)

@@ -70,7 +70,7 @@ var store = retailer.Define(retailer.Store{
 		Pace:     reach.Pace{Every: 3 * time.Second, Burst: 3, Concurrent: 1},
 		Hosted:   true,
 	},
-	Keywords:     []string{"ASIN", "marketplace", "prime"},
+	Keywords:     []string{"asin", "marketplace"},
 	ProductPath:  regexp.MustCompile(`/(?:dp|gp/product|gp/aw/d)/([0-9A-Z]{10})\b`),
 	ExampleQuery: "portable charger",
 	ExampleURL:   "https://www.amazon.com/dp/B0DR8G428S",

@@ -61,7 +61,7 @@ var store = retailer.Define(retailer.Store{
 		Pace:     reach.Pace{Every: 3 * time.Second, Burst: 6, Concurrent: 1},
 		Hosted:   true,
 	},
-	Keywords:     []string{"B and H", "camera", "lens", "video", "electronics"},
+	Keywords:     []string{"B&H", "B and H", "camera", "lens", "video", "electronics"},
 	ProductPath:  regexp.MustCompile(`^/c/product/(\d+)-\w+`),
 	ExampleQuery: "RTX 4070",
 	ExampleURL:   site + "/c/product/1769090-REG/canon_6052c012_eos_r100_mirrorless_camera.html",

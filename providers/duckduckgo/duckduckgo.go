@@ -42,7 +42,7 @@ func (Provider) Functions() []bowmark.Function { return []bowmark.Function{searc
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.duckduckgo.search",
 	Summary:  "Search the web on DuckDuckGo.",
-	Keywords: []string{"ddg", "duck duck go"},
+	Keywords: []string{"DDG"},
 	Unit: bowmark.Unit{
 		Title:    "DuckDuckGo",
 		Summary:  "A web search engine, whose results overlap Bing's.",

@@ -43,7 +43,7 @@ func (Provider) Functions() []bowmark.Function { return []bowmark.Function{searc
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.hackernews.search",
 	Summary:  "Search stories on Hacker News.",
-	Keywords: []string{"hn", "y combinator", "algolia", "tech discussion"},
+	Keywords: []string{"HN", "Y Combinator", "tech discussion"},
 	Unit: bowmark.Unit{
 		Title:    "Hacker News",
 		Summary:  "Technology stories and their discussions.",

@@ -65,7 +65,7 @@ const exampleAlbum = "https://music.apple.com/us/album/inside-outside-intro/1728
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.itunes.search",
 	Summary:  "Search songs on iTunes and Apple Music.",
-	Keywords: []string{"itunes", "apple music"},
+	Keywords: []string{"Apple Music"},
 	Unit:     unit,
 	Args:     kit.Args("query", "limit"),
 	Example:  track.Example,

@@ -49,7 +49,7 @@ func (Provider) Geocode(ctx context.Context, req GeocodeRequest) (*GeocodeResult
 var geocode = bowmark.Define(bowmark.Def[GeocodeRequest, GeocodeResult]{
 	Path:     "providers.open_meteo.geocode",
 	Summary:  "Find the latitude, longitude and time zone of a place by its name.",
-	Keywords: []string{"coordinates", "gazetteer", "where is", "population"},
+	Keywords: []string{"coordinates", "latitude", "longitude", "gazetteer", "population", "geocode"},
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "name", Field: "name"}, {Name: "limit", Field: "limit"}},
 	Example:  func(bowmark.Date) GeocodeRequest { return GeocodeRequest{Name: "Oslo"} },

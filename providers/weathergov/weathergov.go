@@ -44,7 +44,7 @@ func (Provider) Functions() []bowmark.Function { return []bowmark.Function{getFo
 var getForecast = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.weather_gov.forecast",
 	Summary:  "Get the National Weather Service's forecast for a latitude and longitude in the United States.",
-	Keywords: []string{"nws", "noaa", "weather.gov"},
+	Keywords: []string{"NWS", "NOAA"},
 	Unit: bowmark.Unit{
 		Title:    "National Weather Service",
 		Summary:  "Official forecasts for the United States.",

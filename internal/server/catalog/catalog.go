@@ -25,22 +25,23 @@ const (
 // Catalog is an index of a library. It is safe for concurrent use.
 type Catalog struct {
 	documents    []*document
-	units        int
+	capabilities map[string]bool // the stems of their names
 	siteEvidence map[string]string
 }
 
 // New indexes a library.
 func New(lib *bowmark.Library) *Catalog {
-	c := &Catalog{siteEvidence: map[string]string{}}
-	units := map[string]bool{}
+	c := &Catalog{capabilities: map[string]bool{}, siteEvidence: map[string]string{}}
 	for _, fn := range lib.Functions() {
-		d := newDocument(fn)
-		c.documents, units[d.unit] = append(c.documents, d), true
+		d := newDocument(fn, fn.Info())
+		c.documents = append(c.documents, d)
 		if d.site != "" {
 			c.siteEvidence[d.site] = cmp.Or(c.siteEvidence[d.site], d.info.Unit.Evidence)
+		} else if name := newWord(d.unit); name.specific() {
+			c.capabilities[name.stem] = true
 		}
 	}
-	c.units = len(units)
+	relate(c.documents)
 	return c
 }
 
@@ -50,12 +51,21 @@ type Answer struct {
 	Entries []Entry `json:"entries"`
 	// Omitted lists the matches that there was no room to describe.
 	Omitted []string `json:"omitted" doc:"matches that there was no room to describe"`
+	// Unmatched lists the queries that no function answers.
+	Unmatched []Unmatched `json:"unmatched" doc:"the queries whose task no function does"`
 }
 
-// Rank returns the functions that match a query, best first.
+// Unmatched is a query whose task no function does.
+type Unmatched struct {
+	Query   string   `json:"query"`
+	Nearest []string `json:"nearest" doc:"functions that share words with it, but do something else"`
+}
+
+// Rank returns the functions that do what a query asks, best first.
 func (c *Catalog) Rank(query string) []bowmark.Function {
 	var functions []bowmark.Function
-	for _, d := range c.rank(query) {
+	found, _ := c.rank(query)
+	for _, d := range found {
 		functions = append(functions, d.fn)
 	}
 	return functions
@@ -71,9 +81,9 @@ func (c *Catalog) Entries(client *bowmark.Client) []Entry {
 }
 
 // Query describes the functions that match queries, with the health that client
-// has seen. If none does, the answer is an index on one line.
+// has seen. For a query that none matches, it says so and gives the ways on.
 func (c *Catalog) Query(client *bowmark.Client, queries ...string) *Answer {
-	a := &Answer{Entries: []Entry{}, Omitted: []string{}}
+	a := &Answer{Entries: []Entry{}, Omitted: []string{}, Unmatched: []Unmatched{}}
 	var remarks []string
 	a.Queries = tidy(queries)
 	if len(a.Queries) > maxQueries {
@@ -83,16 +93,18 @@ func (c *Catalog) Query(client *bowmark.Client, queries ...string) *Answer {
 	a.Query = strings.Join(a.Queries, "; ")
 
 	matches, firsts, missed := c.merge(a.Queries)
+	a.Unmatched = append(a.Unmatched, missed...)
+	if len(missed) > 0 {
+		remarks = append(remarks, c.nothingMatches(missed))
+	}
 	if len(matches) == 0 {
-		a.Library.Library = c.index(missed)
+		slices.Reverse(remarks)
+		a.Library.Library = strings.Join(append(remarks, c.index()), "\n\n")
 		return a
 	}
 	shown := c.fit(client, matches, firsts)
 	for _, d := range matches[len(shown):] {
 		a.Omitted = append(a.Omitted, d.info.Path)
-	}
-	if len(missed) > 0 {
-		remarks = append(remarks, c.index(missed))
 	}
 	if len(a.Omitted) > 0 {
 		remarks = append(remarks, fmt.Sprintf("This is a slice: %d of %d matching functions. Ask by path for any of the others: %s.",
@@ -121,14 +133,19 @@ func tidy(queries []string) []string {
 
 // merge takes the matches of each query in turn, so that all get a share of the
 // answer. The first firsts of them are each some query's best.
-func (c *Catalog) merge(queries []string) (matches []*document, firsts int, missed []string) {
+func (c *Catalog) merge(queries []string) (matches []*document, firsts int, missed []Unmatched) {
 	var rankings [][]*document
 	for _, q := range queries {
-		if ranked := c.rank(q); ranked != nil {
-			rankings = append(rankings, ranked)
-		} else {
-			missed = append(missed, fmt.Sprintf("%q", q))
+		found, nearest := c.rank(q)
+		if found != nil {
+			rankings = append(rankings, found)
+			continue
 		}
+		miss := Unmatched{Query: q, Nearest: []string{}}
+		for _, d := range nearest {
+			miss.Nearest = append(miss.Nearest, d.info.Path)
+		}
+		missed = append(missed, miss)
 	}
 	for place := range c.documents {
 		for _, ranked := range rankings {
@@ -162,7 +179,7 @@ func groupByUnit(documents []*document) []*document {
 }
 
 // index names everything that there is, on one line.
-func (c *Catalog) index(missed []string) string {
+func (c *Catalog) index() string {
 	var capabilities, sites []string
 	for _, d := range c.documents {
 		if d.site == "" {
@@ -171,11 +188,8 @@ func (c *Catalog) index(missed []string) string {
 			sites = append(sites, d.site)
 		}
 	}
-	line := "Ask for a task or a site by name."
-	if len(missed) > 0 {
-		line = "Nothing matches " + strings.Join(missed, " or ") + ". " + line
-	}
-	return fmt.Sprintf("%s Capabilities: %s. Providers: %s.", line, list(slices.Compact(capabilities)), list(slices.Compact(sites)))
+	return fmt.Sprintf("Ask for a task or a site by name. Capabilities: %s. Providers: %s.",
+		list(slices.Compact(capabilities)), list(slices.Compact(sites)))
 }
 
 func list(names []string) string {

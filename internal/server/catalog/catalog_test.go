@@ -88,6 +88,52 @@ func TestRank(t *testing.T) {
 	}
 }
 
+// A function needs no keywords, and no entry in the lexicon, to be found, and is not found for another verb or subject.
+func TestOwnAndLearnedFunctions(t *testing.T) {
+	t.Parallel()
+	write := func(path, summary string, unit bowmark.Unit) bowmark.Function {
+		return bowmark.Define(bowmark.Def[struct{}, result]{
+			Path: path, Summary: summary, Unit: unit, Writes: true,
+			Run: func(context.Context, *bowmark.Call, struct{}) (*result, error) { return new(result), nil },
+		})
+	}
+	tracker := bowmark.Unit{Title: "tracker.acme.com"}
+	c, _ := newCatalog(t, append(sample(),
+		define("parcels.track", "Track a parcel or package by its number.", bowmark.Unit{}),
+		define("stocks.quote", "Get the share price of a company.", bowmark.Unit{}, "stock price"),
+		define("notes.list", "List notes.", bowmark.Unit{}),
+		write("mail.send", "Send an email.", bowmark.Unit{}),
+		define("learned.list_issues", "Gets rows from tracker.acme.com (list issues), given project.", tracker, tracker.Title),
+		write("learned.new_issue", "Makes a change on tracker.acme.com (new issue), given subject.", tracker),
+		define("learned.opening_hours", "Gets rows from books.test (opening hours), given branch.", bowmark.Unit{Title: "books.test"}),
+	)...)
+	for query, want := range map[string]string{
+		"track my UPS package":         "parcels.track",
+		"where is my parcel":           "parcels.track",
+		"send a parcel":                "",
+		"Tesla stock price":            "stocks.quote",
+		"show my notes from Monday":    "notes.list",
+		"delete my notes":              "",
+		"send an email to Ann":         "mail.send",
+		"email Ann":                    "mail.send",
+		"read my email":                "",
+		"what issues are open":         "learned.list_issues",
+		"list the issues of a project": "learned.list_issues",
+		"create an issue":              "learned.new_issue",
+		"file an issue on acme":        "learned.new_issue",
+		"delete an issue":              "",
+		"opening hours":                "learned.opening_hours",
+		"books.test":                   "learned.opening_hours",
+		"list_issues":                  "learned.list_issues",
+	} {
+		got := ""
+		if found := c.Rank(query); found != nil {
+			got = found[0].Info().Path
+		}
+		assert.Equal(t, want, got, query)
+	}
+}
+
 func TestAnswer(t *testing.T) {
 	t.Parallel()
 	c, client := newCatalog(t, sample()...)
@@ -101,8 +147,8 @@ func TestAnswer(t *testing.T) {
 	for _, query := range []string{"", "zebra\ncrossing", strings.Repeat("é", 1e5)} {
 		index := c.Query(client, query).Library.Library
 		assert.Contains(t, index, "Capabilities: flights, hotels, pcparts, search, weather. Providers: bestbuy, google_flights, kayak.")
-		assert.NotContains(t, index, "\n")
-		assert.Less(t, len(index), 1000)
+		assert.NotContains(t, index, "Found")
+		assert.Less(t, len(index), 1500)
 	}
 }
 
@@ -116,7 +162,8 @@ func TestAnswersAreBounded(t *testing.T) {
 	a := c.Query(client, "teapots", "weather", "3", "4", "5", "6", "7")
 	assert.Less(t, len(a.Library.Library), 2*maxBytes)
 	assert.Equal(t, 501, len(a.Entries)+len(a.Omitted))
-	for _, part := range []string{fmt.Sprintf("This is a slice: %d of 501", len(a.Entries)), "## weather.forecast", "Only the first 6 queries"} {
+	slice := fmt.Sprintf("This is a slice: %d of 501", len(a.Entries))
+	for _, part := range []string{slice, "## weather.forecast", "Only the first 6 queries"} {
 		assert.Contains(t, a.Library.Library, part)
 	}
 }

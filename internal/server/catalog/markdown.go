@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bowmark/bowmark/internal/server/schema"
 )
 
-const globals = "A script is the body of an async function. Its globals are `bowmark`, `log`, `URL`, `URLSearchParams` and the standard built-ins."
+const globals = "A script is the body of an async function. " +
+	"Its globals are `bowmark`, `log`, `URL`, `URLSearchParams` and the standard built-ins."
 
 // markdown writes an answer. documents are grouped by unit, and entries are theirs.
 func markdown(documents []*document, entries []Entry, remarks []string) string {
@@ -27,6 +29,42 @@ func markdown(documents []*document, entries []Entry, remarks []string) string {
 	return strings.Join(parts, "\n\n") + "\n"
 }
 
+// waysOn are what an agent can do about a task that no function does. One with a path is offered if the library has that.
+var waysOn = []struct{ path, advice string }{
+	{"read.page", "If a page has the answer, read it with `bowmark.read.page(url)`."},
+	{"search.web", "To find such a page, use `bowmark.search.web(query)`."},
+	{"", "If the task will come again, teach the library the site: record it twice, with the tool `browse_open` or `bowmark record`."},
+	{"browser_agent.start", "To have it done once in a browser, use `bowmark.browser_agent.start({task})`."},
+	{"", "Say what is missing with `report`."},
+}
+
+// nothingMatches says that no function does these tasks, and what can be done instead.
+func (c *Catalog) nothingMatches(missed []Unmatched) string {
+	var lines []string
+	for _, miss := range missed {
+		lines = append(lines, fmt.Sprintf("Nothing matches %q: no function here does that.", miss.Query))
+		if len(miss.Nearest) > 0 {
+			lines = append(lines, "The nearest functions, which do something else:")
+		}
+		for _, path := range miss.Nearest {
+			lines = append(lines, fmt.Sprintf("- `%s`: %s", path, oneLine(c.byPath(path)[0].info.Summary)))
+		}
+		lines = append(lines, "")
+	}
+	lines = append(lines, "Ways on:")
+	for _, way := range waysOn {
+		if way.path == "" || c.byPath(way.path) != nil {
+			lines = append(lines, "- "+way.advice)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// oneLine keeps a text that may be a site's from starting a block of Markdown.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
 func heading(d *document, evidence string) string {
 	kind, unit := "Capability", d.info.Unit
 	if d.site != "" {
@@ -37,16 +75,17 @@ func heading(d *document, evidence string) string {
 		title, unit.Summary = "Learned sites", ""
 	}
 	text := fmt.Sprintf("# %s: %s  (call as `%s`)", kind, title, schema.Callee(d.unit))
-	for _, line := range [][2]string{{"", unit.Summary}, {"Sites: ", strings.Join(unit.Sites, ", ")}, {"Evidence: ", evidence}, {"Terms: ", unit.Terms}} {
+	lines := [][2]string{{"", unit.Summary}, {"Sites: ", strings.Join(unit.Sites, ", ")}, {"Evidence: ", evidence}, {"Terms: ", unit.Terms}}
+	for _, line := range lines {
 		if line[1] != "" {
-			text += "\n" + line[0] + line[1]
+			text += "\n" + line[0] + oneLine(line[1])
 		}
 	}
 	return text
 }
 
 func section(e Entry) string {
-	about := e.Summary
+	about := oneLine(e.Summary)
 	if e.Writes {
 		about += " **It changes something: never repeat it without checking.**"
 	}

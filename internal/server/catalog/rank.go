@@ -2,135 +2,148 @@ package catalog
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/bowmark/bowmark"
-)
-
-// How much a term counts, by where in a definition it stands.
-const (
-	weightUnit        = 5.5
-	weightName        = 3
-	weightKeyword     = 3
-	weightSummary     = 1.5
-	weightUnitSummary = 1
 )
 
 const (
-	// A query's term that only begins a definition's counts for this share.
-	prefixShare = 0.6
 	// A site that the query does not name counts for this share, so that the
 	// capability that asks several sites comes first.
-	unnamedSiteShare = 0.7
+	unnamedSiteShare = 0.6
 	// A write counts for this share, so that it comes first only if it is asked for.
 	writeShare = 0.85
-	// A function must have this share of the best score to be a match.
-	matchShare = 0.45
+	// A word counts for this share where it only qualifies another: "hotel" in "hotel jobs" and in "weather at my hotel".
+	qualifierShare = 0.6
+	// Words that name no subject count for this share, so that two do not outweigh one that does.
+	vagueShare = 0.7
+	// A function must have this share of the best score to be listed, unless it is of the same unit as the best.
+	listedShare = 0.55
+	// maxNearest bounds the functions that are named when none does the task.
+	maxNearest = 3
 )
 
-// document is a function as the ranking sees it.
-type document struct {
-	fn    bowmark.Function
-	info  bowmark.Info
-	unit  string // "flights" or "providers.kayak"
-	site  string // "kayak", or empty for a capability
-	terms map[string]float64
-	// nameWords counts the words of the function's own name.
-	nameWords int
-}
-
-func newDocument(fn bowmark.Function) *document {
-	info := fn.Info()
-	dot := strings.LastIndex(info.Path, ".")
-	d := &document{fn: fn, info: info, unit: info.Path[:dot], terms: map[string]float64{}}
-	d.nameWords = len(Terms(info.Path[dot+1:]))
-	name := d.unit
-	if site, ok := strings.CutPrefix(d.unit, "providers."); ok {
-		d.site, name = site, site
+// rank returns the functions that do what a query asks, best first. If none does, it returns the nearest instead.
+func (c *Catalog) rank(text string) (found, nearest []*document) {
+	if exact := c.byPath(text); exact != nil {
+		return exact, nil
 	}
-	add := func(weight float64, texts ...string) {
-		for _, term := range Terms(strings.Join(texts, " ")) {
-			// A second mention adds a little: it tells the subject from an aside.
-			d.terms[term] = max(d.terms[term], weight) + min(d.terms[term], weight)/4
-		}
-	}
-	add(weightName, info.Path[dot+1:])
-	add(weightKeyword, info.Keywords...)
-	add(weightSummary, info.Summary)
-	add(weightUnitSummary, append([]string{info.Unit.Summary}, info.Unit.Sites...)...)
-	// The unit's name is equally true of all its functions, however often one repeats it.
-	for _, term := range Terms(name + " " + info.Unit.Title) {
-		d.terms[term] = weightUnit
-	}
-	return d
-}
-
-func (d *document) weight(term string) float64 {
-	best := d.terms[term]
-	if best == 0 && len(term) >= 4 {
-		for own, weight := range d.terms {
-			if strings.HasPrefix(own, term) {
-				best = max(best, weight*prefixShare)
-			}
-		}
-	}
-	return best
-}
-
-// namedBy reports whether a run of the query's words spells the site's name or
-// title, however it is spaced: "best buy", "BestBuy". A name of one word is not
-// spelled with a capability's: "cheap flights" is a task, not Cheapflights.
-func (d *document) namedBy(query []string, isCapability func(word string) bool) bool {
-	names := []string{strings.Join(words(d.site), ""), strings.Join(words(d.info.Unit.Title), "")}
-	for from := range query {
-		for to := from + 1; to <= min(from+4, len(query)); to++ {
-			run := query[from:to]
-			if slices.Contains(names, strings.Join(run, "")) && (len(run) <= max(len(words(d.info.Unit.Title)), len(words(d.site))) || !slices.ContainsFunc(run, isCapability)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (c *Catalog) isCapability(word string) bool {
-	return slices.ContainsFunc(c.documents, func(d *document) bool { return d.unit == word })
-}
-
-type match struct {
-	*document
-	score float64
-	named bool
-}
-
-// rank returns the functions that match a query, best first.
-func (c *Catalog) rank(query string) []*document {
-	if exact := c.byPath(query); exact != nil {
-		return exact
-	}
-	matches := c.score(query)
-	slices.SortStableFunc(matches, func(a, b match) int {
-		// Of equals, the function with the shorter name is the more general.
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.nameWords, b.nameWords))
+	matches := c.score(parse(text, c.capabilities))
+	// Of equals, the function with the shorter name is the more general.
+	slices.SortStableFunc(matches, func(a, b *match) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(len(a.name), len(b.name)))
 	})
-	var ranked []*document
-	covered := map[string]bool{} // sites that a better capability already asks
+	found = best(slices.DeleteFunc(slices.Clone(matches), func(m *match) bool { return !m.found }))
+	if found != nil {
+		ownFirst(found)
+		return found, nil
+	}
+	nearest = best(slices.DeleteFunc(matches, func(m *match) bool { return slices.Max(m.evidence) < weightVague }))
+	return nil, nearest[:min(len(nearest), maxNearest)]
+}
+
+// best returns the leading matches, without the sites that a better capability already asks.
+func best(matches []*match) (documents []*document) {
+	covered := map[string]bool{}
 	for _, m := range matches {
-		if m.score == 0 || m.score < matches[0].score*matchShare {
-			break
-		}
-		if covered[m.site] && !m.named {
+		sibling := m.found && slices.Contains(m.siblings, matches[0].document)
+		if (m.score < matches[0].score*listedShare && !sibling) || (covered[m.site] && !m.named) {
 			continue
 		}
 		for _, site := range m.info.Unit.Sites {
 			covered[site] = true
 		}
-		ranked = append(ranked, m.document)
+		documents = append(documents, m.document)
 	}
-	ownFirst(ranked)
-	return ranked
+	return documents
+}
+
+// score returns a match for each function that knows any word of the query.
+func (c *Catalog) score(q *query) (matches []*match) {
+	byDocument := map[*document]*match{}
+	for _, d := range c.documents {
+		m := newMatch(d, q)
+		if slices.ContainsFunc(m.evidence, func(weight float64) bool { return weight > 0 }) {
+			m.judge()
+			matches, byDocument[d] = append(matches, m), m
+		}
+	}
+	for _, m := range matches {
+		m.score = m.total(m.withPlainSibling(byDocument))
+	}
+	return matches
+}
+
+// withPlainSibling returns the evidence, with that of the unit's plainest function where this one has a keyword that the
+// other lacks: "airfare" may be a keyword of flights.search alone, and "cheapest day" of flights.sweep.
+func (m *match) withPlainSibling(all map[*document]*match) (evidence []float64, refines bool) {
+	evidence = slices.Clone(m.evidence)
+	for _, d := range m.siblings {
+		plain := all[d]
+		if plain == nil || len(d.name) > 0 || len(m.name) == 0 {
+			continue
+		}
+		for i, weight := range plain.evidence {
+			refines = refines || (m.evidence[i] >= weightVague && weight < weightVague)
+			evidence[i] = max(evidence[i], weight)
+		}
+	}
+	if !refines {
+		return m.evidence, false
+	}
+	return evidence, true
+}
+
+// total adds up the evidence. It counts most in the noun that the query is about.
+func (m *match) total(evidence []float64, refines bool) (sum float64) {
+	terms := m.q.terms
+	first := slices.IndexFunc(terms, func(t term) bool { return (t.specific() || t.class == generic) && !t.verb })
+	for i, t := range terms {
+		weight := evidence[i]
+		if weight == weightVague {
+			weight *= vagueShare
+		}
+		qualifies := i+1 < len(terms) && terms[i+1].phrase == t.phrase && terms[i+1].specific() &&
+			m.q.commonNoun(terms[i+1]) && evidence[i+1] < weightRelated
+		switch {
+		case t.value:
+			weight = min(weight, weightRelated)
+		case t.class.structural():
+			weight = min(weight, weightVague) / 2
+		case t.verb && m.verbs[t.text]:
+			weight = max(weight, weightMention)
+		case weight <= weightMention:
+			weight /= 2
+		case !t.verb && (qualifies || (first >= 0 && t.phrase > terms[first].phrase)):
+			weight *= qualifierShare
+		}
+		sum += weight
+	}
+	if m.spellsKeyword() {
+		sum += weightName
+	}
+	for _, part := range m.name {
+		if !refines && !slices.ContainsFunc(terms, func(t term) bool { return t.stem == part }) {
+			sum -= weightMention
+		}
+	}
+	sum = max(sum-min(m.cost, costSome), weightRelated)
+	switch {
+	case m.named:
+		sum += weightName
+	case m.site != "":
+		sum *= unnamedSiteShare
+	}
+	if m.info.Writes {
+		sum *= writeShare
+	}
+	return sum
+}
+
+// spellsKeyword reports whether the query is one of the function's keywords of several words, and no more.
+func (m *match) spellsKeyword() bool {
+	return slices.ContainsFunc(m.phrases, func(p phrase) bool {
+		return len(p.words) > 1 && len(p.words) == len(m.q.terms) && p.find(m.q.terms) != nil
+	})
 }
 
 // ownFirst reorders the learned sites among themselves: the user's own, then those of registries.
@@ -159,43 +172,4 @@ func (c *Catalog) byPath(query string) (exact []*document) {
 		}
 	}
 	return exact
-}
-
-// score weighs each term by its rarity, and favours the functions that have
-// more of the terms.
-func (c *Catalog) score(query string) []match {
-	matches := make([]match, len(c.documents))
-	hits := make([]float64, len(c.documents))
-	weights := make([]float64, len(c.documents))
-	for _, term := range Terms(query) {
-		units := map[string]bool{}
-		for i, d := range c.documents {
-			if weights[i] = d.weight(term); weights[i] > 0 {
-				units[d.unit] = true
-			}
-		}
-		for i, weight := range weights {
-			if weight > 0 {
-				matches[i].score += weight * math.Log(1+float64(c.units)/float64(len(units)))
-				hits[i]++
-			}
-		}
-	}
-	spelled, mostHits := words(query), slices.Max(append(hits, 1))
-	for i, d := range c.documents {
-		m := &matches[i]
-		m.document, m.score = d, m.score*math.Sqrt(hits[i])
-		if d.info.Writes {
-			m.score *= writeShare
-		}
-		switch m.named = d.site != "" && d.namedBy(spelled, c.isCapability); {
-		case m.named:
-			// A name may also be a plain word, as "booking" is, so it counts for less
-			// where another function has more of the query.
-			m.score += 2 * weightUnit * math.Log(1+float64(c.units)) * (max(hits[i], 1) / mostHits)
-		case d.site != "":
-			m.score *= unnamedSiteShare
-		}
-	}
-	return matches
 }

@@ -29,7 +29,7 @@ const teachAdvice = "see what there is with `bowmark library` or GET /v1/library
 // candidates returns the healthy functions that match a task, best first.
 func (s *Service) candidates(task string) (healthy []bowmark.Function, err error) {
 	var unwell []string
-	for _, fn := range s.cfg.Catalog().Rank(linkShape.ReplaceAllString(task, " url ")) {
+	for _, fn := range s.cfg.Catalog().Rank(task) {
 		info := fn.Info()
 		switch h := catalog.HealthOf(s.cfg.Client, info); {
 		case h == catalog.Healthy || h == catalog.Untested || h == catalog.Degraded || s.recovered(info.Path):

@@ -60,6 +60,8 @@ func TestOnlyHealthyFunctionsGetTasks(t *testing.T) {
 	assert.Equal(t, NoCapability, run.Code)
 	assert.Contains(t, run.Error, "bowmark learn")
 
+	assert.Equal(t, NoCapability, s.await(s.start(Request{Task: "sell my tea"}), Failed).Code, "a near miss does not run")
+
 	task := Request{Task: "price of tea", Input: fields(`{"tea": "sawdust"}`)}
 	assert.Equal(t, "tea.price", s.await(s.start(task), Failed).Function)
 	assert.Equal(t, "tea.quote", s.await(s.start(task), Failed).Function)
