@@ -32,7 +32,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			return nil
 		},
 	}
-	flags.addLimits(cmd)
+	flags.addMCPLimits(cmd)
 	return cmd
 }
 

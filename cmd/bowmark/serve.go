@@ -34,6 +34,12 @@ func (s *serverFlags) addLimits(cmd *cobra.Command) {
 	f.IntVar(&s.resultKB, "max-result-kb", d.Result>>10, "the size of a script's result")
 }
 
+// addMCPLimits adds the limits of a command that serves MCP.
+func (s *serverFlags) addMCPLimits(cmd *cobra.Command) {
+	s.addLimits(cmd)
+	cmd.Flags().DurationVar(&s.ToolTime, "max-mcp-time", server.DefaultToolTime, "how long a script may run for an MCP client")
+}
+
 // server returns a server for the command's library. It is closed at exit.
 func (a *app) server(flags *serverFlags) (*server.Server, error) {
 	cfg := flags.Config
@@ -95,7 +101,7 @@ func (a *app) serveCommand() *cobra.Command {
 	f.DurationVar(&a.cfg.CacheTTL, "cache", 0, "how long a provider's answer is reused (default: never)")
 	f.IntVar(&flags.runs.Workers, "max-durable", 16, "how many durable runs this server works on at once")
 	f.DurationVar(&flags.runs.Timeout, "max-durable-time", 5*time.Minute, "how long a durable run may work")
-	flags.addLimits(cmd)
+	flags.addMCPLimits(cmd)
 	return cmd
 }
 

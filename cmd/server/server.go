@@ -50,6 +50,8 @@ type Config struct {
 	// 256 KB of logs and a result of 8 MB.
 	MaxTime                                               time.Duration
 	MaxMemoryBytes, MaxCalls, MaxLogBytes, MaxResultBytes int
+	// MaxMCPTime bounds a script that comes over MCP, whose clients give up after about a minute: 50 s by default.
+	MaxMCPTime time.Duration
 	// MaxConcurrent bounds the runs and calls in progress: 64 by default.
 	MaxConcurrent int
 }
@@ -68,6 +70,7 @@ func New(cfg Config) (*Server, error) {
 	inner, err := server.New(server.Config{
 		Client: cfg.Client, Library: func() *bowmark.Library { return cfg.Library },
 		Key: cfg.Key, PublicURL: cfg.PublicURL, Home: cfg.ReportDir, Logger: cfg.Logger, MaxConcurrent: cfg.MaxConcurrent,
+		ToolTime: cfg.MaxMCPTime,
 		Limits: sandbox.Limits{
 			Time: cfg.MaxTime, Memory: cfg.MaxMemoryBytes, Calls: cfg.MaxCalls, Logs: cfg.MaxLogBytes, Result: cfg.MaxResultBytes,
 		},

@@ -127,6 +127,8 @@ func (s *Server) refuse(w http.ResponseWriter, e *fault.Error) {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="bowmark"`)
 	case fault.NotFound, fault.UnknownFunction:
 		status = http.StatusNotFound
+	case foreignOrigin:
+		status = http.StatusForbidden
 	case badMethod:
 		status = http.StatusMethodNotAllowed
 	case hosted.Conflict:

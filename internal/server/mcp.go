@@ -1,10 +1,8 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"io"
 	"net/http"
 	"strings"
 
@@ -14,11 +12,12 @@ import (
 	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/internal/server/version"
-	"github.com/bowmark/bowmark/reach/fault"
 )
 
-func newMCP(instructions string) *mcp.Server {
-	return mcp.NewServer(&mcp.Implementation{Name: "bowmark", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
+func (s *Server) newMCP(instructions string) *mcp.Server {
+	m := mcp.NewServer(&mcp.Implementation{Name: "bowmark", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
+	m.AddReceivingMiddleware(s.mcpHTTP.stopWithCaller)
+	return m
 }
 
 // MCP returns the MCP server, to run it on another transport or to add and
@@ -28,7 +27,7 @@ func (s *Server) MCP() *mcp.Server { return s.mcp }
 // FunctionsMCP returns a new MCP server that has one tool for each function, by
 // the tool's name, and no others.
 func (s *Server) FunctionsMCP(tools map[string]bowmark.Function) *mcp.Server {
-	m := newMCP(readingAnswers)
+	m := s.newMCP(readingAnswers)
 	for name, fn := range tools {
 		s.AddFunctionTool(m, name, fn)
 	}
@@ -43,8 +42,8 @@ func (s *Server) AddFunctionTool(m *mcp.Server, name string, fn bowmark.Function
 		Name: name, Description: info.Summary, InputSchema: schema.Request(info),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: !info.Writes},
 	}
-	AddTool(m, tool, func(ctx context.Context, req *mcp.CallToolRequest, request json.RawMessage) (*mcp.CallToolResult, error) {
-		return s.eliciting(ctx, req, func() (*hosted.Run, error) { return s.Call(ctx, fn, request) })
+	AddTool(m, tool, func(ctx context.Context, req *mcp.CallToolRequest, request json.RawMessage) (any, error) {
+		return s.runTool(ctx, req, func(ctx context.Context) (*hosted.Run, error) { return s.Call(ctx, fn, request) })
 	})
 }
 
@@ -95,37 +94,6 @@ func toolResult(out any) (*mcp.CallToolResult, error) {
 	return result, nil
 }
 
-// MCPHandler returns a route's handler that speaks MCP's streamable HTTP for the
-// server that pick chooses.
-//
-// It keeps no MCP sessions, so any of several servers can answer a request and
-// no open stream delays a shutdown.
-func MCPHandler(pick func(*http.Request) (*mcp.Server, error)) func(http.ResponseWriter, *http.Request) error {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		m, err := pick(r)
-		if err != nil {
-			return err
-		}
-		if r.Method != http.MethodPost {
-			w.Header().Set("Allow", http.MethodPost)
-			return fault.New(badMethod, "this MCP endpoint takes POST, and has no stream of its own")
-		}
-		body, err := readBody(r)
-		if err != nil {
-			return err
-		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return m }, &mcp.StreamableHTTPOptions{
-			Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
-			MaxRequestBodyBytes: -1, // it has been read, under the server's own limit
-			// The key already stops DNS rebinding, and this check would refuse
-			// a reverse proxy on the same machine.
-			DisableLocalhostProtection: true,
-		}).ServeHTTP(w, r)
-		return nil
-	}
-}
-
 func (s *Server) mcpRoute() Route {
-	return Route{Pattern: "/mcp", Handler: MCPHandler(func(*http.Request) (*mcp.Server, error) { return s.mcp, nil })}
+	return s.MCPRoute("/mcp", func(*http.Request) (*mcp.Server, error) { return s.mcp, nil })
 }

@@ -16,13 +16,20 @@ import (
 // connect returns the official client, connected to an endpoint of r.
 func (r rig) connect(tb testing.TB, path string) *mcp.ClientSession {
 	tb.Helper()
+	return r.connectAs(tb, path, "", nil)
+}
+
+// connectAs is connect for a client that speaks a version of the protocol, by default the newest.
+func (r rig) connectAs(tb testing.TB, path, protocol string, opts *mcp.ClientOptions) *mcp.ClientSession {
+	tb.Helper()
 	keyed := testkit.RoundTripFunc(func(req *http.Request) (*http.Response, error) {
 		req = req.Clone(req.Context())
 		req.Header.Set("Authorization", "Bearer "+testKey)
 		return http.DefaultTransport.RoundTrip(req)
 	})
 	transport := &mcp.StreamableClientTransport{Endpoint: r.url + path, HTTPClient: &http.Client{Transport: keyed}}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(tb.Context(), transport, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, opts)
+	session, err := client.Connect(tb.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	require.NoError(tb, err)
 	tb.Cleanup(func() { session.Close() })
 	return session
@@ -74,9 +81,9 @@ func TestTools(t *testing.T) {
 func TestEndpointOfChosenFunctions(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, Config{})
-	r.Handle(Route{Pattern: "/shop/mcp", Handler: MCPHandler(func(*http.Request) (*mcp.Server, error) {
+	r.Handle(r.MCPRoute("/shop/mcp", func(*http.Request) (*mcp.Server, error) {
 		return r.FunctionsMCP(map[string]bowmark.Function{"shop_find": find}), nil
-	})})
+	}))
 	session := r.connect(t, "/shop/mcp")
 	assert.Equal(t, []string{"shop_find"}, toolNames(t, session))
 	a, _ := callTool(t, session, "shop_find", Object{"name": "pot"})

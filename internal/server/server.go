@@ -27,6 +27,9 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
+// DefaultToolTime is the default of Config.ToolTime.
+const DefaultToolTime = 50 * time.Second
+
 // Config configures a [Server]. Client and Library are required.
 type Config struct {
 	// Client makes every call. Its address guard binds every script.
@@ -46,6 +49,8 @@ type Config struct {
 	NoHandoff bool
 
 	Limits sandbox.Limits
+	// ToolTime bounds a run that is asked for over MCP, whose clients give up after about a minute: [DefaultToolTime].
+	ToolTime time.Duration
 	// Spare is how many script engines wait for a run: 4, or none if negative.
 	Spare int
 	// MaxConcurrent bounds the runs and calls in progress: 64.
@@ -68,6 +73,7 @@ type Server struct {
 	mux      *http.ServeMux
 	listed   []Route // for the OpenAPI document
 	mcp      *mcp.Server
+	mcpHTTP  mcpHTTP
 	slots    chan struct{}
 	sessions *sessions
 	metrics  *metrics
@@ -86,10 +92,10 @@ func New(cfg Config) (*Server, error) {
 	switch {
 	case cfg.Client == nil || cfg.Library == nil:
 		return nil, fault.New(fault.BadArgument, "a server needs a Client and a Library")
-	case cfg.MaxConcurrent < 0 || cfg.MaxBody < 0 || cfg.MaxSessions < 0 || cfg.SessionIdle < 0:
+	case cfg.MaxConcurrent < 0 || cfg.MaxBody < 0 || cfg.MaxSessions < 0 || cfg.SessionIdle < 0 || cfg.ToolTime < 0:
 		return nil, fault.New(fault.BadArgument, "a server's limits cannot be negative; zero means the default")
 	}
-	cfg.MaxBody = cmp.Or(cfg.MaxBody, 1<<20)
+	cfg.MaxBody, cfg.ToolTime = cmp.Or(cfg.MaxBody, 1<<20), cmp.Or(cfg.ToolTime, DefaultToolTime)
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
 	pool, err := sandbox.NewPool(cfg.Limits, cmp.Or(cfg.Spare, 4))
 	if err != nil {
@@ -103,7 +109,8 @@ func New(cfg Config) (*Server, error) {
 	s.handoffs, s.walls = handoff.New(cfg.Client, 0), siteinfo.NewBook(cfg.Home)
 	s.recent, _ = lru.New[string, string](1024) // only a size below 1 fails
 	s.metrics = newMetrics(s)
-	s.mcp = newMCP(instructions)
+	s.mcp = s.newMCP(instructions)
+	s.mcpHTTP.withSessions = mcpHandler(s.mcp, mcp.StreamableHTTPOptions{SessionTimeout: mcpSessionIdle})
 	s.tools()
 	s.Handle(s.routes()...)
 	return s, nil
@@ -114,6 +121,7 @@ func (s *Server) Close() {
 	s.pool.Close()
 	s.handoffs.Close()
 	s.sessions.closeAll()
+	s.closeMCPSessions()
 }
 
 // Library returns the current library.

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/internal/server/schema"
@@ -139,6 +141,12 @@ func (s *Server) callInSession(w http.ResponseWriter, r *http.Request) error {
 	}
 	for _, n := range run.Notes {
 		call.Notes = append(call.Notes, n.Notes...)
+	}
+	// A result that is a bare list has no place for these, and the official clients read no other field.
+	for _, warning := range run.Warnings {
+		if warning.Code == fault.NotApplied && !gjson.GetBytes(run.Result, "warnings").Exists() {
+			call.Notes = append(call.Notes, warning.Message)
+		}
 	}
 	return WriteJSON(w, http.StatusOK, call)
 }

@@ -3,13 +3,12 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/core/hosted"
@@ -20,9 +19,20 @@ import (
 )
 
 // Attend returns a context whose calls take a site's only login, and ask for a
-// person at a puzzle. Runs and calls of the server have one already.
+// person, with a link, at a wall. Runs and calls of the server have one already.
 func (s *Server) Attend(ctx context.Context) context.Context {
-	return callctx.Attend(ctx, s.walls.Attendant())
+	attendant := s.walls.Attendant()
+	if !s.cfg.NoHandoff {
+		attendant.Link = func(need error) string {
+			if n, ok := errors.AsType[*bowmark.Need](need); ok {
+				if link, err := s.Link(ctx, handoff.Request{Need: *n}); err == nil {
+					return link.URL
+				}
+			}
+			return ""
+		}
+	}
+	return callctx.Attend(ctx, attendant)
 }
 
 type baseKey struct{}
@@ -127,27 +137,4 @@ func (s *Server) wrote(run *hosted.Run) bool {
 			fn, err := s.cfg.Library().Lookup(step.Path)
 			return err == nil && fn.Info().Writes && (step.Error == nil || step.Error.Code != fault.NeedsUser)
 		})
-}
-
-// eliciting returns the answer of a tool that runs. A client that can show its
-// user a URL is asked to show the handoff's, and then gets the answer of a second run.
-func (s *Server) eliciting(ctx context.Context, req *mcp.CallToolRequest, run func() (*hosted.Run, error)) (*mcp.CallToolResult, error) {
-	const key = "sign-in"
-	reply, asked := req.Params.InputResponses[key].(*mcp.ElicitResult)
-	if asked && reply.Action == "accept" {
-		s.handoffs.Wait(ctx, req.Params.RequestState) // however it ends, the run tells
-	}
-	out, err := run()
-	if err != nil {
-		return nil, err
-	}
-	can := req.ClientCapabilities()
-	if asked || out.Meta == nil || out.Meta.Handoff == nil || can == nil || can.Elicitation == nil || can.Elicitation.URL == nil ||
-		s.wrote(out) {
-		return toolResult(out)
-	}
-	link := out.Meta.Handoff
-	return &mcp.CallToolResult{RequestState: link.Ref, InputRequests: mcp.InputRequestMap{key: &mcp.ElicitParams{
-		Mode: "url", URL: link.URL, ElicitationID: link.Ref, Message: out.Needs[0].ProviderTitle + " needs you before the task can go on.",
-	}}}, nil
 }

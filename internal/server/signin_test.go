@@ -14,6 +14,7 @@ import (
 	"github.com/bowmark/bowmark/internal/dev/club"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/vault"
+	"github.com/bowmark/bowmark/read"
 )
 
 const clubScript = `return (await bowmark.providers.club.notice()).Text`
@@ -32,7 +33,7 @@ func newClubRig(t *testing.T) (rig, *club.Site) {
 		},
 	})
 	client := newClient(t, bowmark.Config{Secrets: vault.Memory(), Reach: reach.Config{AllowPrivate: true, NoBrowser: true}})
-	return newRig(t, Config{Client: client}, notice), site
+	return newRig(t, Config{Client: client}, append(read.Functions(), notice)...), site
 }
 
 func TestAHandoffOverHTTP(t *testing.T) {
@@ -69,8 +70,7 @@ func clubTools(t *testing.T, r rig, opts *mcp.ClientOptions) func(name, argument
 func TestAHandoffByElicitation(t *testing.T) {
 	t.Parallel()
 	for action, want := range map[string]string{"accept": "ok", "decline": "needs_user"} {
-		r, _ := newClubRig(t)
-		call := clubTools(t, r, &mcp.ClientOptions{
+		opts := &mcp.ClientOptions{
 			Capabilities: &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{URL: &mcp.URLElicitationCapabilities{}}},
 			ElicitationHandler: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 				if action == "accept" {
@@ -78,9 +78,45 @@ func TestAHandoffByElicitation(t *testing.T) {
 				}
 				return &mcp.ElicitResult{Action: action}, nil
 			},
-		})
-		assert.Equal(t, want, call("run", `{"script":"`+clubScript+`"}`).Get("status").String())
+		}
+		r, _ := newClubRig(t)
+		assert.Equal(t, want, clubTools(t, r, opts)("run", `{"script":"`+clubScript+`"}`).Get("status").String())
+
+		for _, protocol := range protocols {
+			r, _ := newClubRig(t)
+			a, _ := callTool(t, r.connectAs(t, "/mcp", protocol, opts), "run", Object{"script": clubScript})
+			assert.Equal(t, want, a.Get("status").String(), "over HTTP, %s", protocol)
+		}
 	}
+}
+
+func TestAnUnknownMCPSessionIsStillAnswered(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, Config{})
+	r.ask(t, "POST /mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "run", "arguments": {"script": "6 * 7"}}}`,
+		"Accept", "*/*", sessionHeader, "from-before-a-restart").has(t, map[string]string{"result.structuredContent.result": "42"})
+}
+
+func TestAWallThatReadMeetsGivesTheLink(t *testing.T) {
+	t.Parallel()
+	r, site := newClubRig(t)
+	page := site.URL + "/members/form"
+	run := r.run(t, `return bowmark.read.page("`+page+`")`)
+	link := run.Get("meta.handoff.url").Str
+	require.Contains(t, link, r.url)
+	assert.Contains(t, run.Get("result.error").Str, link)
+	assert.NotContains(t, run.text, "bowmark login")
+
+	// The official typed clients call in a session, and hand back only the result.
+	session := "POST /v1/session/" + r.ask(t, "POST /v1/session", "").Get("sessionId").Str + "/call"
+	assert.Contains(t, r.ask(t, session, `{"path": ["read", "page"], "args": ["`+page+`"]}`).Get("result.error").Str, link)
+	_, err := read.Page(r.thin(t).Bind(t.Context()), page, nil)
+	assert.ErrorContains(t, err, link)
+
+	assert.Contains(t, r.run(t, `return bowmark.read.pages(["`+page+`"])`).Get("result.0.error").Str, link)
+
+	club.SaveAt(t, link)
+	assert.Contains(t, r.run(t, `return bowmark.read.page("`+page+`")`).Get("result.content").Str, club.Notice)
 }
 
 func TestSecretsOverMCP(t *testing.T) {

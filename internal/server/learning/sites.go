@@ -73,12 +73,12 @@ func (t *siteTools) update() {
 }
 
 func (t *siteTools) routes() []server.Route {
-	return []server.Route{{
-		Pattern: "GET /v1/sites/{host}/openapi.json", Name: "siteOpenAPI", Reply: &schema.Schema{Type: "object"},
-		Summary: "Give the OpenAPI document of one site's learned functions.", Handler: t.openAPI,
-	}, {
-		Pattern: "/v1/sites/{host}/mcp",
-		Handler: server.MCPHandler(func(r *http.Request) (*mcp.Server, error) {
+	return []server.Route{
+		{
+			Pattern: "GET /v1/sites/{host}/openapi.json", Name: "siteOpenAPI", Reply: &schema.Schema{Type: "object"},
+			Summary: "Give the OpenAPI document of one site's learned functions.", Handler: t.openAPI,
+		},
+		t.srv.MCPRoute("/v1/sites/{host}/mcp", func(r *http.Request) (*mcp.Server, error) {
 			sites, err := t.sitesOf(r.PathValue("host"))
 			if err != nil {
 				return nil, err
@@ -89,7 +89,7 @@ func (t *siteTools) routes() []server.Route {
 			}
 			return m, nil
 		}),
-	}}
+	}
 }
 
 func (t *siteTools) openAPI(w http.ResponseWriter, r *http.Request) error {
@@ -121,7 +121,8 @@ func (t *siteTools) sitesOf(host string) (sites []*learned.Site, err error) {
 		}
 	}
 	if slices.Sort(hosts); sites == nil {
-		return nil, fault.New(fault.NotFound, "nothing has been learned on %.100q; the learned hosts are: %.500s", host, cmp.Or(strings.Join(slices.Compact(hosts), ", "), "none"))
+		return nil, fault.New(fault.NotFound, "nothing has been learned on %.100q; the learned hosts are: %.500s", host,
+			cmp.Or(strings.Join(slices.Compact(hosts), ", "), "none"))
 	}
 	return sites, nil
 }

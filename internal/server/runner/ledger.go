@@ -22,6 +22,9 @@ import (
 // maxSummarized is how many problems a summary spells out.
 const maxSummarized = 5
 
+// maxAnswered bounds, in bytes, the results that are kept in case the script runs out of time.
+const maxAnswered = 128 << 10
+
 // ledger records the calls of one run.
 type ledger struct {
 	lib   *bowmark.Library
@@ -31,6 +34,9 @@ type ledger struct {
 
 	mu      sync.Mutex
 	records []*record // in the order that they began
+	// answered has the results of the script's calls, as far as there is room.
+	answered               []hosted.Answered
+	answeredBytes, leftOut int
 }
 
 // record is one call of the script's.
@@ -60,15 +66,46 @@ func (l *ledger) call(ctx context.Context, path string, args []json.RawMessage) 
 		result, err = fn.CallJSON(ctx, args...)
 	}
 
+	steps := trace.Steps()
+	result = withSignInAdvice(result, steps)
+
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	r.steps, r.err = trace.Steps(), fault.From(err)
+	r.steps, r.err = steps, fault.From(err)
 	// What the end of the run cut short says nothing of its result.
-	r.done = !l.scripted || ctx.Err() == nil || (r.writes && err == nil)
+	r.done = !l.scripted || !errors.Is(ctx.Err(), context.Canceled) || (r.writes && err == nil)
 	if r.err == nil {
 		r.err = r.own().Err // some functions return their failures as results
 	}
+	if l.scripted && r.done && r.err == nil {
+		l.keep(hosted.Answered{Path: r.path, Args: args, Result: result})
+	}
 	return result, err
+}
+
+func (l *ledger) keep(call hosted.Answered) {
+	size := len(call.Result)
+	for _, arg := range call.Args {
+		size += len(arg)
+	}
+	if l.answeredBytes+size > maxAnswered {
+		l.leftOut++
+		return
+	}
+	l.answered, l.answeredBytes = append(l.answered, call), l.answeredBytes+size
+}
+
+// addAnswered gives a run that ran out of time the results that had come.
+func (l *ledger) addAnswered(run *hosted.Run) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.answered)+l.leftOut == 0 {
+		return
+	}
+	in := cmp.Or(run.Incomplete, &hosted.Incomplete{Failures: []hosted.Failure{}, Degraded: []hosted.Degraded{}})
+	in.Answered, run.Incomplete = l.answered, in
+	in.Summary = strings.TrimSpace(fmt.Sprintf("Time ran out. Of the %d calls that had answered, %d are in incomplete.answered. %s",
+		len(l.answered)+l.leftOut, len(l.answered), in.Summary))
 }
 
 func (r *record) own() bowmark.Step {
@@ -93,7 +130,7 @@ func (l *ledger) close(out hosted.Outcome, logs []string) *hosted.Run {
 		}
 		switch {
 		case r.done:
-			r.account(run, in)
+			r.account(run, in, l.warnings(r))
 		case r.writes:
 			e := fault.New(fault.OutcomeUnknown, "the run ended before this write answered; see whether it took effect before you send it again")
 			in.Failures = append(in.Failures, hosted.Failure{Path: r.path, ErrorDetail: *hosted.DetailOf(e)})
@@ -113,21 +150,44 @@ func (l *ledger) close(out hosted.Outcome, logs []string) *hosted.Run {
 }
 
 // account adds what a finished call lacked to the envelope.
-func (r *record) account(run *hosted.Run, in *hosted.Incomplete) {
+func (r *record) account(run *hosted.Run, in *hosted.Incomplete, all []hosted.Warning) {
 	own := r.own()
 	if len(own.Notes) > 0 {
 		run.Notes = append(run.Notes, hosted.Notes{Path: r.path, Notes: own.Notes})
 	}
 	var warnings []string
-	for _, w := range own.Warnings {
-		warnings = append(warnings, w.String())
-		run.Warnings = append(run.Warnings, hosted.Warning{Path: r.path, Site: w.Site, Code: w.Code, Message: w.Message})
+	for _, w := range all {
+		warnings = append(warnings, bowmark.Warning{Site: w.Site, Message: w.Message}.String())
+		run.Warnings = append(run.Warnings, w)
 	}
 	if r.err != nil {
 		in.Failures = append(in.Failures, hosted.Failure{Path: r.path, ErrorDetail: *hosted.DetailOf(r.err)})
 	} else if warnings != nil {
 		in.Degraded = append(in.Degraded, hosted.Degraded{Path: r.path, Warnings: warnings})
 	}
+}
+
+// warnings returns the call's warnings, and those of the calls nested in it that it did not pass on.
+func (l *ledger) warnings(r *record) (all []hosted.Warning) {
+	for i, s := range slices.Backward(r.steps) { // a call comes after those that it made
+		own := i == len(r.steps)-1
+		if !own && (s.Err != nil || r.err != nil || l.judgesItsSites(s.Parent)) {
+			continue
+		}
+		for _, w := range s.Warnings {
+			if own || !slices.ContainsFunc(all, func(listed hosted.Warning) bool { return strings.Contains(listed.Message, w.Message) }) {
+				all = append(all, hosted.Warning{Path: s.Path, Site: w.Site, Code: w.Code, Message: w.Message})
+			}
+		}
+	}
+	return all
+}
+
+// judgesItsSites reports whether path is a capability of the service's own. Those pass on the warnings that bear on their
+// answers, and drop those of a site that they only tried.
+func (l *ledger) judgesItsSites(path string) bool {
+	fn, err := l.lib.Lookup(path)
+	return err == nil && fn.Info().Unit.Hosted && len(fn.Info().Unit.Sites) > 0
 }
 
 // addNeed lists the step's site, once, if it wants a person.

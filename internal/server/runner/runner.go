@@ -9,11 +9,16 @@ import (
 	"errors"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/core/hosted"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/server/sandbox"
 )
+
+// wrapUpTime is how long before its caller's deadline a script's calls end, so that it can still return what they have.
+const wrapUpTime = 2 * time.Second
 
 // Script runs script in one of pool's children. Its calls go through client.
 //
@@ -25,6 +30,9 @@ func Script(ctx context.Context, pool *sandbox.Pool, client *bowmark.Client, lib
 	session := client.NewSession()
 	defer session.Close()
 	var stateful atomic.Bool
+	early, cancel := callctx.Early(ctx, wrapUpTime)
+	defer cancel()
+	callsEnd, bounded := early.Deadline()
 
 	out := pool.Run(client.Bind(ctx), script, func(ctx context.Context, parts []string, args []json.RawMessage) (json.RawMessage, error) {
 		path := strings.Join(parts, ".")
@@ -34,18 +42,34 @@ func Script(ctx context.Context, pool *sandbox.Pool, client *bowmark.Client, lib
 		if stateful.Load() {
 			ctx = session.Bind(ctx)
 		}
+		if bounded {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithDeadline(ctx, callsEnd)
+			defer cancel()
+		}
 		return l.call(ctx, path, args)
 	})
 
+	run := l.close(outcomeOf(out), out.Logs)
+	if len(out.Notes) > 0 {
+		run.Notes = append(run.Notes, hosted.Notes{Path: "script", Notes: out.Notes})
+	}
+	if out.Err != nil && (out.Limit == sandbox.LimitTime || (bounded && time.Now().After(callsEnd))) {
+		l.addAnswered(run)
+	}
+	return run
+}
+
+func outcomeOf(out sandbox.Outcome) hosted.Outcome {
 	if out.Err == nil {
-		return l.close(hosted.Success(out.Value), out.Logs)
+		return hosted.Success(out.Value)
 	}
 	failed := hosted.Refusal(out.Err)
 	failed.Error, failed.ErrorDetail.Line = &out.Err.Message, out.Line
 	if cause, ok := errors.AsType[*bowmark.Error](out.Err.Err); ok {
 		failed.ErrorDetail.Message = cause.Message // the rest of the error's text has fields of its own
 	}
-	return l.close(failed, out.Logs)
+	return failed
 }
 
 // Call calls one function, through the client or session bound to ctx.

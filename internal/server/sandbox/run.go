@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -18,6 +19,8 @@ const (
 	// maxThrown is well above what prelude.js keeps of an error.
 	maxThrown = 256 << 10
 	maxNotes  = 10
+
+	timeAdvice = "make calls in parallel with Promise.all, or split the work into several runs"
 )
 
 // run is the parent's side of one script.
@@ -63,6 +66,9 @@ func (r *run) watch(caller context.Context) Outcome {
 // interrupted explains a child that ended without a last word.
 func (r *run) interrupted(caller context.Context, late bool) Outcome {
 	switch {
+	case errors.Is(caller.Err(), context.DeadlineExceeded):
+		return Outcome{Limit: LimitTime,
+			Err: fault.New(fault.Timeout, "the script ran out of its caller's time (%w); %s", caller.Err(), timeAdvice)}
 	case caller.Err() != nil:
 		return Outcome{Err: fault.From(caller.Err())}
 	case r.closed.Err() != nil:
@@ -158,8 +164,7 @@ func (r *run) over(limit Limit) Outcome {
 	var err *fault.Error
 	switch limit {
 	case LimitTime:
-		err = fault.New(fault.Timeout,
-			"the script passed its time limit of %s; make calls in parallel with Promise.all, or split the work into several runs", l.Time)
+		err = fault.New(fault.Timeout, "the script passed its time limit of %s; %s", l.Time, timeAdvice)
 	case LimitMemory:
 		err = fault.New(fault.TooLarge, "the script passed its memory limit of %s; hold less data at once", size(l.Memory))
 	case LimitCalls:

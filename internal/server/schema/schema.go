@@ -28,6 +28,7 @@ func Request(info bowmark.Info) *Schema {
 	if s.Type != "object" { // MCP accepts nothing else
 		return &Schema{Type: "object"}
 	}
+	s.Required = append(s.Required, info.Required...)
 	return s
 }
 
@@ -89,12 +90,18 @@ func Positional(info bowmark.Info, request json.RawMessage) []json.RawMessage {
 	if json.Unmarshal(request, &fields) != nil {
 		return []json.RawMessage{request} // the function says what is wrong with it
 	}
-	args := make([]json.RawMessage, len(info.Args))
+	args, whole := make([]json.RawMessage, len(info.Args)), false
 	for i, a := range info.Args {
-		args[i] = request
-		if a.Field != "" {
-			args[i] = fields[a.Field]
+		if a.Field == "" {
+			args[i], whole = request, true
+			continue
 		}
+		args[i] = fields[a.Field]
+		delete(fields, a.Field)
+	}
+	if !whole && len(fields) > 0 { // the function names the keys that it has no place for
+		rest, _ := json.Marshal(fields) // its values have just been decoded
+		args = append(args, rest)
 	}
 	return args
 }

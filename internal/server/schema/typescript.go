@@ -138,7 +138,7 @@ func comment(s *Schema) string {
 	if s == nil {
 		return ""
 	}
-	doc := strings.Join(strings.Fields(s.Description), " ")
+	doc := strings.ReplaceAll(strings.Join(strings.Fields(s.Description), " "), "*/", "* /")
 	form := map[string]string{"date": "YYYY-MM-DD", "date-time": "ISO 8601"}[s.Format]
 	if doc == "" || form == "" || strings.Contains(doc, form) {
 		return cmp.Or(doc, form)

@@ -77,12 +77,21 @@ func example[Req any](e Engine, req Req) func(bowmark.Date) Req {
 	return func(bowmark.Date) Req { return req }
 }
 
+// required names the shop as a field to give, unless the functions are those of one shop.
+func (e Engine) required() []string {
+	if e.Shop != "" {
+		return nil
+	}
+	return []string{"shop"}
+}
+
 func (e Engine) defineSearch() *bowmark.Func[shop.SearchRequest, shop.SearchResult] {
 	return bowmark.Define(bowmark.Def[shop.SearchRequest, shop.SearchResult]{
 		Path:     "providers." + e.Name + ".search",
 		Summary:  "Search the products of " + e.where() + ".",
 		Keywords: []string{"online store", "storefront", "brand's own shop", "find in a shop"},
 		Unit:     e.Unit,
+		Required: e.required(),
 		Args:     []bowmark.Arg{{Name: "query", Field: "query"}, {Name: "options"}},
 		Bare:     "products",
 		Example:  example(e, shop.SearchRequest{Shop: e.Example.Shop, Query: e.Example.Query}),
@@ -130,6 +139,7 @@ func (e Engine) defineList() *bowmark.Func[shop.ListRequest, shop.Page] {
 		Summary:  "Page through the catalogue of " + e.where() + ".",
 		Keywords: []string{"catalog", "all products", "collection", "inventory", "export"},
 		Unit:     e.Unit,
+		Required: e.required(),
 		Args:     []bowmark.Arg{{Name: "options"}},
 		Example:  example(e, shop.ListRequest{Shop: e.Example.Shop}),
 		Check: func(r *shop.ListRequest, _ time.Time) error {
@@ -153,6 +163,7 @@ func (e Engine) defineAdd() *bowmark.Func[shop.AddRequest, shop.Cart] {
 		Summary:  "Add variants to the session's cart at " + e.where() + ". Nothing is bought.",
 		Keywords: []string{"add to basket", "put in the bag", "shopping cart"},
 		Unit:     e.Unit,
+		Required: e.required(),
 		Writes:   true,
 		Stateful: true,
 		Args:     []bowmark.Arg{{Name: "items", Field: "items"}, {Name: "options"}},
@@ -172,6 +183,7 @@ func (e Engine) defineCart() *bowmark.Func[shop.CartRequest, shop.Cart] {
 		Summary:  "Show the session's cart at " + e.where() + ".",
 		Keywords: []string{"what is in my basket", "view the bag", "subtotal"},
 		Unit:     e.Unit,
+		Required: e.required(),
 		Stateful: true,
 		Args:     []bowmark.Arg{{Name: "options"}},
 		Example:  example(e, shop.CartRequest{Shop: e.Example.Shop}),
