@@ -29,16 +29,17 @@ func TestAGuessedNameIsNeverIgnored(t *testing.T) {
 	const trip = `"from": "SFO", "to": "JFK", "depart": "2027-03-10", "sites": ["kiwi"]`
 	search := func(more string) string { return "bowmark.flights.search({" + trip + ", " + more + "})" }
 
-	for call, says := range map[string]string{
-		search(`returnDate: "2027-03-17"`):                             `"returnDate" was not applied: there is no such key; did you mean "return"?`,
-		search(`adults: 2`):                                            `did you mean "passengers"?`,
-		search(`cabin_class: "first"`):                                 `did you mean "cabin"?`,
-		search(`pasengers: 2`):                                         `did you mean "passengers"?`,
-		search(`zzz: 1`):                                               `the keys are from, to, depart`,
-		`bowmark.providers.shop.find("pot", 5)`:                        "argument 2 was not applied",
-		`bowmark.providers.shop.find("pot", {name: "lid"})`:            `"name" was not applied: the function has no argument 2`,
-		`bowmark.read.pages(["https://example.com/"], {max_chars: 9})`: `did you mean "maxChars"?`,
+	for _, tt := range [][2]string{
+		{search(`returnDate: "2027-03-17"`), `"returnDate" was not applied: there is no such key; did you mean "return"?`},
+		{search(`adults: 2`), `did you mean "passengers"?`},
+		{search(`cabin_class: "first"`), `did you mean "cabin"?`},
+		{search(`pasengers: 2`), `did you mean "passengers"?`},
+		{search(`zzz: 1`), `the keys are from, to, depart`},
+		{`bowmark.providers.shop.find("pot", 5)`, "argument 2 was not applied"},
+		{`bowmark.providers.shop.find("pot", {name: "lid"})`, `"name" was not applied: the function has no argument 2`},
+		{`bowmark.read.pages(["https://example.com/"], {max_chars: 9})`, `did you mean "maxChars"?`},
 	} {
+		call, says := tt[0], tt[1]
 		a, _ := callTool(t, agent, "run", Object{"script": "await " + call + "; return 1"})
 		a.has(t, map[string]string{"status": `"partial"`, "warnings.0.code": `"not_applied"`})
 		assert.Contains(t, a.Get("warnings.0.message").Str, says)

@@ -285,5 +285,6 @@ func (m *match) does(i int) bool {
 func (m *match) governs(i, anchor int) bool {
 	terms := m.q.terms
 	start := slices.IndexFunc(terms, func(t term) bool { return t.phrase == terms[anchor].phrase })
-	return start == i+1 && terms[start].class == preposition && start < anchor && m.q.commonNoun(terms[i]) && !terms[anchor].verb
+	measure := i > 0 && terms[i-1].shape == "number" // "5 g of tea"
+	return !measure && start == i+1 && terms[start].class == preposition && start < anchor && m.q.commonNoun(terms[i]) && !terms[anchor].verb
 }
