@@ -162,7 +162,7 @@ func (a *app) keep(ctx context.Context, site *learned.Site) error {
 // printKept tells of a stored site. With --json, it prints asJSON.
 func (a *app) printKept(kept *recipedir.Kept, asJSON any) error {
 	for _, note := range kept.Notes {
-		a.note("warning: %s", note)
+		a.note("warning: %s", oneLine(note))
 	}
 	if kept.Previous != "" {
 		a.note("The recipe that had this name is now %s", kept.Previous)
@@ -191,7 +191,7 @@ func overviewText(kept *recipedir.Kept) string {
 	var b strings.Builder
 	line := func(label, text string) {
 		if text != "" {
-			fmt.Fprintf(&b, "%-10s%s\n", label+":", text)
+			fmt.Fprintf(&b, "%-10s%s\n", label+":", oneLine(text))
 		}
 	}
 	o := kept.Understood
