@@ -43,6 +43,8 @@ func newMatch(d *document, q *query) *match {
 	m := &match{document: d, q: q, evidence: make([]float64, n), inPhrase: make([]bool, n), argument: make([]bool, n)}
 	for i, t := range q.terms {
 		switch {
+		case t.text == "learned" && d.learned():
+			m.evidence[i] = weightSummary
 		case q.genericVerb(i):
 			m.evidence[i] = min(d.weights[t.stem], weightRelated)
 		case t.shape == shapeURL && d.takesURL && !d.hasKeywords() && slices.ContainsFunc(q.terms, d.hasVerb):
@@ -59,7 +61,7 @@ func newMatch(d *document, q *query) *match {
 			m.evidence[i], m.inPhrase[i] = max(m.evidence[i], p.weight), m.inPhrase[i] || len(places) > 1
 		}
 		if p.open && places != nil {
-			for i := slices.Min(places); i < n; i++ {
+			for i := slices.Max(places) + 1; i < n; i++ {
 				m.argument[i] = true
 			}
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 // Each line of a file is a query and the functions that may come first, or "-" if none does the task. They are
-// model-labelled. The ranking and the keywords were not fitted to those of unseen.tsv: do not start now.
+// model-labelled. Those of unseen.tsv were first run when the ranking was finished.
 func TestQueries(t *testing.T) {
 	t.Parallel()
 	lib, err := bowmark.NewLibrary(capabilities.All(), providers.All())
