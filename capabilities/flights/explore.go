@@ -73,7 +73,7 @@ var exploreSites = []exploreSite{{Name: "kiwi", Ask: kiwi.Provider{}.Explore}, {
 var explore = bowmark.Define(bowmark.Def[ExploreRequest, ExploreResult]{
 	Path:     "flights.explore",
 	Summary:  "List the cheapest destinations to fly to from a place, over a range of days; one row for each city.",
-	Keywords: []string{"fly anywhere", "where can i fly", "cheap destinations", "weekend getaway"},
+	Keywords: exploreKeywords,
 	Unit:     localUnit,
 	Args:     []bowmark.Arg{{Name: "query"}, {Name: "opts", Fields: []string{"timeoutMs", "sites"}}},
 	Example: func(today bowmark.Date) ExploreRequest {

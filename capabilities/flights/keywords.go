@@ -29,4 +29,15 @@ var (
 		"book this flight", "buy this itinerary", "book this itinerary", "this fare", "travel agency", "deep link", "sellers", "book it",
 		"book that flight", "link to book", "where buy flight", "fare options",
 	}
+	exploreKeywords = []string{
+		"fly anywhere", "flights to anywhere", "where can i fly", "where to fly", "fly somewhere", "cheap destinations",
+		"destination ideas", "weekend getaway",
+	}
+	placesKeywords = []string{
+		"airport code", "iata", "iata code", "airport time zone", "which airport", "what airport", "airports in", "airports of",
+		"airport lookup", "look up an airport", "find an airport",
+	}
+	returnsKeywords = []string{
+		"inbound flight", "flight back", "return leg", "return options", "returns for this flight",
+	}
 )

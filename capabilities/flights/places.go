@@ -51,7 +51,7 @@ func Places(ctx context.Context, req PlacesRequest) (*PlacesResult, error) {
 var places = bowmark.Define(bowmark.Def[PlacesRequest, PlacesResult]{
 	Path:     "flights.places",
 	Summary:  "Look up airports and cities by name or IATA code, with their time zones.",
-	Keywords: []string{"airport code", "iata code", "airport time zone"},
+	Keywords: placesKeywords,
 	Unit:     localUnit,
 	Args:     kit.Args("query"),
 	Example:  func(bowmark.Date) PlacesRequest { return PlacesRequest{Query: "london"} },

@@ -33,7 +33,7 @@ func Returns(ctx context.Context, req ReturnsRequest) (*Result, error) { return 
 var returns = bowmark.Define(bowmark.Def[ReturnsRequest, Result]{
 	Path:     "flights.returns",
 	Summary:  "List the return flights for one round-trip row of flights.search, each priced as the whole trip.",
-	Keywords: []string{"inbound flight", "flight back"},
+	Keywords: returnsKeywords,
 	Unit:     localUnit,
 	Args:     []bowmark.Arg{{Name: "flight", Field: "flight"}, {Name: "opts", Fields: []string{"timeoutMs", "convert"}}},
 	Example: func(today bowmark.Date) ReturnsRequest {

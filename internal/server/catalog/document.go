@@ -63,6 +63,9 @@ type phrase struct {
 }
 
 var (
+	// plainVerbs say nothing of what sets a function apart from the others of its unit.
+	plainVerbs = []string{"search", "find", "get", "list", "check", "read", "fetch", "show", "lookup"}
+
 	placeholder = regexp.MustCompile(`\{[^{}]+\}|[^{}]+`)
 	endOfClause = regexp.MustCompile(`[:;,.](\s|$)`)
 )
@@ -173,7 +176,7 @@ func (d *document) addName(name string) {
 		if i == 0 || d.learned() || d.info.Writes {
 			d.verbs[w.text] = true
 		}
-		if !w.class.structural() && w.class != reading && d.weights[w.stem] < weightUnit {
+		if !w.class.structural() && !slices.Contains(plainVerbs, w.text) && d.weights[w.stem] < weightUnit {
 			d.name = append(d.name, w.stem)
 		}
 	}
