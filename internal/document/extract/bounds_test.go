@@ -108,6 +108,20 @@ func TestAnEndedContextStopsEveryKind(t *testing.T) {
 	}
 }
 
+// afterCancel returns how long a read goes on once it is cancelled, some time after its start.
+func afterCancel(ctx context.Context, body []byte, wait time.Duration) time.Duration {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	cancelled := make(chan time.Time, 1)
+	time.AfterFunc(wait, func() {
+		cancelled <- time.Now()
+		cancel()
+	})
+	_, _ = extract.Read(ctx, page.Source{Body: body}, extract.Options{})
+	returned := time.Now()
+	return returned.Sub(<-cancelled)
+}
+
 // BenchmarkHostile reports the most heap that each kind of document takes, and the longest that a read goes on
 // once it is cancelled, at four points of its course.
 func BenchmarkHostile(b *testing.B) {
@@ -119,11 +133,7 @@ func BenchmarkHostile(b *testing.B) {
 			}
 			var late time.Duration
 			for fifth := range time.Duration(4) {
-				ctx, cancel := context.WithTimeout(b.Context(), b.Elapsed()/time.Duration(b.N)*(fifth+1)/5)
-				_, _ = extract.Read(ctx, page.Source{Body: body}, extract.Options{})
-				deadline, _ := ctx.Deadline()
-				late = max(late, time.Since(deadline))
-				cancel()
+				late = max(late, afterCancel(b.Context(), body, b.Elapsed()/time.Duration(b.N)*(fifth+1)/5))
 			}
 			b.ReportMetric(float64(len(body))/1024, "input-KB")
 			b.ReportMetric(float64(peak)/megabyte, "peak-MB")
