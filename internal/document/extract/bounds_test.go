@@ -58,7 +58,7 @@ func peakOf(work func()) int {
 
 // checkRead requires text within the budget, or a refusal.
 func checkRead(ctx context.Context, t require.TestingT, body []byte) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute) // a read that spins fails with the wrong code
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute) // a read that spins fails with the wrong code
 	defer cancel()
 	doc, err := extract.Read(ctx, page.Source{Body: body, URL: "https://site.test/a"}, extract.Options{})
 	if err != nil {

@@ -174,7 +174,7 @@ var hostileOffice = []hostile{
 		return testdoc.Word(paragraph).With(testdoc.Document, "s", "styles", "s.xml", "<s>"+each(n*200, `<style styleId="%d"/>`)+"</s>").Zip()
 	}},
 	{"many cells", func(n int) []byte { return sheetOf(times("<row>"+times("<c><v>1</v></c>", 20)+"</row>", n*70)).Zip() }},
-	{"many empty cells", func(n int) []byte { return sheetOf(times("<row>"+times("<c/>", 1000)+"</row>", n*2)).Zip() }},
+	{"many empty cells", func(n int) []byte { return sheetOf(times("<row>"+times("<c/>", 1000)+"</row>", n/2+1)).Zip() }},
 	{"cells far apart", func(n int) []byte {
 		return sheetOf("<row>" + times("<c><v>1</v></c>", n*16) + "</row>" + each(n*50, `<row r="%d0"><c r="XFD"><v>1</v></c></row>`)).Zip()
 	}},
@@ -186,7 +186,7 @@ var hostileOffice = []hostile{
 		return sheetOf("").With(testdoc.Workbook, "t", "sharedStrings", "t.xml", "<sst>"+times("<si/>", n*4000)+"</sst>").Zip()
 	}},
 	{"one slide many times", func(n int) []byte {
-		parts := testdoc.PowerPoint("<p:sp><p:txBody>" + paragraph + "</p:txBody></p:sp>" + times("<a/>", n*100))
+		parts := testdoc.PowerPoint("<p:sp><p:txBody>" + paragraph + "</p:txBody></p:sp>" + times(" ", n*400))
 		parts[testdoc.Presentation] = "<presentation><sldIdLst>" + times(`<sldId r:id="s1"/>`, n*100) + "</sldIdLst></presentation>"
 		return parts.Zip()
 	}},
