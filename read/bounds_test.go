@@ -77,7 +77,8 @@ func hostile() []shape {
 		{"frames", "", "<iframe src=#></iframe>"},
 		{"notes", "<main><p>" + strings.Repeat(words, 9), "<a href=\"\x23n#\">1</a>"},
 		{"asides", "<h1>Title</h1>", "<p>" + words[:30] + "<aside>" + words[:30] + "</aside>"},
-		{"cards", "<meta property=og:type content=article><h1>Title</h1><p>" + words + "</p>", "<div class=c#>" + words[:30] + "<time>1</time></div>"},
+		{"cards", "<meta property=og:type content=article><h1>Title</h1><p>" + words + "</p>",
+			"<div class=c#>" + words[:30] + "<time>1</time></div>"},
 		{"scripts", "<p>", "x<sup>y"},
 	}
 }

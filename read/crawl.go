@@ -48,7 +48,8 @@ func (c *crawler) run(ctx context.Context, address string) error {
 		first = c.page(ctx, address)
 	}
 	var err error
-	if c.start, err = url.Parse(first.URL); err != nil || c.start.Host == "" || first.ErrorCode == fault.ForbiddenAddress {
+	c.start, err = url.Parse(first.URL)
+	if err != nil || c.start.Host == "" || first.ErrorCode == fault.ForbiddenAddress {
 		if first.Error != nil {
 			return first.Err()
 		}
@@ -77,7 +78,8 @@ func (c *crawler) run(ctx context.Context, address string) error {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return ctx.Err()
 	case c.list.PagesCrawled+len(c.list.Sitemaps) == 0:
-		return cmp.Or[error](c.failure, ctx.Err(), fault.New(fault.NotFound, "no sitemap was read and no link followed; use a depth of 1 or more"))
+		return cmp.Or[error](c.failure, ctx.Err(),
+			fault.New(fault.NotFound, "no sitemap was read and no link followed; use a depth of 1 or more"))
 	case ctx.Err() != nil:
 		c.truncate("time ran out; raise timeoutMs")
 	}

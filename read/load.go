@@ -166,7 +166,8 @@ func (l *loader) escalate(ctx context.Context, a answer) answer {
 		return a
 	}
 	if w := a.res.Wall; w != nil && !w.Cleared && w.Kind == reach.Challenge {
-		r.incomplete("a " + w.Vendor + " challenge stands before the page: " + cmp.Or(l.withoutBrowser(ctx), fault.From(a.err), errStillThere).Message)
+		why := cmp.Or(l.withoutBrowser(ctx), fault.From(a.err), errStillThere)
+		r.incomplete("a " + w.Vendor + " challenge stands before the page: " + why.Message)
 	}
 	if a.err != nil || !a.isHTML() || a.res.Rendered || !wall.Shell(a.res.Header, a.res.Body) {
 		return a
@@ -174,7 +175,8 @@ func (l *loader) escalate(ctx context.Context, a answer) answer {
 	why := l.withoutBrowser(ctx)
 	if why == nil {
 		rendered := l.render(ctx, a.res.URL.String())
-		if why = fault.From(rendered.err); rendered.res != nil {
+		why = fault.From(rendered.err)
+		if rendered.res != nil {
 			r.Escalated, r.Wall = true, a.res.Wall
 			if why != nil || !rendered.stillShell(a) {
 				return rendered
@@ -186,7 +188,8 @@ func (l *loader) escalate(ctx context.Context, a answer) answer {
 	return a
 }
 
-var errStillThere = fault.New(fault.SiteChanged, "a browser got no further; try again with more time, or open the page to see what it wants")
+var errStillThere = fault.New(fault.SiteChanged,
+	"a browser got no further; try again with more time, or open the page to see what it wants")
 
 // stillShell reports whether rendering showed no more than was there before.
 func (a answer) stillShell(before answer) bool {

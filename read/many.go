@@ -41,7 +41,8 @@ func Stream(ctx context.Context, urls iter.Seq[string], opts *Options) iter.Seq2
 	o := orZero(opts)
 	return func(yield func(*Result, error) bool) {
 		_, err := bowmark.ClientFrom(ctx)
-		if err = cmp.Or(err, o.checkMany()); err == nil {
+		err = cmp.Or(err, o.checkMany())
+		if err == nil {
 			one := func(ctx context.Context, url string) *Result { return row(ctx, url, o) }
 			for r := range interleave.Run(ctx, urls, o.limits(lookAhead), hostOf, one) {
 				if !yield(r, r.Err()) {

@@ -92,7 +92,8 @@ func BenchmarkStreamMemory(b *testing.B) {
 		done := 0
 		for _, err := range read.Stream(ctx, numbered(site, count), nil) {
 			require.NoError(b, err)
-			if done++; done == 5_000 || done == 25_000 || done == 45_000 {
+			done++
+			if done == 5_000 || done == 25_000 || done == 45_000 {
 				var m runtime.MemStats
 				runtime.GC()
 				runtime.ReadMemStats(&m)
@@ -129,14 +130,17 @@ func TestURLs(t *testing.T) {
 		truncated bool
 		warnings  int
 	}{
-		"defaults":   {want: "/ link, /docs/a both, /b link, /orphan sitemap"},
-		"deeper":     {opts: read.URLOptions{Depth: new(2), Sitemaps: new(false)}, want: "/ link, /docs/a link, /b link, /docs/deep link", warnings: 1},
-		"no links":   {opts: read.URLOptions{Depth: new(0)}, want: "/docs/a sitemap, /orphan sitemap"},
-		"a sitemap":  {path: "/sitemap-index.xml", want: "/docs/a sitemap, /orphan sitemap"},
-		"prefix":     {opts: read.URLOptions{Depth: new(2), PathPrefix: "/docs/"}, want: "/docs/a both, /docs/deep link"},
-		"other site": {opts: read.URLOptions{SameSite: new(false), Sitemaps: new(false)}, want: "/ link, /docs/a link, /b link, https://other.test/ link"},
-		"max urls":   {opts: read.URLOptions{MaxURLs: 2, Sitemaps: new(false)}, want: "/ link, /docs/a link", truncated: true, warnings: 1},
-		"max pages":  {opts: read.URLOptions{Depth: new(3), MaxPages: 1, Sitemaps: new(false)}, want: "/ link, /docs/a link, /b link", truncated: true, warnings: 1},
+		"defaults": {want: "/ link, /docs/a both, /b link, /orphan sitemap"},
+		"deeper": {opts: read.URLOptions{Depth: new(2), Sitemaps: new(false)},
+			want: "/ link, /docs/a link, /b link, /docs/deep link", warnings: 1},
+		"no links":  {opts: read.URLOptions{Depth: new(0)}, want: "/docs/a sitemap, /orphan sitemap"},
+		"a sitemap": {path: "/sitemap-index.xml", want: "/docs/a sitemap, /orphan sitemap"},
+		"prefix":    {opts: read.URLOptions{Depth: new(2), PathPrefix: "/docs/"}, want: "/docs/a both, /docs/deep link"},
+		"other site": {opts: read.URLOptions{SameSite: new(false), Sitemaps: new(false)},
+			want: "/ link, /docs/a link, /b link, https://other.test/ link"},
+		"max urls": {opts: read.URLOptions{MaxURLs: 2, Sitemaps: new(false)}, want: "/ link, /docs/a link", truncated: true, warnings: 1},
+		"max pages": {opts: read.URLOptions{Depth: new(3), MaxPages: 1, Sitemaps: new(false)},
+			want: "/ link, /docs/a link, /b link", truncated: true, warnings: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			list, err := read.URLs(ctx, site+tt.path, &tt.opts)

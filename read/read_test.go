@@ -208,7 +208,9 @@ func TestFailuresAreRowsOnTheWire(t *testing.T) {
 	require.NoError(t, err)
 	var row map[string]json.RawMessage
 	require.NoError(t, json.Unmarshal(raw, &row))
-	for key, want := range map[string]string{"ok": "false", "status": "404", "title": "null", "wall": "null", "warnings": "[]", "errorCode": `"not_found"`} {
+	for key, want := range map[string]string{
+		"ok": "false", "status": "404", "title": "null", "wall": "null", "warnings": "[]", "errorCode": `"not_found"`,
+	} {
 		assert.JSONEq(t, want, string(row[key]), key)
 	}
 
@@ -240,4 +242,18 @@ func TestCallerNamesTheCharset(t *testing.T) {
 	assert.Equal(t, "ЦЕНА", r.Content)
 	_, err = read.HTML([]byte(body), "", &read.Options{Charset: "klingon"})
 	require.ErrorContains(t, err, "is not a charset")
+}
+
+func TestWarningsOfWhatAPageLacks(t *testing.T) {
+	t.Parallel()
+	for want, body := range map[string]string{
+		"read https://site.test/prices.pdf": `<h1>Prices</h1><iframe src="/prices.pdf"></iframe>`,
+		"may be the wrong part": `<meta property="og:type" content="article"><title>Orchard pruning guide</title>` +
+			`<meta name="description" content="Choosing branches, sharpening shears, sealing wounds properly"><p>` + strings.Repeat(sentence, 8),
+	} {
+		r, err := read.HTML([]byte(body), "https://site.test/a", nil)
+		require.NoError(t, err)
+		require.Len(t, r.Warnings, 1)
+		assert.Contains(t, r.Warnings[0].Message, want)
+	}
 }

@@ -23,7 +23,8 @@ type Result struct {
 	Content string  `json:"content"`
 	Format  Format  `json:"format" enum:"markdown,text,cleanHtml,html"`
 	// Chars counts the characters in Content, after any cut.
-	Chars     int  `json:"chars"`
+	Chars int `json:"chars"`
+	// Truncated reports a cut, by MaxChars or by the limits of conversion.
 	Truncated bool `json:"truncated"`
 	// Kind is what the document is: "html", "pdf", "json", "feed", "text", "docx", "xlsx" or "pptx".
 	Kind string `json:"kind,omitempty" enum:"html,pdf,json,feed,text,docx,xlsx,pptx"`
@@ -93,7 +94,8 @@ func (o *Outcome) Err() error {
 
 // finish records how the read ended, and returns that as its error.
 func (o *Outcome) finish(err error) error {
-	if o.OK = err == nil; !o.OK {
+	o.OK = err == nil
+	if !o.OK {
 		o.err = fault.From(err)
 		o.Error, o.ErrorCode = orNil(o.err.Message), o.err.Code
 	}

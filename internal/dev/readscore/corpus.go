@@ -43,7 +43,8 @@ func (s Set) Load(corpus string) ([]Sample, error) {
 	for _, id := range slices.Sorted(maps.Keys(truth)) {
 		one := truth[id]
 		one.ID = id
-		if one.HTML, err = gunzip(filepath.Join(corpus, s.Name, s.folder, id+".html.gz")); err != nil {
+		one.HTML, err = gunzip(filepath.Join(corpus, s.Name, s.folder, id+".html.gz"))
+		if err != nil {
 			return nil, err
 		}
 		samples = append(samples, one)

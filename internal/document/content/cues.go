@@ -14,7 +14,8 @@ import (
 var cues = byFirstLetter(
 	"read more", "read also", "also read", "read next", "related", "you may also", "you might also", "don't miss", "more on this",
 	"more from", "reading time", "lesezeit", "lesedauer", "tiempo de lectura", "tempo de leitura",
-	"temps de lecture", "recommended", "advertisement", "advert", "more", "comments", "close", "sponsored", "share this", "follow us", "subscribe", "sign up", "leave a comment",
+	"temps de lecture", "recommended", "advertisement", "advert", "more", "comments", "close",
+	"sponsored", "share this", "follow us", "subscribe", "sign up", "leave a comment",
 	"leave a reply", "about the author", "back to", "posted in", "filed under", "tagged", "tags", "this entry was posted", "like this",
 	"lesen sie auch", "lesen sie mehr", "lesen sie hier", "lies auch", "auch lesen", "mehr zum thema", "mehr zu diesem thema", "zum thema",
 	"auch interessant", "das könnte", "weiterlesen", "weitere artikel", "ähnliche artikel", "ähnliche beiträge", "anzeige", "werbung",
@@ -29,7 +30,8 @@ var cues = byFirstLetter(
 
 // credits are what stands before the name of a picture's maker.
 var credits = [...]string{
-	"foto:", "fotos:", "photo:", "photos:", "bild:", "bilder:", "bildquelle:", "titelbild:", "image:", "credit:", "crédit:", "crédits photo", "©",
+	"foto:", "fotos:", "photo:", "photos:", "bild:", "bilder:", "bildquelle:", "titelbild:",
+	"image:", "credit:", "crédit:", "crédits photo", "©",
 }
 
 func byFirstLetter(phrases ...string) map[byte][]string {

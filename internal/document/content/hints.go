@@ -208,7 +208,8 @@ func wordHint(word []byte) (hint, role) {
 	case "nav", "navbar", "navigation", "menu", "megamenu", "submenu", "subnav", "topbar", "masthead", "toolbar",
 		"sidebar", "breadcrumb", "breadcrumbs", "pagination", "pager", "skip", "toc", "navi",
 		"share", "sharing", "sharedaddy", "social", "socials", "login",
-		"relacionados", "related", "recirc", "recirculation", "similar", "relatedposts", "recommended", "recommendations", "trending", "popular", "upsell",
+		"relacionados", "related", "recirc", "recirculation", "similar", "relatedposts",
+		"recommended", "recommendations", "trending", "popular", "upsell",
 		"filter", "filters", "facet", "facets", "minicart", "editsection", "noprint":
 		return isFurniture, 0
 	case "modal", "popup", "popover", "drawer", "offcanvas", "dropdown", "tooltip", "newsletter", "subscribe", "signup", "copyright",

@@ -83,7 +83,9 @@ func (p *page) isSection(i int) bool {
 		return false
 	}
 	for _, j := range p.neighbours(i) {
-		if other := p.openingHeading(j); other > 0 && p.tree[other].tag() == p.tree[heading].tag() && p.tree[j].hints&(isFurniture|isComments) == 0 {
+		other := p.openingHeading(j)
+		if other > 0 && p.tree[other].tag() == p.tree[heading].tag() &&
+			p.tree[j].hints&(isFurniture|isComments) == 0 {
 			return true
 		}
 	}
@@ -133,7 +135,8 @@ func (p *page) isRepeated(e *element) bool {
 	const reach = 8 << 10
 	text := p.textOf(e)
 	text = text[max(len(text)-probe, 0):]
-	return bytes.Contains(p.letters[max(e.from-reach, 0):e.from], text) || bytes.Contains(p.letters[e.to:min(int(e.to)+reach, len(p.letters))], text)
+	return bytes.Contains(p.letters[max(e.from-reach, 0):e.from], text) ||
+		bytes.Contains(p.letters[e.to:min(int(e.to)+reach, len(p.letters))], text)
 }
 
 // notes chooses the notes that the content points to and lacks, wherever they stand.

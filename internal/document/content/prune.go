@@ -130,8 +130,8 @@ func isTask(e *element) bool {
 		return false
 	}
 	box := dom.Find(e.node, atom.Input)
-	return box != nil && (dom.HasAttr(box, "disabled") || strings.Contains(dom.Attr(e.node, "class")+dom.Attr(e.node.Parent, "class"), "task") ||
-		strings.Contains(dom.Attr(e.node, "class"), "todo"))
+	class := dom.Attr(e.node, "class") + dom.Attr(e.node.Parent, "class")
+	return box != nil && (dom.HasAttr(box, "disabled") || strings.Contains(class, "task") || strings.Contains(class, "todo"))
 }
 
 // strikeMinor strikes what has one of the hints and is not the bulk of root.
@@ -146,7 +146,8 @@ func (p *page) strikeMinor(root int, hints hint) {
 		if found == 0 || (found == isCaption && e.total.images > 0) || e.total.titles > 0 || e.isTablePart() || p.isInSentence(i) {
 			return false
 		}
-		if e.hints&namedByID != 0 && p.isSection(i) || p.holds(i, p.start) && found != isCaption || e.isStandfirst() && p.head > 0 && i < p.head+maxStandfirstDistance {
+		if e.hints&namedByID != 0 && p.isSection(i) || p.holds(i, p.start) && found != isCaption ||
+			e.isStandfirst() && p.head > 0 && i < p.head+maxStandfirstDistance {
 			return false
 		}
 		return share(e.total.prose, whole.prose) < 0.5

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -84,7 +85,8 @@ func (t tree) isTeaser(i int) bool {
 		}
 		if t[j].own.prose > 0 && (e.total.images > 0 || e.total.link > 0) {
 			text, _ := dom.ShortText(t[j].node, 4*paragraph)
-			if text = strings.TrimRight(text, "]) "); strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...") {
+			text = strings.TrimRight(text, "]) ")
+			if strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...") {
 				return true
 			}
 		}
@@ -169,20 +171,20 @@ func (t tree) announcesLink(i int) bool {
 }
 
 // strikeLeftovers strikes the headings and labels of an article whose matter has
-// been struck, and the scraps after its last sentence.
+// been struck, and the fragments after its last sentence.
 func (t tree) strikeLeftovers(root int) {
 	var lines []int // the blocks with text of their own, struck or not
 	for i := root + 1; i < t[root].end; i++ {
 		e := &t[i]
 		whole := e.fate != kept || e.tag() == atom.P || e.own.headings > 0 || e.tag() == atom.Ul || e.tag() == atom.Ol ||
-			e.tag() == atom.Table || e.tag() == atom.Pre || e.tag() == atom.Blockquote || e.tag() == atom.Dl
+			e.tag() == atom.Table || e.tag() == atom.Details || e.tag() == atom.Pre || e.tag() == atom.Blockquote || e.tag() == atom.Dl
 		if (whole || e.own.text > 0 || e.own.exhibits+e.own.images > 0) && (e.to > e.from || e.total.images+e.total.exhibits > 0) {
 			lines = append(lines, i)
 			i = e.end - 1
 		}
 	}
 	atEnd, afterStruck := true, false
-	room := min(t[root].total.text/8, 3*paragraph) // a poem is all scraps
+	room := min(t[root].total.text/8, 3*paragraph) // a poem is all fragments
 	for _, i := range slices.Backward(lines) {
 		e := &t[i]
 		switch {
@@ -191,9 +193,9 @@ func (t tree) strikeLeftovers(root int) {
 		case e.fate == hidden, e.total.text == 0:
 		case !dom.IsBlock(e.tag()) && t[t.blockOf(i)].own.prose > 0:
 			atEnd, afterStruck = false, false
-		case atEnd && e.total.text <= room && (e.isScrap() || t.isSignOff(i)):
+		case atEnd && e.total.text <= room && !t.isIn(i, isPanel|isCallout) && (e.isFragment() || t.isSignOff(i)):
 			e.fate, room = pruned, room-e.total.text
-		case afterStruck && e.total.text <= 2*label && e.total.titles == 0 && (e.endsInColon() || e.total.text <= label && e.own.headings == 0 && e.isScrap()):
+		case afterStruck && e.total.text <= 2*label && e.total.titles == 0 && e.endsInColon():
 			e.fate = pruned
 		default:
 			atEnd, afterStruck = false, false
@@ -202,10 +204,10 @@ func (t tree) strikeLeftovers(root int) {
 	t.sum()
 }
 
-// isScrap reports whether a line at the end of a text is no sentence of it.
-func (e *element) isScrap() bool {
+// isFragment reports whether a line at the end of a text is no sentence of it.
+func (e *element) isFragment() bool {
 	switch e.tag() {
-	case atom.Ul, atom.Ol, atom.Dl, atom.Table, atom.Pre, atom.Blockquote:
+	case atom.Ul, atom.Ol, atom.Dl, atom.Table, atom.Pre, atom.Blockquote, atom.Details:
 		return false
 	}
 	if e.total.exhibits > 0 || (e.total.text > 3*label && e.total.link < e.total.text) {
@@ -216,8 +218,13 @@ func (e *element) isScrap() bool {
 	if e.own.headings > 0 || 2*e.total.link > e.total.text {
 		return true
 	}
-	return strings.TrimRight(text, ".!。！") == text && (e.tag() != atom.P || e.total.link > 0 || strings.ContainsAny(text, ":/©|"))
+	if strings.TrimRight(text, ".!。！") != text || strings.ContainsAny(text, `\$=`) { // a sentence or a formula
+		return false
+	}
+	return e.tag() != atom.P || e.total.link > 0 || strings.ContainsAny(text, "/©|") || namesSource.MatchString(text)
 }
+
+var namesSource = regexp.MustCompile(`(?i)^\W*(?:sources?|quellen?|fuente|fonte|bron|źródło|text|autor\w*|author|redaktion) ?:`)
 
 // isSignOff reports whether a last paragraph is the publisher's: in italics, with a link.
 func (t tree) isSignOff(i int) bool {

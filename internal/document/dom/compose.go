@@ -54,12 +54,14 @@ func dropFallback(marker *html.Node) {
 		return
 	}
 	for depth := 0; marker.NextSibling != nil; Detach(marker.NextSibling) {
-		if n := marker.NextSibling; n.Type == html.CommentNode {
-			if n.Data != "/$" {
-				depth++
-			} else if depth--; depth < 0 {
-				return
-			}
+		switch n := marker.NextSibling; {
+		case n.Type != html.CommentNode:
+		case n.Data != "/$":
+			depth++
+		case depth == 0:
+			return
+		default:
+			depth--
 		}
 	}
 }

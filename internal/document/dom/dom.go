@@ -78,12 +78,12 @@ func ParseStart(ctx context.Context, source []byte, maxNodes int, allAttributes 
 }
 
 func parse(ctx context.Context, source []byte) (*html.Node, error) {
-	return html.ParseWithOptions(feed(ctx, source), html.ParseOptionEnableScripting(false))
+	return html.ParseWithOptions(cancellable(ctx, source), html.ParseOptionEnableScripting(false))
 }
 
-// feed returns a reader that gives source in small pieces until ctx ends, which
+// cancellable returns a reader that gives source in small pieces until ctx ends, which
 // is the only way to stop the parser.
-func feed(ctx context.Context, source []byte) io.Reader {
+func cancellable(ctx context.Context, source []byte) io.Reader {
 	r := bytes.NewReader(source)
 	return readerFunc(func(p []byte) (int, error) {
 		if err := ctx.Err(); err != nil {
@@ -127,7 +127,8 @@ func All(root *html.Node) iter.Seq[*html.Node] {
 				continue
 			}
 			for n.NextSibling == nil {
-				if n = n.Parent; n == root {
+				n = n.Parent
+				if n == root {
 					return
 				}
 			}

@@ -36,7 +36,8 @@ func (b Base) Embed(n *html.Node) (Embed, bool) {
 		}
 	}
 	var address string
-	for _, ref := range [...]string{player(n), Attr(n, "data-src"), Attr(n, "data-lazy-src"), Attr(n, "src"), Attr(n, "data"), innerSource(n)} {
+	refs := [...]string{player(n), Attr(n, "data-src"), Attr(n, "data-lazy-src"), Attr(n, "src"), Attr(n, "data"), innerSource(n)}
+	for _, ref := range refs {
 		if address == "" {
 			address = b.Resolve(ref)
 		}

@@ -12,7 +12,7 @@ import (
 // are kept; below twice that, only the text and its line breaks are.
 func flatten(ctx context.Context, source []byte, depth int) []byte {
 	f := flattener{depth: depth, open: map[string]int{}}
-	z := html.NewTokenizer(feed(ctx, source))
+	z := html.NewTokenizer(cancellable(ctx, source))
 	for {
 		kind := z.Next()
 		if kind == html.ErrorToken {

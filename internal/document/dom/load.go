@@ -15,7 +15,7 @@ const (
 )
 
 // MaxNodes is how many elements and texts are made of a document of size bytes.
-// Each takes some 300 bytes by the time that it is written, and four are enough to spell two.
+// Each takes some 300 bytes by the time that it is written, and "<p>x" makes two.
 func MaxNodes(size int) int { return max(150_000, size/8) }
 
 // load estimates what the parser will make of the markup so far.

@@ -89,14 +89,16 @@ func (s *slimmer) packRows() bool {
 
 // appendPlainRow returns the end of the row at i, or -1 if it has more than text in its cells.
 func appendPlainRow(out, src []byte, i int) (_ []byte, end int) {
-	if i = plainTag(src, i, "tr"); i < 0 {
+	i = plainTag(src, i, "tr")
+	if i < 0 {
 		return nil, -1
 	}
 	for cells := 0; ; cells++ {
 		i = skipSpace(src, i)
 		next := max(plainTag(src, i, "td"), plainTag(src, i, "th"))
 		if next < 0 {
-			if end = plainTag(src, i, "/tr"); end < 0 && plainTag(src, i, "tr") >= 0 {
+			end = plainTag(src, i, "/tr")
+			if end < 0 && plainTag(src, i, "tr") >= 0 {
 				end = i
 			}
 			if cells == 0 || end < 0 {

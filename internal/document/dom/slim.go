@@ -309,7 +309,8 @@ func (s *slimmer) skipDrawing() bool {
 // closing finds the next end tag called name. It remembers the answer, so that
 // many unclosed tags do not each search the rest of the page.
 func (s *slimmer) closing(name string) (end int, ok bool) {
-	if end = s.nextEnd[name]; end < s.pos {
+	end = s.nextEnd[name]
+	if end < s.pos {
 		end = s.endTag(s.pos, name)
 		s.nextEnd[name] = end
 	}

@@ -122,20 +122,23 @@ func mend(ref string) string {
 func (b Base) Image(img *html.Node) (address string, fromSet bool) {
 	for _, key := range [...]string{"data-src", "data-lazy-src", "data-original", "data-lazy"} {
 		if ref := Attr(img, key); strings.ContainsAny(ref, "./") {
-			if address = b.Resolve(ref); address != "" {
+			address = b.Resolve(ref)
+			if address != "" {
 				return address, false
 			}
 		}
 	}
 	for _, key := range [...]string{"data-srcset", "data-lazy-srcset"} {
-		if address = b.Resolve(largest(Attr(img, key))); address != "" {
+		address = b.Resolve(largest(Attr(img, key)))
+		if address != "" {
 			return address, true
 		}
 	}
 	if w, h := Attr(img, "width"), Attr(img, "height"); (w == "0" || w == "1") && (h == "0" || h == "1") {
 		return "", false
 	}
-	if address = b.Resolve(Attr(img, "src")); address != "" {
+	address = b.Resolve(Attr(img, "src"))
+	if address != "" {
 		return address, false
 	}
 	set := Attr(img, "srcset")
@@ -163,7 +166,10 @@ func largest(srcset string) string {
 			size, _ := strconv.ParseFloat(strings.TrimRight(descriptor, "wx"), 64)
 			offer(size)
 			candidate = next
-		} else if candidate = strings.Trim(field, ","); strings.HasSuffix(field, ",") {
+			continue
+		}
+		candidate = strings.Trim(field, ",")
+		if strings.HasSuffix(field, ",") {
 			offer(1)
 			candidate = ""
 		}

@@ -28,7 +28,8 @@ func compile(opts Options) (f filter, err error) {
 	default:
 		return f, fault.Argument("format", "%q is not a format; use markdown, text, cleanHtml or html", opts.Format)
 	}
-	if f.include, err = selectors("include", opts.Include); err != nil {
+	f.include, err = selectors("include", opts.Include)
+	if err != nil {
 		return f, err
 	}
 	f.exclude, err = selectors("exclude", opts.Exclude)
@@ -71,7 +72,8 @@ func (f filter) pick(ctx context.Context, doc *dom.Document) (roots []*html.Node
 		}
 	}
 	if len(roots) == 0 {
-		return nil, a, fault.Argument("include", "nothing on the page matches %q; read it in the html format to see its markup", f.include.String())
+		return nil, a, fault.Argument("include", "nothing on the page matches %q; read it in the html format to see its markup",
+			f.include.String())
 	}
 	return roots, a, nil
 }

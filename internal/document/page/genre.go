@@ -13,7 +13,8 @@ import (
 )
 
 // threadPath matches the addresses that forum software gives to threads.
-var threadPath = regexp.MustCompile(`(?i)/(?:forums?|threads?|discussions?|comments|questions|(?:view|show)(?:topic|thread))\b|/topic/\d|/t/[^/]+/\d`)
+var threadPath = regexp.MustCompile(
+	`(?i)/(?:forums?|threads?|discussions?|comments|questions|(?:view|show)(?:topic|thread))\b|/topic/\d|/t/[^/]+/\d`)
 
 var datedPath = regexp.MustCompile(`/20\d\d[/-][01]\d[/-].*[a-z]`)
 

@@ -88,7 +88,8 @@ func TestAShortStoryIsNotOutweighed(t *testing.T) {
 	for name, html := range map[string]string{
 		"in a misnamed wrapper": `<div class=sidebar>` + sealStory + `</div><main>` + times(9, `<p>`+other) + `</main>`,
 		"with no heading":       `<div><b>Seal visits the lock</b><p>` + seal + `</div><div>` + times(9, `<p>`+other) + `</div>`,
-		"in short lines": `<div><h1>Seal visits the lock</h1><p>Tuesday morning<p>the harbour keepers<p>watched it hunting<p>through two whole tides` +
+		"in short lines": `<div><h1>Seal visits the lock</h1><p>Tuesday morning<p>the harbour keepers` +
+			`<p>watched it hunting<p>through two whole tides` +
 			`<p>a grey seal<p>swam in the lock</div><div>` + times(9, `<p>`+other) + `</div>`,
 		"only in JSON-LD": `<script type="application/ld+json">{"@type":"NewsArticle","articleBody":"` + strings.Repeat("<p>"+seal+"</p>", 4) +
 			`"}</script><h1>Seal visits the lock</h1><div>` + times(9, `<p>`+other) + `</div>`,

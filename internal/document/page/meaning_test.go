@@ -31,23 +31,30 @@ func TestFormulasBecomeTeX(t *testing.T) {
 		`<mjx-container><svg></svg><mjx-assistive-mml><math>` + half + `</math></mjx-assistive-mml></mjx-container>`: `$\frac{1}{2}$`,
 		`<span class=mwe-math-element><span style="display:none"><math alttext="{\displaystyle x^{2}}"></math></span>` +
 			`<img src=/x.svg alt=x></span>`: `$x^{2}$`,
-		`<math><msqrt><msup><mi>α</mi><mn>2</mn></msup></msqrt><mo>≤</mo><mi>sin</mi><mover><mi>x</mi><mo>^</mo></mover></math>`: `$\sqrt{\alpha ^{2}}\le \sin \hat{x}$`,
-		`<math><mfenced><mtable><mtr><mtd><mn>1</mn></mtd><mtd><mn>2</mn></mtd></mtr></mtable></mfenced></math>`:                 `$(\begin{matrix}1 & 2\end{matrix})$`,
-		`<span class="math inline">\(a_1 * b\)</span>`:                                                                           `$a_1 * b$`,
-		`<script src="/MathJax.js"></script>So \[a\\b\] and $x_i$ cost $5 or $6`:                                                 "So\n\n$$a\\\\b$$\n\nand $x_i$ cost $5 or $6",
-		`<img class=latex src="/latex.php?l=1" alt="e^{i\pi}"> <i data-tex="y_1">y1</i>`:                                         `$e^{i\pi}$ $y_1$`,
+		`<math><msqrt><msup><mi>α</mi><mn>2</mn></msup></msqrt><mo>≤</mo>` +
+			`<mi>sin</mi><mover><mi>x</mi><mo>^</mo></mover></math>`: `$\sqrt{\alpha ^{2}}\le \sin \hat{x}$`,
+		`<math><mfenced><mtable><mtr><mtd><mn>1</mn></mtd>` +
+			`<mtd><mn>2</mn></mtd></mtr></mtable></mfenced></math>`: `$(\begin{matrix}1 & 2\end{matrix})$`,
+		`<span class="math inline">\(a_1 * b\)</span>`: `$a_1 * b$`,
+		`<script src="/MathJax.js"></script>` +
+			`So \[a\\b\] and $x_i$ cost $5 or $6`: "So\n\n$$a\\\\b$$\n\nand $x_i$ cost $5 or $6",
+		`<img class=latex src="/latex.php?l=1" alt="e^{i\pi}"> ` +
+			`<i data-tex="y_1">y1</i>`: `$e^{i\pi}$ $y_1$`,
 	})
 }
 
 func TestMarksStayDistinct(t *testing.T) {
 	t.Parallel()
 	requireMarkdown(t, map[string]string{
-		`2<sup>n</sup> (a+b)<sup>2</sup> x<sup>n+1</sup> a<sup>2</sup>b 2<sup>2<sup>k</sup></sup>`:                        `2^n (a+b)^2 x^(n+1) a^(2)b 2^(2^k)`,
-		`H<sub>2</sub>O 101<sub>2</sub> Na<sup>+</sup> Acme<sup>®</sup> 1<sup>st</sup>`:                                   `H₂O 101₂ Na^+ Acme® 1st`,
-		`<ruby>雪<rt>ゆき</rt></ruby>が<ruby>降<rp>(</rp><rt>ふ</rt><rp>)</rp></ruby>る`:                                         `雪(ゆき)が降(ふ)る`,
-		`<ul><li><input type=checkbox checked> a<li><label><input type=checkbox></label><p>b<li data-checked=true>c</ul>`: "- [x] a\n- [ ] b\n- [x] c",
-		`<table><tr><th>A<th>B<tr><td><input type=checkbox checked><td><input type=checkbox></table>`:                     "| A | B |\n|---|---|\n| [x] | [ ] |",
-		`<input type=checkbox id=menu>Not a task`:                                                                         `Not a task`,
+		`2<sup>n</sup> (a+b)<sup>2</sup> x<sup>n+1</sup> ` +
+			`a<sup>2</sup>b 2<sup>2<sup>k</sup></sup>`: `2^n (a+b)^2 x^(n+1) a^(2)b 2^(2^k)`,
+		`H<sub>2</sub>O 101<sub>2</sub> Na<sup>+</sup> Acme<sup>®</sup> 1<sup>st</sup>`: `H₂O 101₂ Na^+ Acme® 1st`,
+		`<ruby>雪<rt>ゆき</rt></ruby>が<ruby>降<rp>(</rp><rt>ふ</rt><rp>)</rp></ruby>る`:       `雪(ゆき)が降(ふ)る`,
+		`<ul><li><input type=checkbox checked> a<li>` +
+			`<label><input type=checkbox></label><p>b<li data-checked=true>c</ul>`: "- [x] a\n- [ ] b\n- [x] c",
+		`<table><tr><th>A<th>B<tr><td><input type=checkbox checked>` +
+			`<td><input type=checkbox></table>`: "| A | B |\n|---|---|\n| [x] | [ ] |",
+		`<input type=checkbox id=menu>Not a task`: `Not a task`,
 	})
 	const html = `x<sub>i</sub> in 1990<sup><a href="#n">1</a></sup>`
 	assert.Equal(t, "x_i in 1990[1]", mustRead(t, html, page.Options{Format: page.Text}).Content)

@@ -28,15 +28,18 @@ func TestMarkdown(t *testing.T) {
 		{"relative links", `<a href="../c d">x</a> <a href="//cdn.test/y?z=100%">y</a> <a href="javascript:go()">z</a>`,
 			"[x](https://site.test/c%20d) [y](https://cdn.test/y?z=100%25) z"},
 		{"base", `<base href="/root/"><a href="c">x</a>`, "[x](https://site.test/root/c)"},
-		{"link around a card", `<a href="/c"><h2>Kettle</h2><p>Steel</p></a>`, "## [Kettle](https://site.test/c)\n\n[Steel](https://site.test/c)"},
-		{"lazy image", `<img src="data:image/gif;base64,R0" data-src="/i.png" alt="I"><noscript><img src="/i.png"></noscript>`, "![I](https://site.test/i.png)"},
+		{"link around a card", `<a href="/c"><h2>Kettle</h2><p>Steel</p></a>`,
+			"## [Kettle](https://site.test/c)\n\n[Steel](https://site.test/c)"},
+		{"lazy image", `<img src="data:image/gif;base64,R0" data-src="/i.png" alt="I"><noscript><img src="/i.png"></noscript>`,
+			"![I](https://site.test/i.png)"},
 		{"srcset", `<img srcset="/s,1.png 100w,/l,2.png 900w"><img src="/t.gif" width=1 height=1>`, "![](https://site.test/l,2.png)"},
 		{"spans", `<table><tr><th rowspan=2>A<th colspan=2>B<tr><td>1<td>2<tr><td colspan=3>x|y</table>`,
 			"| A | B | B |\n|---|---|---|\n| A | 1 | 2 |\n| x\\|y |  |  |"},
 		{"breaks in cells", `<table><tr><th>A<th>B<tr><td>1<br>2<td><ul><li>3<li>4</ul></table>`, "| A | B |\n|---|---|\n| 1<br>2 | 3<br>4 |"},
 		{"bar in a cell's code", `<table><tr><th>A<th>B<tr><td><code>a|b</code><td>c</table>`, "| A | B |\n|---|---|\n| `a\\|b` | c |"},
 		{"layout table", `<table><tr><td><h1>T</h1><table><tr><td>x</table><td>y</table>`, "# T\n\nx\n\ny"},
-		{"highlighted code", `<div class="highlight-source-go"><pre><span class="ln">1</span><span class="comment">// a &lt; b</span>` + "\n\n\n\t" + `<span>x</span><span>Y</span>  </pre></div>`,
+		{"highlighted code", `<div class="highlight-source-go"><pre><span class="ln">1</span><span class="comment">// a &lt; b</span>` +
+			"\n\n\n\t" + `<span>x</span><span>Y</span>  </pre></div>`,
 			"```go\n// a < b\n\n\n\txY\n```"},
 		{"code lines as elements", `<pre><code class="language-py"><div>if a:</div><div>    b</div></code></pre>`, "```py\nif a:\n    b\n```"},
 		{"code beside a gutter", `<table><tr><td class="gutter"><pre>1</pre><td><pre>go()</pre></table>`, "```\ngo()\n```"},
@@ -46,11 +49,18 @@ func TestMarkdown(t *testing.T) {
 		{"exponent", `<p>10<sup>6</sup> on the 4<sup>th</sup></p>`, "10^6 on the 4th"},
 		{"spaces in marks", `<p>a<b> b </b><b></b>c</p>`, "a **b** c"},
 		{"short CJK", `<nav>ホーム</nav><div><p>雨が降った。</p><p>傘がない。</p></div>`, "雨が降った。\n\n傘がない。"},
-		{"hidden", `<p>shown</p><p hidden>no</p><p style="display: none">no</p><noscript>Turn on JavaScript</noscript><p>and this, which is shown too</p>`,
+		{"hidden", `<p>shown</p><p hidden>no</p><p style="display: none">no</p>` +
+			`<noscript>Turn on JavaScript</noscript><p>and this, which is shown too</p>`,
 			"shown\n\nand this, which is shown too"},
-		{"streamed", `<main><!--$?--><template id="B:0"></template><p>Loading</p><!--/$--><p>End</p></main><div hidden id="S:0"><p>Late</p></div>`, "Late\n\nEnd"},
-		{"shadow root", `<x-a><template shadowrootmode="open"><h2><slot name="t">none</slot></h2><slot></slot></template>body<i slot="t">title</i></x-a>`, "## *title*\n\nbody"},
-		{"markup in scripts", `<p title="<script>">a</p><script><!-- w("<script></script>") --></script><svg><text>no</text></svg><!-- <p>no --><p>b`, "a\n\nb"},
+		{"streamed", `<main><!--$?--><template id="B:0"></template><p>Loading</p><!--/$--><p>End</p></main>` +
+			`<div hidden id="S:0"><p>Late</p></div>`,
+			"Late\n\nEnd"},
+		{"shadow root", `<x-a><template shadowrootmode="open"><h2><slot name="t">none</slot></h2><slot></slot></template>` +
+			`body<i slot="t">title</i></x-a>`,
+			"## *title*\n\nbody"},
+		{"markup in scripts", `<p title="<script>">a</p><script><!-- w("<script></script>") --></script>` +
+			`<svg><text>no</text></svg><!-- <p>no --><p>b`,
+			"a\n\nb"},
 		{"unclosed frame", `<iframe src="/x"/><p>after`, "[Frame](https://site.test/x)\n\nafter"},
 		{"too deep", strings.Repeat("<div>", 5000) + "<h2>Deep</h2><p>a <a href='/x'>b</a>" + strings.Repeat("</div>", 5000) + "<p>after",
 			"## Deep\n\na [b](https://site.test/x)\n\nafter"},
@@ -89,7 +99,8 @@ func TestFormatsAndSelectors(t *testing.T) {
 func paragraphs(topic string, count int) string {
 	var b strings.Builder
 	for i := range count {
-		fmt.Fprintf(&b, "<p>Paragraph %d about %s runs on for long enough to be taken as a sentence, and then a good deal longer than that.</p>", i, topic)
+		fmt.Fprintf(&b, "<p>Paragraph %d about %s runs on for long enough to be taken as a sentence, and then a good deal longer than that.</p>",
+			i, topic)
 	}
 	return b.String()
 }
@@ -99,16 +110,19 @@ func TestMainContent(t *testing.T) {
 	chrome := `<header><a href=/>MENU</a></header><div class="site-sidebar">` + paragraphs("SIDEBAR", 1) + `</div>`
 	var thread, grid string
 	for i := range 6 {
-		thread += fmt.Sprintf(`<div class="comment"><b>user%d</b><div class="comment-body">%s</div></div>`, i, paragraphs(fmt.Sprint("reply", i), 1))
+		thread += fmt.Sprintf(`<div class="comment"><b>user%d</b><div class="comment-body">%s</div></div>`,
+			i, paragraphs(fmt.Sprint("reply", i), 1))
 		grid += fmt.Sprintf(`<li><a href="/p%d"><h3>Kettle %d</h3></a><span>$%d9</span>`, i, i, i)
 	}
 	for name, tt := range map[string]struct {
 		html       string
 		has, lacks []string
 	}{
-		"article": {chrome + `<article>` + paragraphs("tides", 9) + `<div class="shareBar">SHARE</div></article><div id="comments">` + paragraphs("COMMENT", 3) + `</div>`,
+		"article": {chrome + `<article>` + paragraphs("tides", 9) +
+			`<div class="shareBar">SHARE</div></article><div id="comments">` + paragraphs("COMMENT", 3) + `</div>`,
 			[]string{"0 about tides", "8 about tides"}, []string{"MENU", "SIDEBAR", "SHARE", "COMMENT"}},
-		"declared article": {`<meta property="og:type" content="article"><article><p class=byline>BYLINE</p><h2><a href="#s">A section that links to itself</a></h2>` +
+		"declared article": {`<meta property="og:type" content="article"><article><p class=byline>BYLINE</p>` +
+			`<h2><a href="#s">A section that links to itself</a></h2>` +
 			paragraphs(`<span class=date>Monday</span>`, 9) + `<p><a href=/other>TEASER of another story on this site</a></p></article>`,
 			[]string{"links to itself", "8 about Monday"}, []string{"BYLINE", "TEASER"}},
 		"product": {`<meta property="og:type" content="product"><div><h1>Kettle</h1>$19<button>BUY</button></div><div>` +
@@ -117,7 +131,8 @@ func TestMainContent(t *testing.T) {
 		"thread":             {chrome + `<div>` + thread + `</div>`, []string{"reply0", "reply5", "user3"}, []string{"MENU", "SIDEBAR"}},
 		"thread in noscript": {`<div id=app></div><noscript>` + thread + `</noscript>`, []string{"reply0", "reply5"}, nil},
 		"grid":               {chrome + `<main><h1>Kettles</h1><ul>` + grid + `</ul></main>`, []string{"Kettle 0", "$59"}, []string{"MENU"}},
-		"misnamed wrapper":   {`<div class="sidebar-layout">` + paragraphs("tides", 5) + `</div><footer>FOOT</footer>`, []string{"4 about tides"}, []string{"FOOT"}},
+		"misnamed wrapper": {`<div class="sidebar-layout">` + paragraphs("tides", 5) + `</div><footer>FOOT</footer>`,
+			[]string{"4 about tides"}, []string{"FOOT"}},
 		"hidden until shown": {`<p>Wait</p><div style="display:none">` + paragraphs("tides", 5) + `</div>`, []string{"4 about tides"}, nil},
 		"thin falls back":    {`<p>Hi</p><nav>` + strings.Repeat("<a href=/x>Chapter</a> ", 90) + `</nav>`, []string{"Hi", "Chapter"}, nil},
 	} {
@@ -141,8 +156,10 @@ func TestMetadata(t *testing.T) {
 		<script type="application/ld+json">/*<![CDATA[*/{"@graph":[{"@type":["NewsArticle"],"headline":"a
 		b","author":[{"name":"A &amp; B"},"C"],"datePublished":"2026-01-02"}]}/*]]>*/</script>
 		<script type="application/ld+json">{broken</script><script id="__NEXT_DATA__">{"a":1}</script>
-		<svg><title>icon</title></svg><h1>Head<br>line</h1><a href="x#1"></a><a href="x#2">X</a><a href="mailto:a@b.test">m</a>`, page.Options{Images: true})
-	assert.Equal(t, page.Metadata{Title: "Head line", Description: "About it", Author: "A & B, C", Date: "2026-01-02", Language: "en-GB"}, p.Metadata)
+		<svg><title>icon</title></svg><h1>Head<br>line</h1><a href="x#1"></a><a href="x#2">X</a><a href="mailto:a@b.test">m</a>`,
+		page.Options{Images: true})
+	assert.Equal(t, page.Metadata{Title: "Head line", Description: "About it", Author: "A & B, C", Date: "2026-01-02", Language: "en-GB"},
+		p.Metadata)
 	assert.Equal(t, []page.Link{{URL: "https://site.test/a/x", Text: "X"}}, p.Links)
 	assert.Equal(t, []page.Image{{URL: "https://site.test/og.png", Source: "meta"}}, p.Images)
 	require.Len(t, p.Entities, 1)
@@ -160,7 +177,8 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, format := range []page.Format{page.Markdown, page.Text, page.CleanHTML} {
-			p, err := page.Read(t.Context(), page.Source{Body: bytes.ToValidUTF8(body, nil), URL: address}, page.Options{Format: format, Images: true})
+			p, err := page.Read(t.Context(), page.Source{Body: bytes.ToValidUTF8(body, nil), URL: address},
+				page.Options{Format: format, Images: true})
 			require.NoError(t, err)
 			require.True(t, utf8.ValidString(p.Content))
 			require.GreaterOrEqual(t, p.Account.Kept(), 0)

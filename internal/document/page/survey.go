@@ -204,7 +204,8 @@ func (s *surveyor) pictures(base dom.Base) (images []Image) {
 		image := Image{URL: base.Resolve(dom.Attr(n, "content")), Source: "meta"}
 		if n.DataAtom == atom.Img {
 			address, fromSet := base.Image(n)
-			if image = (Image{address, dom.OneLine(dom.Attr(n, "alt")), "img"}); fromSet {
+			image = Image{address, dom.OneLine(dom.Attr(n, "alt")), "img"}
+			if fromSet {
 				image.Source = "srcset"
 			}
 		}

@@ -79,7 +79,8 @@ func language(pre *html.Node) string {
 		if lang := namedLanguage(n); lang != "" && len(lang) < 40 && !strings.ContainsAny(lang, "`~ \t\n") {
 			return strings.ToLower(lang)
 		}
-		if n = n.Parent; n == nil {
+		n = n.Parent
+		if n == nil {
 			break
 		}
 	}

@@ -64,7 +64,8 @@ func (b *builder) open() {
 	}
 	switch {
 	case b.tip == nil && b.inCell:
-		if b.tip = b.block; b.tip.FirstChild != nil {
+		b.tip = b.block
+		if b.tip.FirstChild != nil {
 			b.tip.AppendChild(b.element(atom.Br))
 		}
 	case b.tip == nil:

@@ -13,7 +13,8 @@ import (
 
 func TestPlainBlocksAreAsTheLibraryWritesThem(t *testing.T) {
 	t.Parallel()
-	pieces := strings.Split(`word| |é|1|.|-|+|=|#|!|(|)|"|$|*|<a href=/a/b_c.html>|<a href="/a?b=c d">|</a>|<img src=/i.png alt="a (b)">|<br>`, "|")
+	pieces := strings.Split(`word| |é|1|.|-|+|=|#|!|(|)|"|$|*|`+
+		`<a href=/a/b_c.html>|<a href="/a?b=c d">|</a>|<img src=/i.png alt="a (b)">|<br>`, "|")
 	random, plain := rand.New(rand.NewPCG(1, 2)), 0
 	for range 2000 {
 		source := []string{"<p>", "<h2>"}[random.IntN(2)]

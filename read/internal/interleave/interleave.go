@@ -21,7 +21,9 @@ type Limits struct {
 //
 // jobs is read on another goroutine, because it may block. If the run ends
 // early, that goroutine ends when jobs next yields.
-func Run[Job, Out any](ctx context.Context, jobs iter.Seq[Job], limits Limits, key func(Job) string, do func(context.Context, Job) Out) iter.Seq[Out] {
+func Run[Job, Out any](
+	ctx context.Context, jobs iter.Seq[Job], limits Limits, key func(Job) string, do func(context.Context, Job) Out,
+) iter.Seq[Out] {
 	type outcome struct {
 		key string
 		out Out
@@ -63,7 +65,8 @@ func Run[Job, Out any](ctx context.Context, jobs iter.Seq[Job], limits Limits, k
 					source = nil
 				}
 			case o := <-ended:
-				if q.finish(o.key); !yield(o.out) {
+				q.finish(o.key)
+				if !yield(o.out) {
 					return
 				}
 			case <-stop:
@@ -121,7 +124,8 @@ func (q *queue[Job]) start(perKey int) (l *lane[Job], job Job) {
 	}
 	l = q.turns[i]
 	job, l.waiting = l.waiting[0], l.waiting[1:]
-	if q.turns = slices.Delete(q.turns, i, i+1); len(l.waiting) > 0 {
+	q.turns = slices.Delete(q.turns, i, i+1)
+	if len(l.waiting) > 0 {
 		q.turns = append(q.turns, l)
 	}
 	l.running++
@@ -133,7 +137,8 @@ func (q *queue[Job]) start(perKey int) (l *lane[Job], job Job) {
 func (q *queue[Job]) finish(key string) {
 	l := q.lanes[key]
 	q.running--
-	if l.running--; l.running == 0 && len(l.waiting) == 0 {
+	l.running--
+	if l.running == 0 && len(l.waiting) == 0 {
 		delete(q.lanes, key)
 	}
 }
