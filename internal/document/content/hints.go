@@ -57,7 +57,7 @@ func hintsOf(n *html.Node, inCode bool) hint {
 			h |= propertyHint(a.Val)
 		case "aria-modal":
 			h |= isFurniture | isOverlay
-		case "aria-controls", "aria-expanded":
+		case "aria-controls", "aria-expanded", "data-toggle", "data-bs-toggle":
 			h |= isOpener
 		case "hidden":
 			if a.Val != "until-found" {

@@ -2,6 +2,7 @@ package content
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,32 +30,34 @@ func asks(n *html.Node) bool {
 }
 
 // isAnswer reports whether a hidden element follows the question that opens it.
-func isAnswer(e *element) bool {
-	if e.total.text == 0 || e.total.fields > 0 {
+func (t tree) isAnswer(i int) bool {
+	e, near := &t[i], t.neighbours(i)
+	if e.total.text == 0 || e.total.fields > 0 || len(near) == 0 || near[0] > i {
 		return false
 	}
-	before := previousElement(e.node)
-	return e.tag() == atom.Dd || (before != nil && !dom.HasAttr(before, "hidden") && asks(before))
-}
-
-func previousElement(n *html.Node) *html.Node {
-	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
-		n = n.PrevSibling
-	}
-	return n
+	before := &t[near[0]]
+	opens := before.tag() == atom.Button && before.hints&isPanel != 0 && 2*e.total.link < e.total.text
+	return e.tag() == atom.Dd || before.fate == kept && (opens || asks(before.node))
 }
 
 // isPartOfText reports whether an element that looks like furniture is a
 // callout, a note or a section of the text around it.
 func (p *page) isPartOfText(i int) bool {
 	e := &p.tree[i]
-	if e.total.text == 0 && e.total.exhibits == 0 || share(e.total.link, e.total.text) > 0.5 || !dom.IsBlock(e.tag()) {
+	if e.total.text == 0 && e.total.exhibits == 0 {
 		return false
 	}
-	switch {
+	switch links := share(e.total.link, e.total.text); {
+	case !dom.IsBlock(e.tag()): // what a screen reader is told of an icon that fills a cell
+		cell := &p.tree[p.blockOf(i)]
+		return cell.tag() == atom.Td && cell.total.text == e.total.text && e.total.link == 0 && e.total.text <= label
 	case e.hints&isCallout != 0 && e.hints&namedFurniture == 0:
-		return e.tag() != atom.Nav && e.tag() != atom.Dialog
+		return e.tag() != atom.Nav && e.tag() != atom.Dialog && links < 0.9
+	case links > 0.5:
+		return false
 	case e.hints&namedByID != 0 && p.isSection(i):
+		return true
+	case e.hints&(isComments|isOverlay) == 0 && links < 0.25 && e.total.prose > 0 && e.tag() == atom.Section && p.isSection(i):
 		return true
 	case e.hints&isComments != 0, e.hints&isOverlay != 0, e.total.fields > 0, e.tag() == atom.Nav:
 		return false
@@ -78,7 +81,7 @@ func (p *page) isSection(i int) bool {
 	if class := dom.Attr(e.node, "class"); strings.HasPrefix(class, "sect") || strings.Contains(class, " section") {
 		return true
 	}
-	id := letters(nil).add(dom.Attr(e.node, "id"))
+	id := letters(nil).add(cmp.Or(dom.Attr(e.node, "id"), dom.Attr(e.node, "class")))
 	if !bytes.Contains(p.textOf(&p.tree[heading]), id) {
 		return false
 	}

@@ -112,7 +112,7 @@ var asksForScripts = regexp.MustCompile(`(?i)script|\bJS\b|browser`)
 func (t tree) strikeHidden() {
 	page := t[0].total
 	opened := map[string]bool{}
-	t.strike(0, hidden, func(_ int, e *element) bool {
+	t.strike(0, hidden, func(i int, e *element) bool {
 		if e.tag() == atom.Noscript {
 			text, short := dom.ShortText(e.node, 4*paragraph)
 			return short && e.total.text < paragraph && e.total.text < page.text && asksForScripts.MatchString(text)
@@ -122,7 +122,7 @@ func (t tree) strikeHidden() {
 				opened[id] = true
 			}
 		}
-		if e.hints&isHidden == 0 || (e.hints|t[e.parent].hints)&isPanel != 0 || opened[dom.Attr(e.node, "id")] || isAnswer(e) {
+		if e.hints&isHidden == 0 || (e.hints|t[e.parent].hints)&isPanel != 0 || opened[dom.Attr(e.node, "id")] || t.isAnswer(i) {
 			return false
 		}
 		return share(e.total.prose, page.prose) <= 0.6 || share(e.total.text, page.text) <= 0.5

@@ -156,7 +156,7 @@ func (t tree) strikeTeasers(root int) {
 		if tag := e.tag(); !dom.IsBlock(tag) || tag == atom.Li || e.isTablePart() || e.total.titles+e.total.exhibits > 0 || e.isSelfLink() {
 			return false
 		}
-		if e.total.link <= label {
+		if e.total.link <= label || t.isIn(i, isCallout) {
 			return false
 		}
 		return share(e.total.link, e.total.text) > 0.75 || (e.total.text-e.total.link <= label && t.announcesLink(i))

@@ -109,7 +109,7 @@ func (x *indexer) add(n *html.Node, parent int, line *size, inLink, inCode bool)
 	if block {
 		line = &ownLine
 	}
-	inLink = inLink || isLink(n)
+	inLink = inLink || x.tree[i].isLink()
 	inCode = inCode || n.DataAtom == atom.Pre || n.DataAtom == atom.Code
 	var chars int32
 	for c := n.FirstChild; c != nil && !x.ended && !dom.IsMute(n.DataAtom); c = c.NextSibling {
@@ -134,9 +134,9 @@ func (x *indexer) add(n *html.Node, parent int, line *size, inLink, inCode bool)
 	e.own, e.chars, e.end, e.to = own, chars, len(x.tree), int32(len(x.letters))
 }
 
-// isLink reports whether n leads somewhere, and does not only open a panel.
-func isLink(n *html.Node) bool {
-	return n.DataAtom == atom.A && dom.HasAttr(n, "href") && !(strings.HasPrefix(dom.Attr(n, "href"), "#") && dom.HasAttr(n, "aria-controls"))
+// isLink reports whether e leads somewhere, and does not only open a panel.
+func (e *element) isLink() bool {
+	return e.tag() == atom.A && dom.HasAttr(e.node, "href") && (e.hints&isOpener == 0 || !strings.HasPrefix(dom.Attr(e.node, "href"), "#"))
 }
 
 // marksOf counts n itself among the kinds of element that a size counts.

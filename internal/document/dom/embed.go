@@ -54,15 +54,20 @@ func (b Base) Embed(n *html.Node) (Embed, bool) {
 	switch {
 	case n.DataAtom == atom.Audio:
 		kind = "Audio"
-	case n.DataAtom == atom.Video, HasAttr(n, "allowfullscreen") && strings.Contains(address, "/embed"), strings.Contains(n.Data, "-"):
+	case n.DataAtom == atom.Video, strings.Contains(n.Data, "-") && n.Data != "amp-iframe", isPlayer(address):
 		kind = "Video"
 	}
-	media := kind != "Frame" && n.Data != "amp-iframe"
+	media := kind != "Frame"
 	if strings.Contains(strings.ToLower(address), ".pdf") || Attr(n, "type") == "application/pdf" {
 		kind, media = "PDF", false
 	}
 	title := OneLine(cmp.Or(Attr(n, "title"), Attr(n, "aria-label"), Attr(n, "playlabel")))
 	return Embed{URL: address, Title: cmp.Or(title, kind), Media: media}, true
+}
+
+func isPlayer(address string) bool {
+	return strings.Contains(address, "//player.") || strings.Contains(address, "/video/") ||
+		strings.Contains(address, "youtube") && strings.Contains(address, "/embed")
 }
 
 // player returns the address that a video's custom element stands for.

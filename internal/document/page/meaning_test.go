@@ -54,7 +54,8 @@ func TestMarksStayDistinct(t *testing.T) {
 			`<label><input type=checkbox></label><p>b<li data-checked=true>c</ul>`: "- [x] a\n- [ ] b\n- [x] c",
 		`<table><tr><th>A<th>B<tr><td><input type=checkbox checked>` +
 			`<td><input type=checkbox></table>`: "| A | B |\n|---|---|\n| [x] | [ ] |",
-		`<input type=checkbox id=menu>Not a task`: `Not a task`,
+		`m<span style="vertical-align:super">2</span>`: `m^2`,
+		`<input type=checkbox id=menu>Not a task`:      `Not a task`,
 	})
 	const html = `x<sub>i</sub> in 1990<sup><a href="#n">1</a></sup>`
 	assert.Equal(t, "x_i in 1990[1]", mustRead(t, html, page.Options{Format: page.Text}).Content)
@@ -100,6 +101,8 @@ func TestLineNumbersLeaveCode(t *testing.T) {
 		"<pre><span class='comment linenumber'>1</span>a\n<span class=code-line-number>2</span>  b</pre>",
 		"<table><tr><td data-line-number=1><td class=blob-code>a<tr><td data-line-number=2><td class=blob-code>  b</table>",
 		"<table><tr><td class=gutter><div>1</div><div>2</div><td class=code><div>a</div><div>&nbsp;&nbsp;b</div></table>",
+		"<div><pre>1\n2</pre><pre>a\n  b</pre></div>",
+		"<pre><a href=#L1>1</a>a\n<a href=#L2>2</a>  b</pre>",
 		"<div><pre>a\n  b</pre><div class=line-numbers-wrapper><span>1</span><br><span>2</span></div></div>",
 	} {
 		requireMarkdown(t, map[string]string{html: "```\na\n  b\n```"})

@@ -202,6 +202,11 @@ func (b *builder) inlineElement(n *html.Node) {
 		b.children(n)
 		b.space = true
 	default:
+		if isRaised(n) {
+			n.DataAtom = atom.Sup
+			b.script(n)
+			return
+		}
 		b.partSiblings(n)
 		b.checkbox(n)
 		b.children(n)

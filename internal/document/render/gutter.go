@@ -43,6 +43,10 @@ func isGutterName(name string) bool {
 func isUnselectableNumber(n *html.Node) bool {
 	style := dom.Attr(n, "style")
 	unselectable := strings.Contains(style, "user-select:none") || strings.Contains(style, "user-select: none")
+	if n.DataAtom == atom.A && n.FirstChild != nil { // a link to its own line
+		href := dom.Attr(n, "href")
+		unselectable = unselectable || strings.HasPrefix(href, "#") && strings.HasSuffix(href, strings.TrimSpace(n.FirstChild.Data))
+	}
 	return (unselectable || dom.HasClass(n, "select-none", "unselectable")) && onlyNumbers(n)
 }
 
@@ -68,7 +72,7 @@ func isNumbering(text string) bool {
 	return last >= 0
 }
 
-// hasCodeBeside reports whether the next cell of a block's row holds code.
+// hasCodeBeside reports whether the next cell of a block's row, or the other of a pair of blocks, holds code.
 func hasCodeBeside(pre *html.Node) bool {
 	n := pre
 	for range 4 {
@@ -76,7 +80,8 @@ func hasCodeBeside(pre *html.Node) bool {
 			break
 		}
 		if next := nextElement(n); next != nil {
-			return isCell(n) && holdsCode(next)
+			isPair := n == firstElement(n.Parent.FirstChild) && nextElement(next) == nil && n.Parent.DataAtom == atom.Div
+			return (isCell(n) || isPair) && holdsCode(next)
 		}
 		n = n.Parent
 	}

@@ -103,6 +103,12 @@ func (b *builder) script(n *html.Node) {
 	b.leaf(b.element(n.DataAtom), nestedText(n))
 }
 
+// isRaised reports whether a style makes n a superscript, as word processors do.
+func isRaised(n *html.Node) bool {
+	style := dom.Attr(n, "style")
+	return strings.Contains(style, "vertical-align:super") || strings.Contains(style, "vertical-align: super")
+}
+
 func isCharge(text string) bool { return text != "" && strings.Trim(text, "+-−") == "" }
 
 func (b *builder) isOrdinal(n *html.Node, text string) bool {
