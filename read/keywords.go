@@ -8,6 +8,7 @@ var (
 		"fetch a url", "open a link", "page content", "page text", "website content", "website text", "extract text", "download a page",
 		"convert to markdown", "turn into markdown", "summarize a page", "summarize {https://example.com}", "scrape", "article",
 		"blog post", "markdown", "html", "pdf", "rss", "feed", "documentation page", "page say", "site say", "link say", "page at",
+		"docx", "xlsx", "pptx",
 		"text from", "contents of page", "content of site", "plain text", "readable", "docs page", "document at", "load a page",
 		"visit a page", "visit {example.com}", "go to {example.com}", "fetch {example.com}", "what is on {example.com}", "get a page",
 		"open {example.com}", "convert a page",

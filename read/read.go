@@ -3,9 +3,11 @@
 //	page, err := read.Page(ctx, "https://example.com/post", nil)
 //
 // It asks over plain HTTP, and uses a browser only for a challenge or a page
-// that is empty without its scripts. It reads HTML, PDF, JSON, feeds and plain
-// text, by what the bytes are. A page that was not read, such as a bot wall, a
-// 404 or an empty shell, is an error and never an empty result.
+// that is empty without its scripts. It reads HTML, PDF, Office files, JSON,
+// feeds and plain text, by what the bytes are.
+//
+// A page that was not read, such as a bot wall, a 404 or an empty shell, is an
+// error and never an empty result.
 //
 // [Page] reads one URL, [Pages] a list and [Stream] a series of any length.
 // [URLs] lists a site's pages. [HTML] and [Bytes] read what you already hold.
