@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,10 +22,11 @@ func (r *reader) cell(cell *html.Node) (text, link string) {
 		return "", ""
 	}
 	var links []string
+	var firstLink string
 	buttons := map[*html.Node]bool{}
 	r.shown(cell, func(n *html.Node) bool {
 		if n.Data == "a" && n.Type == html.ElementNode {
-			links = append(links, r.resolve(dom.Attr(n, "href")))
+			links, firstLink = append(links, r.resolve(dom.Attr(n, "href"))), cmp.Or(firstLink, r.text(n, nil))
 		} else if n.Data == "button" {
 			buttons[n] = true
 		}
@@ -37,7 +39,8 @@ func (r *reader) cell(cell *html.Node) (text, link string) {
 		text = r.text(cell, nil)
 	}
 	links = slices.Compact(links)
-	if len(links) == 1 && text != "" {
+	// Of several links, the cell's own is one that it starts with and that is most of it.
+	if text != "" && (len(links) == 1 || len(links) > 1 && strings.HasPrefix(text, firstLink) && 2*len(firstLink) > len(text)) {
 		link = links[0]
 	}
 	return text, link

@@ -219,7 +219,7 @@ func stepsAmong(kids [][]*html.Node) (steps []*step) {
 			// Children whose number varies have no fixed meaning by their place.
 			used := slices.DeleteFunc(slices.Clone(counts[key]), func(n int) bool { return n == 0 })
 			isList := !allSame(used) && (s.class != "" || inlineTags[s.tag] || s.tag == "p") || s.tag == "li" && s.class == "" && used[0] > 1
-			s.all = isList && s.tag != "td"
+			s.all = isList && s.tag != "td" || s.tag == "a" && used[0] > 1 && !lookClass.MatchString(s.class) && s.class != ""
 			if s.all {
 				s.text += "*"
 			} else if s.nth > 1 {
@@ -363,13 +363,14 @@ func (d *designer) name() {
 func (d *designer) title() *part {
 	for _, is := range []func(*html.Node) bool{isHeading, func(n *html.Node) bool { return n.Data == "a" || n.Data == "dt" }} {
 		for _, p := range d.parts {
-			if p.Attr != "" || p.Optional || p.Type == Array || contentName(p.values) != "" && contentName(p.values) != "description" {
+			content, constant := contentName(p.values), len(p.values) > 2 && allSame(p.values)
+			if p.Attr != "" || p.Optional || p.Type == Array || constant || content != "" && content != "description" {
 				continue
 			}
 			own := className(p.nodes)
 			n := p.nodes[0]
 			for range strings.Count(p.At, " > ") + 2 {
-				if is(n) && (own == "" || isHeading(n) || strings.Contains(own, "title")) {
+				if is(n) && (own == "" || isHeading(n) || strings.Contains(own, "title") || own == "name") {
 					return p
 				}
 				n = cmp.Or(n.Parent, n)

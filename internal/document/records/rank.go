@@ -15,6 +15,8 @@ func (c *candidate) compare(o *candidate) int {
 	switch {
 	case (c.Kind == Table) != (o.Kind == Table) && (near || c.holds(o) || o.holds(c)):
 		return prefer(c.Kind == Table)
+	case c.groups(o) || o.groups(c):
+		return prefer(o.groups(c))
 	case c.multi != o.multi && near:
 		return prefer(c.multi)
 	case c.share-o.share > 0.02 || o.share-c.share > 0.02:
@@ -41,6 +43,16 @@ func (c *candidate) holds(o *candidate) bool {
 	return o.Kind == Table && slices.ContainsFunc(slices.Concat(slices.Concat(c.cards...)...), func(n *html.Node) bool {
 		return slices.Contains(around, n)
 	}) && c.count <= 3*len(c.cards)
+}
+
+// groups reports whether the cards of c are only headings over lists, whose items o has.
+func (c *candidate) groups(o *candidate) bool {
+	item := o.first()
+	if item.Data != "li" || o.count <= c.count || o.share < 0.7*c.share || len(query(item, "a[href]")) == 0 {
+		return false
+	}
+	around := slices.Collect(item.Ancestors())
+	return slices.ContainsFunc(slices.Concat(c.cards...)[0], func(n *html.Node) bool { return slices.Contains(around, n) })
 }
 
 // isRicher reports whether c, which has more rows than o for the same weight, has the records: the siblings that o leaves out, or the

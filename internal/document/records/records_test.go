@@ -70,6 +70,16 @@ func TestFirstOfThreeRows(t *testing.T) {
 				`<a href=/buy/NUM>Buy</a><button>Like</button></div>`),
 			`{"title":"Uva","url":"/1","image":"/1.png","origin":"Badulla","stock":1,"price":"€1.50","buy_url":"/buy/1"}`,
 		},
+		"tags, and a link that is the same in every card": {
+			"<div id=all>" + thrice(`<div class=issue><a class=name href=/NUM>NAME</a><p><a class=tag href=/t>tNUM</a>`+
+				`<a class=tag href=/u>PLACE</a></p><p class=meta>by: <a href=/ann>ann</a></p></div>`),
+			`{"title":"Uva","url":"/1","tag":["t1","Badulla"],"by":"ann"}`,
+		},
+		"lists under headings": {
+			`<main><h3>Black</h3><ul class=g><li><a href=/1>Uva</a> from the hills of Badulla<li><a href=/2>Assam</a> from Jorhat</ul>` +
+				`<h3>Green</h3><ul class=g><li><a href=/3>Sencha</a> from Uji</ul></main>`,
+			`{"title":"Uva","url":"/1","detail":"from the hills of Badulla"}`,
+		},
 		"headings and paragraphs": {
 			"<main>" + thrice(`<h2><a href=/NUM>NAME</a></h2><p>From <mark>PLACE</mark>, with <a href=/x>care</a> and time.</p>`),
 			`{"title":"Uva","url":"/1","description":"From Badulla, with care and time."}`,
