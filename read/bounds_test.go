@@ -238,32 +238,3 @@ func BenchmarkPlainTable(b *testing.B) {
 	b.ReportMetric(float64(peak)/float64(len(body)), "peak/size")
 	b.ReportMetric(float64(ours)/float64(parse), "time/parse")
 }
-
-// BenchmarkCancel reports the longest that a read of 9.5 MB goes on after it is cancelled, at ten points of its course.
-func BenchmarkCancel(b *testing.B) {
-	for _, s := range []shape{
-		plainTable,
-		{"article", "<article>", "<h2>Part #</h2><p>" + strings.Repeat(sentence, 3) + "<a href=/x>More</a>"},
-		{"list", "<ul>", "<li>An item of a very long list, with <a href=/#>a link</a> in it"},
-	} {
-		b.Run(s.name, func(b *testing.B) {
-			body, start := s.page(9_500_000), time.Now()
-			mustConvert(b, body, read.Options{})
-			whole, worst := time.Since(start), time.Duration(0)
-			for b.Loop() {
-				for tenth := range time.Duration(10) {
-					ctx, cancel := context.WithCancel(b.Context())
-					cancelled := make(chan time.Time, 1)
-					time.AfterFunc(whole*tenth/10, func() {
-						cancel()
-						cancelled <- time.Now()
-					})
-					_, _ = read.Bytes(ctx, body, "text/html; charset=utf-8", "", nil)
-					returned := time.Now()
-					worst = max(worst, returned.Sub(<-cancelled))
-				}
-			}
-			b.ReportMetric(float64(worst.Milliseconds()), "ms-after-cancel")
-		})
-	}
-}

@@ -34,6 +34,9 @@ func (p *page) choose(ctx context.Context, claims Claims) []int {
 	t := p.tree
 	main := t.landmark()
 	t.strike(0, pruned, func(i int, _ *element) bool { return p.isFurniture(i, main) })
+	if ctx.Err() != nil {
+		return nil
+	}
 	if p.genre == Thread || p.isMostlyComments() {
 		p.genre = Thread
 	} else {
@@ -62,10 +65,12 @@ func (p *page) choose(ctx context.Context, claims Claims) []int {
 	t[root].chosen = true
 	leads := p.leads(root)
 	t.strikeControls(root)
-	if p.genre != Article {
+	if p.genre != Article && ctx.Err() == nil {
 		p.strikeActions(root)
 	}
 	switch {
+	case ctx.Err() != nil:
+		return nil
 	case p.genre == Thread:
 		p.strikeMinor(root, isProfile)
 	case p.genre == Product:

@@ -59,11 +59,18 @@ func Main(ctx context.Context, body *html.Node, claims Claims) Choice {
 	p := page{genre: claims.Genre}
 	p.tree, p.letters = index(ctx, body)
 	p.strikeHidden()
+	if ctx.Err() != nil {
+		return Choice{}
+	}
 	visible := p.tree[0].total.text
 	p.head = p.headline(claims.Titles)
 	p.start = p.opening(p.echoes(append(slices.Clip(claims.Descriptions), claims.Body)))
 
-	roots := p.reconsider(p.choose(ctx, claims), cmp.Or(claims.Descriptions...))
+	roots := p.choose(ctx, claims)
+	if ctx.Err() != nil {
+		return Choice{}
+	}
+	roots = p.reconsider(roots, cmp.Or(claims.Descriptions...))
 	var text int32
 	for _, root := range roots {
 		text += p.tree[root].total.text

@@ -71,10 +71,13 @@ func Markdown(ctx context.Context, clean *html.Node) (string, error) {
 	return strings.Join(parts, "\n\n"), ctx.Err()
 }
 
-// sizeOf weighs a node as the text that takes as long to convert.
+// sizeOf weighs a block as the text that takes as long to convert, up to a few batches.
 func sizeOf(block *html.Node) (size int) {
 	for n := range dom.All(block) {
 		size += 16 + len(n.Data)
+		if size > 4*batchSize {
+			break
+		}
 	}
 	return size
 }
