@@ -16,7 +16,7 @@ import (
 func TestCorpusScores(t *testing.T) {
 	testkit.Slow(t)
 	t.Parallel()
-	stated := map[string]readscore.Score{"articles": {F1: 0.986}, "pages": {F1: 0.809}, "blogs": {F1: 0.950, Missed: 1}}
+	stated := map[string]readscore.Score{"articles": {F1: 0.986}, "pages": {F1: 0.809}, "blogs": {F1: 0.951, Missed: 1}}
 	for _, set := range readscore.Sets {
 		samples, err := set.Load(testkit.Shared(t, "corpus"))
 		require.NoError(t, err)
