@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"slices"
@@ -158,6 +159,25 @@ func TestTheProxyServesOnlyItsTab(t *testing.T) {
 	require.NoError(t, tab.Navigate(deadline(t), s.URL+"/asks"))
 	assert.Equal(t, http.StatusUnauthorized, document(t, tab).Status)
 	assert.Empty(t, s.exchange(t, "/asks").RequestHeader.Get("Authorization"))
+}
+
+func TestRequestsThatAreNotHeldPassTheProxy(t *testing.T) {
+	testkit.Slow(t)
+	s := newSite(t, map[string]string{"/": "<p>page", "/worker.js": `fetch("/").then((r) => postMessage(r.status))`})
+	other := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+	}))
+	defer other.Close()
+	opts := s.proxied()
+	opts.Tunnel = func(ctx context.Context, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "tcp", other.Listener.Addr().String())
+	}
+	tab := open(t, shared, opts, s.URL)
+	require.NoError(t, proto.SecuritySetIgnoreCertificateErrors{Ignore: true}.Call(tab.page().session))
+	assert.JSONEq(t, `[200, 200]`, eval(t, tab, `Promise.all([
+		fetch("https://other.test/", {method: "PUT", credentials: "omit"}).then((r) => r.status),
+		new Promise((done) => { new Worker("/worker.js").onmessage = (e) => done(e.data) }),
+	])`))
 }
 
 func TestAdmitSeesAURLWithABarePercent(t *testing.T) {

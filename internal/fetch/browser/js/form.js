@@ -68,7 +68,8 @@ api.upload = (found, target, files) => {
   notify(el, "input", "change");
 };
 
-const typable = "textarea, input:not([type]), " + ["text", "search", "url", "tel", "email", "password", "number"].map((t) => `input[type=${t}]`);
+const typable =
+  "textarea, input:not([type]), " + ["text", "search", "url", "tel", "email", "password", "number"].map((t) => `input[type=${t}]`);
 
 // focusField reports whether anything has the focus. If nothing has, it first tries the first empty text field in view.
 api.focusField = () => {
@@ -91,5 +92,6 @@ api.drawMenus = () => {
     const root = e.composedPath().find((node) => node instanceof HTMLSelectElement)?.getRootNode();
     if (root && !root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
   };
-  for (const type of ["pointerdown", "keydown"]) addEventListener(type, adopt, true);
+  addEventListener("pointerdown", adopt, true);
+  addEventListener("keydown", (e) => (e.altKey || [" ", "Enter", "F4"].includes(e.key)) && adopt(e), true); // the keys that open it
 };
