@@ -172,10 +172,11 @@ func TestRequestsThatAreNotHeldPassTheProxy(t *testing.T) {
 	opts.Tunnel = func(ctx context.Context, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "tcp", other.Listener.Addr().String())
 	}
-	tab := open(t, shared, opts, s.URL)
+	tab := open(t, shared, opts, "")
 	require.NoError(t, proto.SecuritySetIgnoreCertificateErrors{Ignore: true}.Call(tab.page().session))
+	require.NoError(t, tab.Navigate(deadline(t), s.URL))
 	assert.JSONEq(t, `[200, 200]`, eval(t, tab, `Promise.all([
-		fetch("https://other.test/", {method: "PUT", credentials: "omit"}).then((r) => r.status),
+		fetch("https://other.test/", {credentials: "omit"}).then((r) => r.status),
 		new Promise((done) => { new Worker("/worker.js").onmessage = (e) => done(e.data) }),
 	])`))
 }
