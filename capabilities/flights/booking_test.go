@@ -36,7 +36,8 @@ func TestKayakRealBookingOptions(t *testing.T) {
 	req := flights.BookingRequest{Flight: found.Flights[0]}
 	res, err := flights.GetBookingOptions(ctx, req)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"Discount 518 USD", "Economy 519 USD", "Basic 584 USD", "Classic 650 USD", "Plus 698 USD", "Top Executive 2677 USD"}, fareList(res))
+	assert.Equal(t, []string{"Discount 518 USD", "Economy 519 USD", "Basic 584 USD", "Classic 650 USD", "Plus 698 USD",
+		"Top Executive 2677 USD"}, fareList(res))
 	assert.Equal(t, "eDreams", res.Options[1].Provider)
 	assert.Contains(t, *res.Options[0].DeepLink, "https://www.kayak.com/book/flight?code=")
 	assert.Equal(t, *res.Options[0].DeepLink, res.Options[0].Checkout.URL)
@@ -48,7 +49,8 @@ func TestKayakRealBookingOptions(t *testing.T) {
 }
 
 func TestKiwiRealBookingOptions(t *testing.T) {
-	ctx := providertest.Bind(t, providertest.Answer(200, "application/json", string(testkit.Corpus(t, "kiwi/oneway_lpa_mad.json"))), beforeCaptures)
+	ctx := providertest.Bind(t, providertest.Answer(200, "application/json", string(testkit.Corpus(t, "kiwi/oneway_lpa_mad.json"))),
+		beforeCaptures)
 	found, err := searchSite(ctx, "kiwi", flights.Request{From: "LPA", To: "MAD", Depart: "2026-10-06", Currency: "EUR"})
 	require.NoError(t, err)
 	for _, row := range found.Flights {
@@ -65,7 +67,8 @@ func TestBookingOptionsOfARowFromTheWire(t *testing.T) {
 	lib, err := bowmark.NewLibrary(flights.Functions())
 	require.NoError(t, err)
 	ctx := providertest.Bind(t, samples.Transport{}, nil)
-	found, err := lib.Call(ctx, "flights.search", json.RawMessage(`{"from":"SFO","to":"JFK","depart":"2027-03-10"}`), json.RawMessage(`{"sites":["skiplagged","kiwi"]}`))
+	found, err := lib.Call(ctx, "flights.search", json.RawMessage(`{"from":"SFO","to":"JFK","depart":"2027-03-10"}`),
+		json.RawMessage(`{"sites":["skiplagged","kiwi"]}`))
 	require.NoError(t, err)
 	options := func(row string) (gjson.Result, error) {
 		raw, err := lib.Call(ctx, "flights.getBookingOptions", json.RawMessage(row))
@@ -74,7 +77,8 @@ func TestBookingOptionsOfARowFromTheWire(t *testing.T) {
 
 	res, err := options(gjson.GetBytes(found, `flights.#(sites.#==2)`).Raw)
 	require.NoError(t, err)
-	assert.Equal(t, `["Kiwi.com",189,"189"]`, res.Get("options.0.[provider,price,checkout.summary.total]").Raw, "Skiplagged is cheaper, but lists no sellers")
+	assert.Equal(t, `["Kiwi.com",189,"189"]`, res.Get("options.0.[provider,price,checkout.summary.total]").Raw,
+		"Skiplagged is cheaper, but lists no sellers")
 	assert.Contains(t, res.Get("warnings").Raw, "skiplagged")
 
 	for row, code := range map[string]bowmark.Code{
@@ -98,7 +102,8 @@ func TestGoogleRealBookingOptions(t *testing.T) {
 	web.HandleFunc("POST "+googleRPC+"GetBookingResults", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(answer) })
 	web.HandleFunc("GET /travel/flights/booking", func(w http.ResponseWriter, r *http.Request) {
 		chosen.Store("tfs", decodeTFS(t, r.URL.Query().Get("tfs")))
-		fmt.Fprintf(w, `<html><h1>Booking</h1><script>fetch(%q, {method: "POST"}).then(r => r.text())</script></html>`, googleRPC+"GetBookingResults")
+		fmt.Fprintf(w, `<html><h1>Booking</h1><script>fetch(%q, {method: "POST"}).then(r => r.text())</script></html>`,
+			googleRPC+"GetBookingResults")
 	})
 	ctx, req := withChromium(t, web), toLAX
 	req.Return = "2027-03-14"

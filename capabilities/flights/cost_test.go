@@ -29,7 +29,8 @@ func BenchmarkSearchCost(b *testing.B) {
 		b.Run(site, func(b *testing.B) {
 			answer := testkit.Corpus(b, tc.file)
 			// Kayak's search grows over six polls, the last of which is complete.
-			kayak := &kayakSite{answers: append(slices.Repeat([]string{string(answer)}, 5), strings.Replace(string(answer), gjson.GetBytes(answer, "status").Raw, `"complete"`, 1))}
+			kayak := &kayakSite{answers: append(slices.Repeat([]string{string(answer)}, 5),
+				strings.Replace(string(answer), gjson.GetBytes(answer, "status").Raw, `"complete"`, 1))}
 			web := providertest.Answer(http.StatusOK, "application/json", string(answer))
 			if site == "kayak" {
 				web = testkit.Transport(kayak)

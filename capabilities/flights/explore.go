@@ -74,7 +74,7 @@ var explore = bowmark.Define(bowmark.Def[ExploreRequest, ExploreResult]{
 	Path:     "flights.explore",
 	Summary:  "List the cheapest destinations to fly to from a place, over a range of days; one row for each city.",
 	Keywords: exploreKeywords,
-	Unit:     localUnit,
+	Unit:     bowmark.Unit{Title: unit.Title, Summary: unit.Summary, Sites: fanout.Names(exploreSites)},
 	Args:     []bowmark.Arg{{Name: "query"}, {Name: "opts", Fields: []string{"timeoutMs", "sites"}}},
 	Example: func(today bowmark.Date) ExploreRequest {
 		e := flight.ExploreExample(today)

@@ -71,7 +71,8 @@ func drawFilters(t *rapid.T, req *flights.Request) {
 	}
 	req.DepartAfter, req.ArriveAfter, req.ReturnDepartAfter, req.ReturnArriveAfter = clock(3, 6), clock(3, 6), clock(3, 6), clock(3, 6)
 	req.DepartBefore, req.ArriveBefore, req.ReturnDepartBefore, req.ReturnArriveBefore = clock(15, 19), clock(21), clock(19), clock(21)
-	req.MaxDurationMinutes, req.MinLayoverMinutes, req.MaxLayoverMinutes = sometimes("d", 480, 600), sometimes("min", 60), sometimes("max", 180)
+	req.MaxDurationMinutes, req.MinLayoverMinutes, req.MaxLayoverMinutes = sometimes("d", 480, 600), sometimes("min", 60), sometimes("max",
+		180)
 	req.MaxPrice = bowmark.NewAmount(int64(sometimes("price", 107)), 0)
 	req.Stops = []flights.Stops{"", flights.OneStop, flights.Nonstop}[sometimes("stops", 1, 2)]
 	req.Airlines = [][]string{nil, {"UA", "AA"}, {flights.StarAlliance, "B6"}}[sometimes("airlines", 1, 2)]
@@ -108,8 +109,10 @@ func TestNoRowBreaksAFilterAndNoneThatMeetsThemIsLost(t *testing.T) {
 		for i := range 8 {
 			out, back, price := drawLeg(t, "SFO", "JFK", 13, i+1), drawLeg(t, "JFK", "SFO", 14, i+1), rapid.Int64Range(100, 110).Draw(t, "price")
 			id := fmt.Sprint(i)
-			rows = append(rows, flight.Itinerary{ID: id, Price: new(bowmark.NewAmount(price, 0)), Currency: "USD", Legs: []flight.Leg{out.Leg, back.Leg}})
-			order[id] = fmt.Sprint(map[flights.Sort]string{flights.ByDuration: fmt.Sprintf("%05d", out.minutes), flights.ByDeparture: out.leaves}[req.Sort], price)
+			rows = append(rows,
+				flight.Itinerary{ID: id, Price: new(bowmark.NewAmount(price, 0)), Currency: "USD", Legs: []flight.Leg{out.Leg, back.Leg}})
+			order[id] = fmt.Sprint(map[flights.Sort]string{flights.ByDuration: fmt.Sprintf("%05d", out.minutes),
+				flights.ByDeparture: out.leaves}[req.Sort], price)
 			if meets(req, out, [4]string{req.DepartAfter, req.DepartBefore, req.ArriveAfter, req.ArriveBefore}) &&
 				meets(req, back, [4]string{req.ReturnDepartAfter, req.ReturnDepartBefore, req.ReturnArriveAfter, req.ReturnArriveBefore}) &&
 				(req.MaxPrice.IsZero() || float64(price) <= req.MaxPrice.Float64()) {

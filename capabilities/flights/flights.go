@@ -99,7 +99,7 @@ var searchArgs = []bowmark.Arg{{Name: "query"}, {Name: "opts", Fields: []string{
 
 var search = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "flights.search",
-	Summary:  "Search flights between cities or airports on several sites, for a party with bags and filters; one row for each itinerary, cheapest first.",
+	Summary:  "Search flights on several sites, for a family with bags and filters too; one row for each itinerary, cheapest first.",
 	Keywords: searchKeywords,
 	Unit:     unit,
 	Args:     searchArgs,

@@ -31,9 +31,11 @@ func offline(tb testing.TB) context.Context {
 }
 
 func nonstop(number string, price int64) flight.Itinerary {
-	return flight.Itinerary{ID: number, Price: new(bowmark.NewAmount(price, 0)), Currency: "USD", Legs: []flight.Leg{flight.NewLeg([]flight.Segment{{
-		Carrier: "B6", Number: number, CarrierName: "JetBlue", From: "SFO", To: "JFK", Depart: "2027-03-10T22:05:00", Arrive: "2027-03-11T06:40:00",
-	}}, 335)}}
+	return flight.Itinerary{ID: number, Price: new(bowmark.NewAmount(price, 0)), Currency: "USD",
+		Legs: []flight.Leg{flight.NewLeg([]flight.Segment{{
+			Carrier: "B6", Number: number, CarrierName: "JetBlue", From: "SFO", To: "JFK", Depart: "2027-03-10T22:05:00",
+			Arrive: "2027-03-11T06:40:00",
+		}}, 335)}}
 }
 
 // stub is a source that answers after a delay.
@@ -153,10 +155,11 @@ func TestNoAnswerIsAnError(t *testing.T) {
 	assert.True(t, fault.From(err).Retryable)
 
 	ctx, cancel := context.WithCancel(offline(t))
-	_, err = flights.Search(ctx, only(stub("slow", time.Hour), flights.Source{Name: "quits", Ask: func(context.Context, flight.Query) (*flight.Result, error) {
-		cancel()
-		return &flight.Result{}, nil
-	}}))
+	_, err = flights.Search(ctx,
+		only(stub("slow", time.Hour), flights.Source{Name: "quits", Ask: func(context.Context, flight.Query) (*flight.Result, error) {
+			cancel()
+			return &flight.Result{}, nil
+		}}))
 	assert.ErrorIs(t, err, context.Canceled)
 }
 
@@ -187,7 +190,8 @@ func TestAFailingSiteIsRestedAndStillNamed(t *testing.T) {
 
 func TestStream(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		req := only(failing("down", errors.New("down")), stub("slow", 2*time.Second, nonstop("1", 90)), stub("fast", time.Second, nonstop("1", 100)))
+		req := only(failing("down", errors.New("down")), stub("slow", 2*time.Second, nonstop("1", 90)),
+			stub("fast", time.Second, nonstop("1", 100)))
 		start := time.Now()
 		var seen []string
 		for res, err := range flights.Stream(offline(t), req) {

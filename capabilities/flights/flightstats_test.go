@@ -19,7 +19,8 @@ import (
 
 func trackedFlight(t *testing.T, file, path string, req flights.StatusRequest) flights.Status {
 	answer, web := testkit.Corpus(t, "flightstats/"+file), http.NewServeMux()
-	web.HandleFunc("GET www.flightstats.com/v2/api-next/flight-tracker/"+path, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(answer) })
+	web.HandleFunc("GET www.flightstats.com/v2/api-next/flight-tracker/"+path,
+		func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(answer) })
 	res, err := flights.GetFlightStatus(providertest.Bind(t, testkit.Transport(web), testkit.On(string(req.Date))), req)
 	require.NoError(t, err)
 	assert.Empty(t, res.Warnings)
@@ -28,11 +29,14 @@ func trackedFlight(t *testing.T, file, path string, req flights.StatusRequest) f
 }
 
 func TestFlightStatsRealLanded(t *testing.T) {
-	s := trackedFlight(t, "tracker_ua3867_landed.json", "UA/3867/2022/8/4", flights.StatusRequest{Airline: "United Airlines", FlightNumber: "3867", Date: "2022-08-04"})
-	assert.Equal(t, []string{"Arrived", "L", "yellow", "Delayed by 29m"}, []string{*s.FlightStatus, *s.FlightStatusKey, *s.FlightStatusColor, *s.DisruptionMessage})
+	s := trackedFlight(t, "tracker_ua3867_landed.json", "UA/3867/2022/8/4",
+		flights.StatusRequest{Airline: "United Airlines", FlightNumber: "3867", Date: "2022-08-04"})
+	assert.Equal(t, []string{"Arrived", "L", "yellow", "Delayed by 29m"},
+		[]string{*s.FlightStatus, *s.FlightStatusKey, *s.FlightStatusColor, *s.DisruptionMessage})
 	assert.Equal(t, []bool{true, false, false}, []bool{s.Landed, s.InFlight, s.Canceled})
 	from, to := s.Departure, s.Arrival
-	assert.Equal(t, []string{"SCE", "B", "ORD", "F27", "2", "2"}, []string{from.AirportCode, *from.Gate, to.AirportCode, *to.Gate, *to.Terminal, *to.BaggageClaim})
+	assert.Equal(t, []string{"SCE", "B", "ORD", "F27", "2", "2"},
+		[]string{from.AirportCode, *from.Gate, to.AirportCode, *to.Gate, *to.Terminal, *to.BaggageClaim})
 	assert.Equal(t, "2022-08-04T17:59:00-04:00", from.ScheduledTime.Format(time.RFC3339))
 	assert.Equal(t, "2022-08-04T17:53:00-04:00", from.ActualTime.Format(time.RFC3339))
 	assert.Nil(t, from.EstimatedTime)
@@ -41,7 +45,8 @@ func TestFlightStatsRealLanded(t *testing.T) {
 }
 
 func TestFlightStatsRealScheduled(t *testing.T) {
-	s := trackedFlight(t, "tracker_aa100_scheduled.json", "AA/100/2025/6/15", flights.StatusRequest{FlightNumber: " aa 0100", Date: "2025-06-15"})
+	s := trackedFlight(t, "tracker_aa100_scheduled.json", "AA/100/2025/6/15",
+		flights.StatusRequest{FlightNumber: " aa 0100", Date: "2025-06-15"})
 	assert.Len(t, s.Codeshares, 6)
 	s.Codeshares = s.Codeshares[:1]
 	raw, err := json.Marshal(s)

@@ -77,12 +77,14 @@ func googleCaptures(t *testing.T, names ...string) *googleSite {
 
 // googlePage embeds groups as the top flights and the others.
 func googlePage(groups string) []byte {
-	return []byte("<html><h1>Flights</h1><script>AF_initDataCallback({key: 'ds:1', hash: '1', data:[null,null," + groups + strings.Repeat(",null", 27) + "], sideChannel: {}});</script></html>")
+	return []byte("<html><h1>Flights</h1><script>AF_initDataCallback({key: 'ds:1', hash: '1', data:[null,null," + groups +
+		strings.Repeat(",null", 27) + "], sideChannel: {}});</script></html>")
 }
 
 // googleRow is a flight of 2027-03-10 from SFO to LAX, priced in USD.
 func googleRow(carrier, number, vehicle string, price int) string {
-	return fmt.Sprintf(`[[%q,["Airline"],[[null,null,null,"SFO",null,null,"LAX",null,[7],null,[8,30],90,null,null,null,null,null,%q,null,null,[2027,3,10],[2027,3,10],[%[1]q,%[3]q]]],
+	return fmt.Sprintf(`[[%q,["Airline"],[[null,null,null,"SFO",null,null,"LAX",null,[7],null,[8,30],90,null,null,null,null,null,%q,null,null,
+		[2027,3,10],[2027,3,10],[%[1]q,%[3]q]]],
 		null,null,null,null,null,null,90,null,null,null,null,null,null,null,%[3]q],[[null,%d],"GgUaA1VTRA=="]]`, carrier, vehicle, number, price)
 }
 
@@ -90,7 +92,8 @@ func unpriced(f flights.Flight) bool { return f.Price == nil }
 
 func TestGoogleRealPage(t *testing.T) {
 	site := googleCaptures(t, "page_yyz_bom_roundtrip.html.gz")
-	res, err := searchSite(overHTTP(t, site), "google_flights", flights.Request{From: "YYZ", To: "BOM", Depart: "2026-06-01", Return: "2026-06-20", Currency: "CAD"})
+	res, err := searchSite(overHTTP(t, site), "google_flights",
+		flights.Request{From: "YYZ", To: "BOM", Depart: "2026-06-01", Return: "2026-06-20", Currency: "CAD"})
 	require.NoError(t, err)
 	assert.Empty(t, res.Warnings)
 	require.Len(t, res.Flights, 9)
@@ -102,7 +105,9 @@ func TestGoogleRealPage(t *testing.T) {
 	assert.Len(t, top.Legs, 1)
 	assert.Equal(t, "1648", res.Flights[0].Price.String())
 	assert.Equal(t, []string{"Air Canada", "Emirates"}, res.Flights[0].Airlines)
-	assert.Equal(t, 1, countRows(res, func(f flights.Flight) bool { return f.Airlines[0] == "Etihad" && strings.HasPrefix(brief(f), "2785 ") }))
+	assert.Equal(t, 1, countRows(res, func(f flights.Flight) bool {
+		return f.Airlines[0] == "Etihad" && strings.HasPrefix(brief(f), "2785 ")
+	}))
 }
 
 func TestGoogleRealRows(t *testing.T) {
@@ -116,7 +121,8 @@ func TestGoogleRealRows(t *testing.T) {
 			10, 1, 555, "181 USD CZ8074 CZ3533 12:05 AM-9:20 AM", "China Southern", "181"},
 		{"rpc_shopping_jfk_lax_oneway.txt", flights.Request{From: "JFK", To: "LAX", Depart: "2026-06-28"},
 			28, 0, 352, "289 USD B6123 6:00 AM-8:52 AM", "JetBlue", "289"},
-		{"rpc_shopping_lax_lhr_roundtrip_business.txt", flights.Request{From: "LAX", To: "LHR", Depart: "2026-07-11", Return: "2026-07-25", Cabin: flights.Business, Passengers: 3},
+		{"rpc_shopping_lax_lhr_roundtrip_business.txt",
+			flights.Request{From: "LAX", To: "LHR", Depart: "2026-07-11", Return: "2026-07-25", Cabin: flights.Business, Passengers: 3},
 			32, 5, 635, "18286 USD AA136 6:10 PM-12:45 PM+1", "American", "14863"},
 	} {
 		t.Run(tt.file, func(t *testing.T) {
@@ -134,10 +140,12 @@ func TestGoogleRealRows(t *testing.T) {
 }
 
 func TestGoogleTFS(t *testing.T) {
-	const fromGoogle = "CBwQAhosEgoyMDI1LTA1LTA3KAEyAkFTMgJETDICV05qBwgBEgNTRUFyBwgBEgNTQU4aLBIKMjAyNS0wNi0wNSgBMgJBUzICREwyAldOagcIARIDU0FOcgcIARIDU0VBQgEBSAFwAZgBAQ"
+	const fromGoogle = "CBwQAhosEgoyMDI1LTA1LTA3KAEyAkFTMgJETDICV05qBwgBEgNTRUFyBwgBEgNTQU4aLBIKMj" +
+		"AyNS0wNi0wNSgBMgJBUzICREwyAldOagcIARIDU0FOcgcIARIDU0VBQgEBSAFwAZgBAQ"
 	for want, req := range map[string]flights.Request{
 		// A request cannot choose airlines, as that search did.
-		strings.ReplaceAll(decodeTFS(t, fromGoogle), " 6:AS 6:DL 6:WN", ""): {From: "SEA", To: "SAN", Depart: "2025-05-07", Return: "2025-06-05", Stops: flights.OneStop},
+		strings.ReplaceAll(decodeTFS(t, fromGoogle), " 6:AS 6:DL 6:WN", ""): {From: "SEA", To: "SAN", Depart: "2025-05-07",
+			Return: "2025-06-05", Stops: flights.OneStop},
 
 		"1:28 2:2 3:{2:2027-03-10 13:{1:1 2:SFO} 14:{1:1 2:LAX}} 8:1 9:1 14:1 19:2": toLAX,
 		"1:28 2:2 3:{2:2027-03-10 5:0 13:{1:1 2:SFO} 14:{1:1 2:NRT} 14:{1:1 2:HND}} 8:1 8:1 9:4 14:1 19:2": {
@@ -153,7 +161,8 @@ func TestGoogleTFS(t *testing.T) {
 }
 
 func TestGoogleDropsTrains(t *testing.T) {
-	site := &googleSite{t: t, answers: [][]byte{googlePage("null,[[" + googleRow("2V", "5", "Train", 40) + "," + googleRow("UA", "1", "Airbus A320", 99) + "]]")}}
+	site := &googleSite{t: t,
+		answers: [][]byte{googlePage("null,[[" + googleRow("2V", "5", "Train", 40) + "," + googleRow("UA", "1", "Airbus A320", 99) + "]]")}}
 	res, err := searchSite(overHTTP(t, site), "google_flights", toLAX)
 	require.NoError(t, err)
 	require.Len(t, res.Flights, 1)
@@ -174,7 +183,8 @@ func TestGoogleRealRefusalsAreNeverNoFlights(t *testing.T) {
 }
 
 func TestGoogleError13IsRetried(t *testing.T) {
-	inPage := []byte(`<script>AF_initDataCallback({key: 'ds:1', data:[13,null,[["type.googleapis.com/travel.frontend.flights.ErrorResponse"]]], errorHasStatus: true,});</script>`)
+	inPage := []byte(`<script>AF_initDataCallback({key: 'ds:1', data:[13,null,[["type.googleapis.com/travel.frontend.flights.ErrorResponse"]]],
+		errorHasStatus: true,});</script>`)
 	site := &googleSite{t: t, answers: [][]byte{inPage, googlePage("[[" + googleRow("UA", "1", "", 99) + "]],null")}}
 	res, err := searchSite(overHTTP(t, site), "google_flights", toLAX)
 	require.NoError(t, err)
@@ -234,7 +244,8 @@ func TestGoogleThatRefusesHTTPClients(t *testing.T) {
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
-		fmt.Fprintf(w, `<html><h1>Flights</h1><script>fetch(%q, {method: "POST"}).then(r => r.text())</script></html>`, googleRPC+"GetShoppingResults")
+		fmt.Fprintf(w, `<html><h1>Flights</h1><script>fetch(%q, {method: "POST"}).then(r => r.text())</script></html>`,
+			googleRPC+"GetShoppingResults")
 	})
 	ctx, trace := bowmark.WithTrace(withChromium(t, web))
 	res, err := searchSite(ctx, "google_flights", flights.Request{From: "JFK", To: "LAX", Depart: "2026-06-28"})

@@ -26,11 +26,14 @@ const (
 	kayakStarting = `{"status":"first-phase","searchId":"s1","results":[]}`
 	// kayakRows has a flight for 100.50 a person, and a bus.
 	kayakRows = `{"status":"complete","searchId":"s1","filteredCount":2,"results":[
-		{"type":"core","resultId":"air","legs":[{"id":"a"}],"bookingOptions":[{"displayPrice":{"price":101,"currency":"USD"},"fees":{"totalPrice":{"price":201}}}]},
+		{"type":"core","resultId":"air","legs":[{"id":"a"}],
+			"bookingOptions":[{"displayPrice":{"price":101,"currency":"USD"},"fees":{"totalPrice":{"price":201}}}]},
 		{"type":"core","resultId":"bus","legs":[{"id":"b"}],"bookingOptions":[{"displayPrice":{"price":20,"currency":"USD"}}]}],
 		"legs":{"a":{"duration":90,"segments":[{"id":"a"}]},"b":{"duration":480,"segments":[{"id":"b"}]}},
-		"segments":{"a":{"airline":"UA","flightNumber":"1","origin":"SFO","destination":"LAX","departure":"2027-03-10T07:00:00","arrival":"2027-03-10T08:30:00","equipmentTypeName":"Airbus A320"},
-			"b":{"airline":"10","flightNumber":"---","origin":"SFO","destination":"LAX","departure":"2027-03-10T07:00:00","arrival":"2027-03-10T15:00:00"}}}`
+		"segments":{"a":{"airline":"UA","flightNumber":"1","origin":"SFO","destination":"LAX",
+				"departure":"2027-03-10T07:00:00","arrival":"2027-03-10T08:30:00","equipmentTypeName":"Airbus A320"},
+			"b":{"airline":"10","flightNumber":"---","origin":"SFO","destination":"LAX",
+				"departure":"2027-03-10T07:00:00","arrival":"2027-03-10T15:00:00"}}}`
 )
 
 var toLAX = flights.Request{From: "SFO", To: "LAX", Depart: "2027-03-10"}
@@ -82,7 +85,8 @@ func (k *kayakSite) api(w http.ResponseWriter, r *http.Request) {
 		refuse(401, "INVALID_SESSION")
 	case r.Header.Get("X-CSRF") != "to$ken"+sid.Value:
 		refuse(401, "INVALID_FORM_TOKEN")
-	case r.Referer() != k.pages[len(k.pages)-1] || r.Header.Get("Origin") != "https://"+r.Host || r.Header.Get("X-Requested-With") != "XMLHttpRequest":
+	case r.Referer() != k.pages[len(k.pages)-1] || r.Header.Get("Origin") != "https://"+r.Host ||
+		r.Header.Get("X-Requested-With") != "XMLHttpRequest":
 		refuse(403, "ANONYMOUS_ACCESS_DENIED")
 	case r.URL.Path == "/i/api/account/currency/v1/set":
 		k.currency = body.Get("currencyCode").Str
@@ -105,7 +109,8 @@ func TestKayakRealOneWay(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"https://www.kayak.com/flights/GRU-LIS/2026-03-28?sort=price_a"}, site.pages)
 	assert.JSONEq(t, `{"filterParams":{},"searchMetaData":{"pageNumber":1,"searchTypes":[]},"userSearchParams":{"legs":[{
-		"origin":{"airports":["GRU"],"locationType":"airports"},"destination":{"airports":["LIS"],"locationType":"airports"},"date":"2026-03-28","flex":"exact"}],
+		"origin":{"airports":["GRU"],"locationType":"airports"},"destination":{"airports":["LIS"],"locationType":"airports"},
+		"date":"2026-03-28","flex":"exact"}],
 		"passengers":["ADT"],"passengerDetails":[{"ptc":"ADT"}],"sortMode":"price_a"}}`, site.polls[0].Raw)
 	assert.Equal(t, "qrFCREUXyP", site.polls[2].Get("userSearchParams.searchId").Str)
 
@@ -218,8 +223,10 @@ func TestKayakPolls(t *testing.T) {
 		"rows outlive a later captcha":      {answers: []string{partial, kayakCaptcha}, pages: 1, warning: 1},
 		"and a later empty snapshot":        {answers: []string{partial, kayakStarting}, pages: 1, warning: 1},
 		"an unfinished search is not empty": {answers: []string{kayakStarting}, pages: 1, failure: "timeout"},
-		"nor one with renamed rows":         {answers: []string{strings.ReplaceAll(kayakRows, "core", "flight")}, pages: 1, failure: "site_changed"},
-		"nor one with renamed times":        {answers: []string{strings.ReplaceAll(kayakRows, "departure", "leaves")}, pages: 1, failure: "site_changed"},
+		"nor one with renamed rows": {answers: []string{strings.ReplaceAll(kayakRows, "core", "flight")}, pages: 1,
+			failure: "site_changed"},
+		"nor one with renamed times": {answers: []string{strings.ReplaceAll(kayakRows, "departure", "leaves")}, pages: 1,
+			failure: "site_changed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := &kayakSite{answers: tt.answers}
@@ -280,8 +287,10 @@ func TestKayakThatRefusesTheBrowserToo(t *testing.T) {
 
 func TestKayakRealCards(t *testing.T) {
 	page := testkit.Corpus(t, "kayak/results_page_nyc_sfo_2024.html.gz")
-	page = regexp.MustCompile(`(?s)<script.*?</script>|<iframe.*?</iframe>|<link[^>]*>`).ReplaceAll(page, nil) // none of what they load is here
-	res, err := searchSite(withChromium(t, &kayakSite{page: string(page)}), "kayak", flights.Request{From: "NYC", To: "SFO", Depart: "2024-09-18"})
+	// none of what they load is here
+	page = regexp.MustCompile(`(?s)<script.*?</script>|<iframe.*?</iframe>|<link[^>]*>`).ReplaceAll(page, nil)
+	res, err := searchSite(withChromium(t, &kayakSite{page: string(page)}), "kayak",
+		flights.Request{From: "NYC", To: "SFO", Depart: "2024-09-18"})
 	require.NoError(t, err)
 	require.Len(t, res.Warnings, 1)
 	assert.Contains(t, res.Warnings[0].Message, "cards")

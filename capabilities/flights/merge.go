@@ -60,7 +60,8 @@ func (m merger) merge(ctx context.Context, o fanout.Outcome[flight.Result]) *Res
 		if c := m.byPrice(a, b); c != 0 {
 			return c
 		}
-		return cmp.Or(cmp.Compare(a.Stops, b.Stops), cmp.Compare(a.Depart, b.Depart), cmp.Compare(a.identity, b.identity), cmp.Compare(a.site, b.site))
+		return cmp.Or(cmp.Compare(a.Stops, b.Stops), cmp.Compare(a.Depart, b.Depart), cmp.Compare(a.identity, b.identity),
+			cmp.Compare(a.site, b.site))
 	})
 
 	// Sorted, an itinerary's first listing is its best, and gives its place.

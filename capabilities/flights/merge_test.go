@@ -59,7 +59,8 @@ func TestMergeProperties(t *testing.T) {
 func TestWhatIsNeverMerged(t *testing.T) {
 	paired := func(back string, price int64) flight.Itinerary {
 		it := nonstop("1", price)
-		it.Legs = append(it.Legs, flight.NewLeg([]flight.Segment{{Carrier: "B6", Number: back, From: "JFK", To: "SFO", Depart: "2027-03-17T08:00:00"}}, 0))
+		it.Legs = append(it.Legs,
+			flight.NewLeg([]flight.Segment{{Carrier: "B6", Number: back, From: "JFK", To: "SFO", Depart: "2027-03-17T08:00:00"}}, 0))
 		return it
 	}
 	unlisted := nonstop("1", 500)

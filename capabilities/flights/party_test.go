@@ -23,7 +23,8 @@ import (
 	"github.com/bowmark/bowmark/reach"
 )
 
-var family = flights.Request{From: "San Francisco", To: "JFK", Depart: "2027-03-10", Return: "2027-03-17", Passengers: 2, ChildAges: []int{8}}
+var family = flights.Request{From: "San Francisco", To: "JFK", Depart: "2027-03-10", Return: "2027-03-17", Passengers: 2,
+	ChildAges: []int{8}}
 
 // lines writes each row as brief does, with its sites and what its price leaves out.
 func lines(res *flights.Result) (all []string) {
@@ -255,12 +256,13 @@ func TestAHostedClientWarnsAndStillFilters(t *testing.T) {
 		row("early", "United", "5:59 AM", "90"), row("excluded", "Spirit Airlines", "9:00 AM", "95"), row("noon", "Delta", "12:00 PM", "100"),
 		row("six", "United", "6:00 AM", "150"), row("dear", "United", "7:00 AM", "151"),
 	}
-	c, err := bowmark.New(bowmark.Config{Now: samples.Now, Hosted: &bowmark.Hosted{URL: "https://service.test", Key: "key"}, Reach: reach.Config{
-		Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			sent, _ = io.ReadAll(r.Body)
-			_, _ = io.WriteString(w, `{"ok":true,"status":"ok","result":{"flights":[`+strings.Join(rows, ",")+`],"warnings":[]}}`)
-		})),
-	}})
+	c, err := bowmark.New(bowmark.Config{Now: samples.Now, Hosted: &bowmark.Hosted{URL: "https://service.test", Key: "key"},
+		Reach: reach.Config{
+			Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				sent, _ = io.ReadAll(r.Body)
+				_, _ = io.WriteString(w, `{"ok":true,"status":"ok","result":{"flights":[`+strings.Join(rows, ",")+`],"warnings":[]}}`)
+			})),
+		}})
 	require.NoError(t, err)
 	defer c.Close()
 	res, err := flights.Search(c.Bind(t.Context()), requestOf(t, `{"to":"New York","childAges":[4],"departAfter":"06:00",

@@ -52,7 +52,7 @@ var places = bowmark.Define(bowmark.Def[PlacesRequest, PlacesResult]{
 	Path:     "flights.places",
 	Summary:  "Look up airports and cities by name or IATA code, with their time zones.",
 	Keywords: placesKeywords,
-	Unit:     localUnit,
+	Unit:     bowmark.Unit{Title: unit.Title, Summary: unit.Summary},
 	Args:     kit.Args("query"),
 	Example:  func(bowmark.Date) PlacesRequest { return PlacesRequest{Query: "london"} },
 	Check: func(r *PlacesRequest, _ time.Time) error {

@@ -71,7 +71,9 @@ func returnsOn(s site) returnsSite {
 	return returnsSite{Name: s.Name, Ask: func(ctx context.Context, row flight.Itinerary) (*flight.Result, error) {
 		res, err := s.Ask(ctx, row.Query)
 		if err == nil {
-			res.Flights = slices.DeleteFunc(res.Flights, func(it flight.Itinerary) bool { return len(it.Legs) < 2 || outboundOf(it) != outboundOf(row) })
+			res.Flights = slices.DeleteFunc(res.Flights, func(it flight.Itinerary) bool {
+				return len(it.Legs) < 2 || outboundOf(it) != outboundOf(row)
+			})
 		}
 		return res, err
 	}}

@@ -110,7 +110,8 @@ func newFlight(q flight.Query, currentHost string, listings []listing) Flight {
 		label := labels[l.site]
 		name := cmp.Or(label.title, l.site)
 		f.Sites, f.SiteNames = append(f.Sites, l.site), append(f.SiteNames, name)
-		f.Offers = append(f.Offers, Offer{l.site, l.ID, l.price, l.currency, l.URL, l.SelfTransfer, l.Bags, values.Of(l.NotPriced...), l.converted})
+		f.Offers = append(f.Offers,
+			Offer{l.site, l.ID, l.price, l.currency, l.URL, l.SelfTransfer, l.Bags, values.Of(l.NotPriced...), l.converted})
 		if slices.Contains(hostParts, cmp.Or(label.domain, l.site)) {
 			f.OnThisSite = true
 		} else {

@@ -33,7 +33,8 @@ func searchRyanair(t *testing.T, file, wantURL string, req flights.Request) *fli
 }
 
 func TestRyanairRealOneWay(t *testing.T) {
-	const url = "/oneWayFares?arrivalAirportIataCode=FCO&currency=EUR&departureAirportIataCode=BER&outboundDepartureDateFrom=2026-10-01&outboundDepartureDateTo=2026-10-01"
+	const url = "/oneWayFares?arrivalAirportIataCode=FCO&currency=EUR&departureAirportIataCode=BER" +
+		"&outboundDepartureDateFrom=2026-10-01&outboundDepartureDateTo=2026-10-01"
 	req := flights.Request{From: "BER", To: "FCO", Depart: "2026-10-01"}
 	res := searchRyanair(t, "oneway_ber_fco.json", url, req)
 	assert.Empty(t, res.Warnings)
@@ -60,7 +61,9 @@ func TestRyanairRealOtherDestinations(t *testing.T) {
 }
 
 func TestRyanairRealRoundTrip(t *testing.T) {
-	res := searchRyanair(t, "roundtrip_dub_stn.json", "/roundTripFares?arrivalAirportIataCode=STN&currency=EUR&departureAirportIataCode=DUB&inboundDepartureDateFrom=2026-07-20&inboundDepartureDateTo=2026-07-20",
+	res := searchRyanair(t, "roundtrip_dub_stn.json",
+		"/roundTripFares?arrivalAirportIataCode=STN&currency=EUR&departureAirportIataCode=DUB"+
+			"&inboundDepartureDateFrom=2026-07-20&inboundDepartureDateTo=2026-07-20",
 		flights.Request{From: "DUB", To: "STN", Depart: "2026-07-10", Return: "2026-07-20"})
 	require.Len(t, res.Flights, 1)
 	assert.Contains(t, brief(res.Flights[0]), "30.16 EUR FR30 FR271")

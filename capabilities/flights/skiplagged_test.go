@@ -29,10 +29,12 @@ func skiplaggedSite(t *testing.T, query string, answers ...string) http.Handler 
 func skiplaggedAnswer(incomplete bool, roundTripCents int) string {
 	flight := func(number int, from, to string) string {
 		return fmt.Sprintf(`"f%d":{"duration":5400,"segments":[{"airline":"UA","flight_number":%[1]d,
-			"departure":{"time":"2027-03-10T07:00:00-08:00","airport":%q},"arrival":{"time":"2027-03-10T08:30:00-08:00","airport":%q}}]}`, number, from, to)
+			"departure":{"time":"2027-03-10T07:00:00-08:00","airport":%q},
+			"arrival":{"time":"2027-03-10T08:30:00-08:00","airport":%q}}]}`, number, from, to)
 	}
 	return fmt.Sprintf(`{"incomplete":%t,"flights":{%s,%s,%s,%s},"info":{"from":{"airports":["SFO"]},"to":{"airports":["LAX"]}},"itineraries":{
-		"outbound":[{"flight":"f2","one_way_price":5000,"min_round_trip_price":9000},{"flight":"f1","one_way_price":10050,"min_round_trip_price":%d}],
+		"outbound":[{"flight":"f2","one_way_price":5000,"min_round_trip_price":9000},
+			{"flight":"f1","one_way_price":10050,"min_round_trip_price":%d}],
 		"inbound":[{"flight":"f4","one_way_price":4000},{"flight":"f3","one_way_price":9000}]}}`,
 		incomplete, flight(1, "SFO", "LAX"), flight(2, "SFO", "DEN"), flight(3, "LAX", "SFO"), flight(4, "LAX", "DEN"), roundTripCents)
 }
@@ -60,11 +62,12 @@ func TestSkiplagged(t *testing.T) {
 		warning bowmark.Code
 		failure string
 	}{
-		"polled until whole":    {answers: []string{starting, whole}, price: "100.5"},
-		"never whole":           {answers: []string{skiplaggedAnswer(true, 0), starting}, price: "100.5", warning: bowmark.CodeIncomplete},
-		"never any rows":        {answers: []string{starting}, failure: "timeout"},
-		"a party":               {req: flights.Request{Passengers: 2}, answers: []string{whole}, price: "201", warning: bowmark.CodeCaveat},
-		"another currency":      {req: flights.Request{Currency: "EUR"}, answers: []string{whole}, price: "100.5", warning: bowmark.CodeNotApplied},
+		"polled until whole": {answers: []string{starting, whole}, price: "100.5"},
+		"never whole":        {answers: []string{skiplaggedAnswer(true, 0), starting}, price: "100.5", warning: bowmark.CodeIncomplete},
+		"never any rows":     {answers: []string{starting}, failure: "timeout"},
+		"a party":            {req: flights.Request{Passengers: 2}, answers: []string{whole}, price: "201", warning: bowmark.CodeCaveat},
+		"another currency": {req: flights.Request{Currency: "EUR"}, answers: []string{whole}, price: "100.5",
+			warning: bowmark.CodeNotApplied},
 		"another cabin":         {req: flights.Request{Cabin: flights.Business}, failure: "unsupported"},
 		"a round-trip fare":     {req: flights.Request{Return: "2027-03-12"}, answers: []string{skiplaggedAnswer(false, 17000)}, price: "170"},
 		"a hidden-city return":  {req: flights.Request{Return: "2027-03-12"}, answers: []string{skiplaggedAnswer(false, 14050)}, price: "190.5"},

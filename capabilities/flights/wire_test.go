@@ -67,7 +67,8 @@ func TestGoogleIsAskedAsItsOwnPageAsks(t *testing.T) {
 		`{"from":"GRU","to":"LIS","depart":"2026-11-10","passengers":3,"childAges":[4,9],"lapInfants":2,"seatInfants":1}`: "CBwQAhokEgoyMDI2" +
 			"LTExLTEwag0IAhIJL20vMDIycGZtcgcIARIDTElTQAFAAUABQAJAAkADQANABEgBcAGCAQsI____________AZgBAg",
 		`{"to":"MCO","depart":"2025-12-10","excludeBasic":true}`: "CBwQAhoeEgoyMDI1LTEyLTEwagcIARIDU0ZPcgcIARIDTUNPQAFIAXAB" + end + "LIAQE",
-		`{"from":"","to":"","depart":"","legs":[{"from":"YYZ","to":"LHR","date":"2027-05-10"},{"from":"CDG","to":"YYZ","date":"2027-05-23"}]}`: "" +
+		`{"from":"","to":"","depart":"",
+			"legs":[{"from":"YYZ","to":"LHR","date":"2027-05-10"},{"from":"CDG","to":"YYZ","date":"2027-05-23"}]}`: "" +
 			"CBwQAhoeEgoyMDI3LTA1LTEwagcIARIDWVlacgcIARIDTEhSGh4SCjIwMjctMDUtMjNqBwgBEgNDREdyBwgBEgNZWVpAAUgBcAGCAQsI____________AZgBAw",
 	} {
 		web := &recorder{answer: []byte("<html></html>")}
@@ -75,7 +76,8 @@ func TestGoogleIsAskedAsItsOwnPageAsks(t *testing.T) {
 		ours := tfsParameter.FindStringSubmatch(fmt.Sprint(web.urls, err)) // a multi-city page is only linked to
 		require.NotNil(t, ours, fields)
 		// Field 16 is not needed, and a request has no "only via" and no id of a city.
-		want := strings.NewReplacer(" 16:{1:18446744073709551615}", "", " 15:ATL", "", "{1:2 2:/m/022pfm}", "{1:1 2:GRU}").Replace(decodeTFS(t, real))
+		want := strings.NewReplacer(" 16:{1:18446744073709551615}", "", " 15:ATL", "", "{1:2 2:/m/022pfm}",
+			"{1:1 2:GRU}").Replace(decodeTFS(t, real))
 		assert.Equal(t, want, decodeTFS(t, ours[1]), fields)
 	}
 }
@@ -107,7 +109,8 @@ func TestGoogleReturnsOfACapture(t *testing.T) {
 	require.Len(t, res.Flights, 3)
 	first := rowByID(t, res, "iQwZab")
 	assert.Equal(t, "6616 USD AA144 AA1110 AA713 AA297 8:40 PM-2:34 PM+1", brief(first))
-	assert.Equal(t, "2026-10-24T07:10:00 2026-10-24T20:22:00 1152", fmt.Sprint(first.Legs[1].Depart, " ", first.Legs[1].Arrive, " ", *first.Legs[1].DurationMinutes))
+	assert.Equal(t, "2026-10-24T07:10:00 2026-10-24T20:22:00 1152",
+		fmt.Sprint(first.Legs[1].Depart, " ", first.Legs[1].Arrive, " ", *first.Legs[1].DurationMinutes))
 	assert.Equal(t, &flights.Bags{CarryOn: new(2), Checked: new(4)}, first.Bags)
 	assert.Equal(t, "7196 USD AA144 AA1110 AA1115 AA297 8:40 PM-2:34 PM+1", brief(res.Flights[2]))
 	assert.False(t, first.NearbyAirport)
@@ -138,7 +141,8 @@ func TestKayakIsAskedForThePartyAndTheFilters(t *testing.T) {
 		{From: "SFO", To: "LAX", Date: "2027-03-10"}, {From: "LAX", To: "Tokyo", Date: "2027-03-12"},
 	}})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"https://www.kayak.com/flights/SFO-LAX/2027-03-10/LAX-TYO/2027-03-12?sort=price_a&fs=alliance=STAR_ALLIANCE"}, site.pages)
+	assert.Equal(t, []string{"https://www.kayak.com/flights/SFO-LAX/2027-03-10/LAX-TYO/2027-03-12?sort=price_a&fs=alliance=STAR_ALLIANCE"},
+		site.pages)
 	assert.Equal(t, `["LAX","TYO"]`, site.polls[0].Get("userSearchParams.legs.#.destination.airports.0").Raw)
 	assert.Equal(t, flights.MultiCity, res.Flights[0].TripType)
 	assert.Equal(t, []string{"google_flights unsupported", "kiwi unsupported", "skiplagged unsupported"}, warningCodes(res.Warnings))

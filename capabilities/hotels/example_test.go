@@ -17,7 +17,8 @@ func ExampleSearch() {
 	}
 	defer client.Close()
 
-	res, err := hotels.Search(client.Bind(context.Background()), hotels.Request{Location: "Lisbon", CheckIn: "2027-03-10", CheckOut: "2027-03-14"})
+	res, err := hotels.Search(client.Bind(context.Background()),
+		hotels.Request{Location: "Lisbon", CheckIn: "2027-03-10", CheckOut: "2027-03-14"})
 	if err != nil {
 		fmt.Println(err)
 		return

@@ -150,7 +150,9 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 		for _, l := range q.Result(slices.Clone(a.Res.Hotels)).Hotels {
 			own = append(own, listing{l, identify(l.Details, q.Location), a.Site, rates.Convert(ctx, l.Total(), l.Currency)})
 		}
-		before := kit.OtherCurrency(a.Site, q.Currency, a.Res.Hotels, func(l hotel.Listing) (*bowmark.Amount, string) { return l.Price, l.Currency })
+		before := kit.OtherCurrency(a.Site, q.Currency, a.Res.Hotels, func(l hotel.Listing) (*bowmark.Amount, string) {
+			return l.Price, l.Currency
+		})
 		warnings = travel.Replace(warnings, before, kit.OtherCurrency(a.Site, q.Currency, own, listing.ranked))
 		listings = append(listings, own...)
 	}

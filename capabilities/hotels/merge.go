@@ -65,7 +65,8 @@ func merge(q hotel.Query, listings []listing) []Hotel {
 	slices.SortStableFunc(listings, func(a, b listing) int {
 		aPrice, aCurrency := a.ranked()
 		bPrice, bCurrency := b.ranked()
-		return cmp.Or(bowmark.ComparePrices(q.Currency, aPrice, aCurrency, bPrice, bCurrency), cmp.Compare(a.key, b.key), cmp.Compare(a.site, b.site))
+		return cmp.Or(bowmark.ComparePrices(q.Currency, aPrice, aCurrency, bPrice, bCurrency), cmp.Compare(a.key, b.key),
+			cmp.Compare(a.site, b.site))
 	})
 
 	// A site that has two properties of one name leaves open which is meant.

@@ -13,7 +13,7 @@ func TestFlightsCommand(t *testing.T) {
 	for line, want := range map[string]string{
 		trip + "--return 2027-03-17 --passengers 2 --child-ages 8":     `(?s)1059.00 USD .*JFK-SFO Mar 17 9:00 AM.*711.00 USD \+ childAges`,
 		trip + "--sites kayak --depart-after 08:00 --sort departure":   `SITES\n174.00 USD.*8:30 AM.*\n.*11:15 AM.*\n$`,
-		trip + "--until 2027-03-12":                                    `(?s)Wed 2027-03-10 +142.00 USD +█+.*cheapest.*Fri 2027-03-12 +not searched`,
+		trip + "--until 2027-03-12":                                    `(?s)03-10 +142.00 USD +█+.*cheapest.*03-12 +not searched`,
 		trip + "--nights 7 --passengers 2 --child-ages 8":              `Wed 2027-03-10 to Wed 03-17 +1044.00 USD +█{30} cheapest`,
 		"Dublin anywhere 2027-03-10 --until 2027-03-16 --currency EUR": `19.00 EUR +Edinburgh +United Kingdom +DUB-EDI +2027-03-11`,
 		"Dublin anywhere 2027-03-10 --cabin first":                     `^ERROR.*--cabin`,

@@ -74,7 +74,8 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 		params.Set("dest_id", id)
 		params.Set("dest_type", kind)
 	} else {
-		call.Warn(bowmark.CodeCaveat, "its place lookup failed (%s), so it may have searched another place than %q; check each row's city", fault.CodeOf(err), q.Location)
+		call.Warn(bowmark.CodeCaveat, "its place lookup failed (%s), so it may have searched another place than %q; check each row's city",
+			fault.CodeOf(err), q.Location)
 	}
 	rows, err := fetch(ctx, call, "https://www.booking.com/searchresults.html?"+params.Encode())
 	if err != nil {

@@ -25,7 +25,8 @@ const row = `{"displayName":{"text":"Casa"},"basicPropertyData":{"id":1},
 	"priceDisplayInfoIrene":{"displayPrice":{"amountPerStay":{"amountUnformatted":400,"currency":"USD"}}}}`
 
 func store(queries string) string {
-	return `<html><body><script data-capla-store-data="apollo" type="application/json">{"ROOT_QUERY":{"searchQueries":{` + queries + `}}}</script></body></html>`
+	return `<html><body><script data-capla-store-data="apollo" type="application/json">{"ROOT_QUERY":{"searchQueries":{` + queries +
+		`}}}</script></body></html>`
 }
 
 func page(rows string) string { return store(`"search({})":{"results":[` + rows + `]}`) }
@@ -126,7 +127,8 @@ func TestFailedLookupIsWarnedOf(t *testing.T) {
 func TestChallengeIsPassedInABrowser(t *testing.T) {
 	for name, results := range map[string]string{
 		"rows in the store": page(row),
-		"rows from GraphQL": store("") + `<script>fetch("/dml/graphql?other", {method: "POST"}).then(() => fetch("/dml/graphql?search", {method: "POST"}))</script>`,
+		"rows from GraphQL": store("") +
+			`<script>fetch("/dml/graphql?other", {method: "POST"}).then(() => fetch("/dml/graphql?search", {method: "POST"}))</script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			web := site(func(w http.ResponseWriter, r *http.Request) {
@@ -136,7 +138,8 @@ func TestChallengeIsPassedInABrowser(t *testing.T) {
 				}
 				w.Header().Set("Content-Type", "text/html")
 				w.WriteHeader(http.StatusAccepted)
-				serve(`<html><script>window.gokuProps = {}; document.cookie = "aws-waf-token=1"; setTimeout(() => location.reload(), 50)</script></html>`)(w, r)
+				serve(`<html><script>window.gokuProps = {}; document.cookie = "aws-waf-token=1";
+					setTimeout(() => location.reload(), 50)</script></html>`)(w, r)
 			})
 			web.HandleFunc("POST www.booking.com/dml/graphql", func(w http.ResponseWriter, r *http.Request) {
 				serve(map[string]string{"other": `{"data":{}}`, "search": graphQL("[" + row + "]")}[r.URL.RawQuery])(w, r)

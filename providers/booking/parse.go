@@ -20,7 +20,8 @@ func findRows(body []byte) (rows gjson.Result) {
 	store := kit.Page(body).ScriptJSON("data-capla-store-data", "apollo")
 	for key, node := range gjson.GetBytes(store, "ROOT_QUERY.searchQueries").ForEach {
 		if results := node.Get("results"); strings.HasPrefix(key.Str, "search(") && results.IsArray() {
-			if rows = results; rows.Get("0").Exists() {
+			rows = results
+			if rows.Get("0").Exists() {
 				break
 			}
 		}

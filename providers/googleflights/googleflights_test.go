@@ -17,7 +17,8 @@ func TestConformance(t *testing.T) {
 			_, err := providers.GoogleFlights.Search(ctx, googleflights.Request{From: "SFO", To: "JFK", Depart: "2027-03-10"})
 			return err
 		},
-		Rows:      samples.Transport{},
-		NoResults: providertest.Answer(200, "text/html", "<script>AF_initDataCallback({key: 'ds:1', data:[null"+strings.Repeat(",null", 30)+"]});</script>"),
+		Rows: samples.Transport{},
+		NoResults: providertest.Answer(200, "text/html",
+			"<script>AF_initDataCallback({key: 'ds:1', data:[null"+strings.Repeat(",null", 30)+"]});</script>"),
 	})
 }

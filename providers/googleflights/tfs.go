@@ -163,7 +163,8 @@ func (m message) fields() iter.Seq2[protowire.Number, message] {
 			if kind == protowire.BytesType {
 				value, _ = protowire.ConsumeBytes(value)
 			}
-			if rest = rest[size:]; !yield(field, value) {
+			rest = rest[size:]
+			if !yield(field, value) {
 				return
 			}
 		}

@@ -58,7 +58,8 @@ func checkEcho(echo gjson.Result, q Request) error {
 	case !stay.IsArray() || !guests.IsArray():
 		return fault.Changed("the page does not say which stay it priced")
 	case in != q.CheckIn || out != q.CheckOut || count != q.Guests():
-		return fault.New(fault.Unsupported, "the site priced %d guests from %s to %s instead; try nearer dates or a smaller party", count, in, out)
+		return fault.New(fault.Unsupported, "the site priced %d guests from %s to %s instead; try nearer dates or a smaller party", count, in,
+			out)
 	}
 	return nil
 }

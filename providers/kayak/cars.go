@@ -88,7 +88,8 @@ func (b brand) searchCars(ctx context.Context, call *bowmark.Call, req CarReques
 		return nil, err
 	}
 	if q.PickupHour != nil || q.DropoffHour != nil {
-		call.Warn(bowmark.CodeNotApplied, "pickupHour and dropoffHour are not applied: prices are for the site's default hours, and other hours can add a day")
+		call.Warn(bowmark.CodeNotApplied,
+			"pickupHour and dropoffHour are not applied: prices are for the site's default hours, and other hours can add a day")
 	}
 	if q.DriverAge != 0 {
 		call.Warn(bowmark.CodeNotApplied, "driverAge is not applied: prices leave out any fee for a young or an old driver")
@@ -132,8 +133,9 @@ func (n *carNames) offer(base *url.URL, r gjson.Result) car.Offer {
 	agency, code := r.Get("agencyCode").String(), cmp.Or(seller.Get("code").String(), seller.Get("providerCode").String())
 	o := car.Offer{
 		ID: r.Get("resultId").String(), URL: absolute(base, seller.Get("bookingUrl")),
-		Price: cmp.Or(lowest.Price, shown.Price), DayPrice: readMoney(seller.Get("dayPrice")).Price, Currency: cmp.Or(lowest.Currency, shown.Currency),
-		Agency: cmp.Or(n.agencies[agency].Get("name").Str, agency), Seller: cmp.Or(n.sellers[code].Get("displayName").Str, code),
+		Price: cmp.Or(lowest.Price, shown.Price), DayPrice: readMoney(seller.Get("dayPrice")).Price,
+		Currency: cmp.Or(lowest.Currency, shown.Currency),
+		Agency:   cmp.Or(n.agencies[agency].Get("name").Str, agency), Seller: cmp.Or(n.sellers[code].Get("displayName").Str, code),
 		CarName: vehicle.Get("brand").Str, CarClass: cmp.Or(vehicle.Get("localizedCarClassName").Str, r.Get("carType").Str),
 		Passengers: within(vehicle.Get("adultCount"), mostSeats),
 		Doors:      within(vehicle.Get("doorCount"), mostDoors),

@@ -101,16 +101,21 @@ type found struct {
 	results []flightResult
 }
 
-// fewRows is the number of rows below which a filtered search reads on.
-const fewRows = 10
-
 // wantsPage reports whether the site has a page of that number, and q's filters
 // have left so few rows that it is worth reading.
 func (f found) wantsPage(q flight.Query, page int) bool {
 	if !fares.LimitsRows(q) || f.poll == nil || f.poll.PageSize <= 0 || (page-1)*f.poll.PageSize >= f.poll.FilteredCount {
 		return false
 	}
-	return len(q.Result(slices.Clone(f.Rows)).Flights) < fewRows
+	tooDear := func(it flight.Itinerary) bool {
+		return it.Price != nil && it.Currency == q.Currency && !q.MaxPrice.IsZero() && it.Price.Compare(q.MaxPrice) > 0
+	}
+	// Pages are in the order of the lowest fares, which a bag or a kind of fare may not have.
+	lowestFares := q.Sort != flight.ByDuration && q.CarryOnBags+q.CheckedBags == 0 && !q.ExcludeBasic
+	if lowestFares && len(f.Rows) > 0 && tooDear(f.Rows[len(f.Rows)-1]) {
+		return false
+	}
+	return len(q.Result(slices.Clone(f.Rows)).Flights) < fares.FewRows
 }
 
 // addPage adds the rows of a further page that are new, and reports whether there were any.

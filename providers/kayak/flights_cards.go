@@ -66,7 +66,8 @@ func readCard(card *goquery.Selection, row *flight.Itinerary, q flight.Query, ho
 	}
 	for _, text := range names.EachIter() {
 		for name := range strings.SplitSeq(text.Text(), ",") {
-			if name = strings.TrimSpace(name); name != "" && !slices.Contains(row.Airlines, name) {
+			name = strings.TrimSpace(name)
+			if name != "" && !slices.Contains(row.Airlines, name) {
 				row.Airlines = append(row.Airlines, name)
 			}
 		}

@@ -13,9 +13,11 @@ import (
 )
 
 const sampleCard = `<div class="nrc6"><ol>
-<li class="hJSA-item"><div class="VY2U"><div class="vmXl-mod-variant-large"><span>22:05</span>–<span>0:15<sup>+1</sup></span></div><div class="c_cgF">KLM, Eurowings</div></div>
+<li class="hJSA-item"><div class="VY2U"><div class="vmXl-mod-variant-large"><span>22:05</span>–<span>0:15<sup>+1</sup></span></div>
+<div class="c_cgF">KLM, Eurowings</div></div>
 <span class="JWEO-stops-text">1 Stopp</span><div class="xdW8"><div class="vmXl">2:10 Std.</div></div></li>
-<li class="hJSA-item"><div class="VY2U"><div class="vmXl-mod-variant-large"><span>12:05 pm</span>–<span>1:00 pm</span></div><div class="c_cgF">KLM</div></div>
+<li class="hJSA-item"><div class="VY2U"><div class="vmXl-mod-variant-large"><span>12:05 pm</span>–<span>1:00 pm</span></div>
+<div class="c_cgF">KLM</div></div>
 <span class="JWEO-stops-text">nonstop</span><div class="xdW8"><div class="vmXl">55m</div></div></li>
 </ol><div class="e2GB-price-text-container"><div class="e2GB-price-text">1.204 €</div></div></div>`
 

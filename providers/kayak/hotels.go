@@ -60,11 +60,13 @@ func (p Provider) SearchHotels(ctx context.Context, req HotelRequest) (*HotelRes
 
 // HotelRequestFor returns the request for q in the default market.
 func HotelRequestFor(q hotel.Query) HotelRequest {
-	return HotelRequest{Location: q.Location, CheckIn: q.CheckIn, CheckOut: q.CheckOut, Adults: q.Adults, Rooms: q.Rooms, ChildAges: q.ChildAges}
+	return HotelRequest{Location: q.Location, CheckIn: q.CheckIn, CheckOut: q.CheckOut, Adults: q.Adults, Rooms: q.Rooms,
+		ChildAges: q.ChildAges}
 }
 
 func (r HotelRequest) query() hotel.Query {
-	return hotel.Query{Location: r.Location, CheckIn: r.CheckIn, CheckOut: r.CheckOut, Adults: r.Adults, Rooms: r.Rooms, Currency: currencies[r.Market]}
+	return hotel.Query{Location: r.Location, CheckIn: r.CheckIn, CheckOut: r.CheckOut, Adults: r.Adults, Rooms: r.Rooms,
+		Currency: currencies[r.Market]}
 }
 
 var hotelSearches = forBrands(func(b brand) bowmark.Def[HotelRequest, HotelResult] {
@@ -93,7 +95,8 @@ func (b brand) searchHotels(ctx context.Context, call *bowmark.Call, req HotelRe
 	place, err := lookUpPlace(ctx, call, origin, q.Location)
 	if err != nil {
 		place = slug(q.Location)
-		call.Warn(bowmark.CodeCaveat, "its place lookup failed (%s), so it may have searched another place than %q", fault.CodeOf(err), q.Location)
+		call.Warn(bowmark.CodeCaveat, "its place lookup failed (%s), so it may have searched another place than %q", fault.CodeOf(err),
+			q.Location)
 	}
 	page := fmt.Sprintf("%s/hotels/%s/%s/%s/%dadults", origin, place, q.CheckIn, q.CheckOut, q.Adults)
 	if q.Rooms > 1 {
@@ -116,7 +119,8 @@ func (b brand) searchHotels(ctx context.Context, call *bowmark.Call, req HotelRe
 		doubtful = doubtful || (l.Price != nil && q.Nights() > 1 && l.Price.Compare(*l.NightPrice) <= 0)
 	}
 	if doubtful {
-		call.Warn(bowmark.CodeCaveat, "a total is no more than its nightly price, so the two may not mean what they say; check the price on the site")
+		call.Warn(bowmark.CodeCaveat,
+			"a total is no more than its nightly price, so the two may not mean what they say; check the price on the site")
 	}
 	return res, nil
 }

@@ -28,7 +28,8 @@ func polling(answer string) http.RoundTripper {
 const noFlights = `{"status":"complete","filteredCount":0,"results":[]}`
 
 func TestConformance(t *testing.T) {
-	for name, p := range map[string]kayak.Provider{"kayak": providers.Kayak, "momondo": providers.Momondo, "cheapflights": providers.Cheapflights} {
+	for name, p := range map[string]kayak.Provider{"kayak": providers.Kayak, "momondo": providers.Momondo,
+		"cheapflights": providers.Cheapflights} {
 		t.Run(name, func(t *testing.T) {
 			providertest.Run(t, providertest.Site{
 				Call: func(ctx context.Context) error {

@@ -95,7 +95,8 @@ func (j job[T]) run(ctx context.Context, call *bowmark.Call) (value T, err error
 	case errors.Is(ctx.Err(), context.Canceled):
 		return value, ctx.Err()
 	case p.best != nil:
-		call.Warn(bowmark.CodeIncomplete, "the search had not finished (%s), so cheaper results may be missing", cmp.Or(fault.CodeOf(err), fault.Timeout))
+		call.Warn(bowmark.CodeIncomplete, "the search had not finished (%s), so cheaper results may be missing",
+			cmp.Or(fault.CodeOf(err), fault.Timeout))
 		return p.best.value, nil
 	}
 	if dom != nil && j.cards != nil {
@@ -180,7 +181,8 @@ func (p *poller[T]) take(res *reach.Response) (complete bool, err error) {
 // onAnswer follows the page's own polls. Only a wall ends the wait: after any
 // other failure the page may poll again, or show cards.
 func (p *poller[T]) onAnswer(res *reach.Response) (done bool, err error) {
-	if err = judgeAPI(res); err == nil && res.Status >= http.StatusBadRequest {
+	err = judgeAPI(res)
+	if err == nil && res.Status >= http.StatusBadRequest {
 		err = fault.New(fault.Unreachable, "the page's own search was answered HTTP %d; try again later", res.Status)
 	}
 	if _, walled := errors.AsType[*reach.Wall](err); walled {

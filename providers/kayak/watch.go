@@ -39,7 +39,8 @@ func (p *poller[T]) watch(page reach.Page) reach.Page {
 	page.Pace = watchPace
 	page.Judge = func(dom *reach.Response) error {
 		if shown := dates.FindAllString(dom.URL.Path, 2); len(shown) == 2 && !slices.Equal(shown, asked) {
-			return fault.New(fault.Unsupported, "the site changed the dates to %s and %s; try dates that are nearer, or closer together", shown[0], shown[1])
+			return fault.New(fault.Unsupported, "the site changed the dates to %s and %s; try dates that are nearer, or closer together",
+				shown[0], shown[1])
 		}
 		return judgePage(dom)
 	}
@@ -56,7 +57,8 @@ func (p *poller[T]) watch(page reach.Page) reach.Page {
 
 // readWatched reads a poll whose rows are under the first of keys that is there.
 // add is given each of them, with the whole poll.
-func readWatched[Row any](res *reach.Response, keys []string, add func(list *kit.List[Row], poll, row gjson.Result)) (snap snapshot[kit.List[Row]], err error) {
+func readWatched[Row any](res *reach.Response, keys []string,
+	add func(list *kit.List[Row], poll, row gjson.Result)) (snap snapshot[kit.List[Row]], err error) {
 	poll := gjson.ParseBytes(res.Body)
 	if !gjson.ValidBytes(res.Body) {
 		return snap, fault.Changed("the search's answer is not JSON")

@@ -73,7 +73,8 @@ func TestWatchedPageThatChangesTheDates(t *testing.T) {
 	testkit.Slow(t)
 	testkit.NeedChromium(t)
 	site := watchedSite(t, mock(t, "hotels.json"))
-	site.Handle("GET /hotels/Lisbon,Portugal-c1001/2027-03-10/2027-03-14/2adults", http.RedirectHandler("/hotels/Lisbon/2027-02-09/2027-02-10;map", http.StatusFound))
+	site.Handle("GET /hotels/Lisbon,Portugal-c1001/2027-03-10/2027-03-14/2adults",
+		http.RedirectHandler("/hotels/Lisbon/2027-02-09/2027-02-10;map", http.StatusFound))
 	c, err := bowmark.New(bowmark.Config{Now: samples.Now, Reach: reach.Config{Transport: testkit.Transport(site), NoWait: true}})
 	require.NoError(t, err)
 	defer c.Close()
@@ -154,7 +155,8 @@ func TestCarRows(t *testing.T) {
 		small, suv := res.Cars[0], res.Cars[1]
 		assert.Equal(t,
 			[]any{"248", "62", "Alamo", "Priceline", "SUV", 5, 4, "automatic", true, "https://www.kayak.com/book/car?code=c1PL"},
-			[]any{suv.Price.String(), suv.DayPrice.String(), suv.Agency, suv.Seller, suv.CarClass, *suv.Passengers, *suv.Doors, *suv.Transmission, *suv.AtAirport, suv.URL})
+			[]any{suv.Price.String(), suv.DayPrice.String(), suv.Agency, suv.Seller, suv.CarClass, *suv.Passengers, *suv.Doors,
+				*suv.Transmission, *suv.AtAirport, suv.URL})
 		assert.Equal(t, []any{"32.8", 0, "manual"}, []any{small.DayPrice.String(), *small.Bags, *small.Transmission})
 		assert.Nil(t, small.Passengers, "0 is unstated")
 		assert.Nil(t, small.Doors, "24 is 2/4")

@@ -17,8 +17,9 @@ func TestBookingConformance(t *testing.T) {
 			_, err := providers.Kiwi.GetBookingOptions(ctx, flight.ExampleRow(bowmark.DateOf(samples.Now())))
 			return err
 		},
-		Rows:          samples.Transport{},
-		NoResults:     providertest.Answer(200, "application/json", `{"data":{"onewayItineraries":{"__typename":"Itineraries","itineraries":[]}}}`),
+		Rows: samples.Transport{},
+		NoResults: providertest.Answer(200, "application/json",
+			`{"data":{"onewayItineraries":{"__typename":"Itineraries","itineraries":[]}}}`),
 		NoResultsCode: bowmark.CodeNotFound,
 	})
 }

@@ -36,6 +36,7 @@ const (
 type cityItinerary struct {
 	Price                     struct{ Amount *bowmark.Amount }
 	DepartureDate, ReturnDate string
+	NightsCount               int
 	Source, Destination       struct {
 		Station struct {
 			Code          string
@@ -50,7 +51,8 @@ func runExplore(ctx context.Context, call *bowmark.Call, e flight.ExploreQuery) 
 	op := operation{"OnewayOnePerCityItineraries", "SearchOnewayInput", fmt.Sprintf(cityText, "OnewayOnePerCityItinerary", "")}
 	if e.MaxNights > 0 {
 		itinerary["nightsCount"] = span(e.MinNights, e.MaxNights)
-		op = operation{"ReturnOnePerCityItineraries", "SearchReturnInput", fmt.Sprintf(cityText, "ReturnOnePerCityItinerary", "returnDate")}
+		op = operation{"ReturnOnePerCityItineraries", "SearchReturnInput",
+			fmt.Sprintf(cityText, "ReturnOnePerCityItinerary", "returnDate nightsCount")}
 	}
 	res, err := call.Do(ctx, op.request(q, itinerary, filter(q, cityLimit)))
 	if err != nil {
@@ -65,11 +67,14 @@ func runExplore(ctx context.Context, call *bowmark.Call, e flight.ExploreQuery) 
 		to := it.Destination.Station
 		d := flight.Destination{
 			From: it.Source.Station.Code, To: to.Code, City: to.City.Name, Country: to.Country.Name, CountryCode: to.Country.Code,
-			Price: kit.Value(it.Price.Amount), Currency: e.Currency,
+			Price: kit.Value(it.Price.Amount), Currency: e.Currency, Nights: it.NightsCount,
 		}
 		var departs, returns bool
 		d.Depart, departs = flight.ParseLocalTime(it.DepartureDate)
 		d.Return, returns = flight.ParseLocalTime(it.ReturnDate)
+		if returns && d.Nights == 0 {
+			d.Nights = d.Return.Date().DaysSince(d.Depart.Date())
+		}
 		list.Add(d, departs && returns == (e.MaxNights > 0) && !d.Price.IsZero() && !slices.Contains([]string{d.From, d.To}, ""))
 	}
 	return fares.Destinations(call, e, list)

@@ -50,7 +50,11 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 		if err != nil {
 			return nil, err
 		}
-		return fares.Result(call, q, fares.List{Rows: rows})
+		res, err := fares.Result(call, q, fares.List{Rows: rows})
+		if err == nil && len(rows) >= filteredLimit && len(res.Flights) < fares.FewRows {
+			call.Warn(bowmark.CodeIncomplete, "the filters left few of its cheapest %d rows; dearer ones may meet them", len(rows))
+		}
+		return res, err
 	},
 
 	AfterHosted: fares.AfterHosted,

@@ -45,7 +45,8 @@ func search(t *testing.T, answer []byte, req kiwi.Request) (*kiwi.Result, gjson.
 }
 
 func TestRealOneWay(t *testing.T) {
-	res, sent, err := search(t, testkit.Corpus(t, "kiwi/oneway_lpa_mad.json"), kiwi.Request{From: "LPA", To: "MAD", Depart: "2026-10-06", Currency: "eur"})
+	res, sent, err := search(t, testkit.Corpus(t, "kiwi/oneway_lpa_mad.json"),
+		kiwi.Request{From: "LPA", To: "MAD", Depart: "2026-10-06", Currency: "eur"})
 	require.NoError(t, err)
 	assert.Equal(t, "Station:airport:LPA", sent.Get("search.itinerary.source.ids.0").String())
 	assert.Equal(t, "2026-10-06T23:59:59", sent.Get("search.itinerary.outboundDepartureDate.end").String())
@@ -92,7 +93,8 @@ func TestRoundTrip(t *testing.T) {
 			"source":{"station":{"code":"` + from + `"},"localTime":"` + day + `T08:00:00"},
 			"destination":{"station":{"code":"` + to + `"},"localTime":"` + day + `T11:00:00"}}}]}`
 	}
-	answer := `{"data":{"returnItineraries":{"__typename":"Itineraries","itineraries":[{"id":"r","duration":14400,"pnrCount":1,"price":{"amount":"420.50"},
+	answer := `{"data":{"returnItineraries":{"__typename":"Itineraries","itineraries":[
+		{"id":"r","duration":14400,"pnrCount":1,"price":{"amount":"420.50"},
 		"outbound":` + sector("1", "LPA", "MAD", "2026-10-06") + `,"inbound":` + sector("2", "MAD", "LPA", "2026-10-09") + `}]}}}`
 	res, sent, err := search(t, []byte(answer), kiwi.Request{
 		From: "LPA", To: "MAD", Depart: "2026-10-06", Return: "2026-10-09", Cabin: flight.Premium, Stops: flight.Nonstop, Passengers: 2,

@@ -36,6 +36,9 @@ var cabins = map[flight.Cabin]string{
 	flight.Economy: "ECONOMY", flight.Premium: "PREMIUM_ECONOMY", flight.Business: "BUSINESS", flight.First: "FIRST_CLASS",
 }
 
+// filteredLimit is how many rows are asked for when filters may leave few.
+const filteredLimit = 200
+
 type object = map[string]any
 
 func place(place string) object {
@@ -57,7 +60,8 @@ func request(q Request) reach.Request {
 	op := operation{"OnewayItineraries", "SearchOnewayInput", "... on ItineraryOneWay { sector " + sectorText + " }"}
 	if q.Return != "" {
 		itinerary["inboundDepartureDate"] = days(q.Return, q.Return)
-		op = operation{"ReturnItineraries", "SearchReturnInput", "... on ItineraryReturn { outbound " + sectorText + " inbound " + sectorText + " }"}
+		op = operation{"ReturnItineraries", "SearchReturnInput",
+			"... on ItineraryReturn { outbound " + sectorText + " inbound " + sectorText + " }"}
 	}
 	if q.Options != (flight.Options{}) {
 		op.selection = bagsText + op.selection
@@ -65,7 +69,7 @@ func request(q Request) reach.Request {
 	op.selection = fmt.Sprintf(itinerariesText, op.selection)
 	limit := 50
 	if fares.LimitsRows(q) { // some filters are ours alone
-		limit = 200
+		limit = filteredLimit
 	}
 	return op.request(q, itinerary, filter(q, limit))
 }

@@ -75,6 +75,7 @@ func (f fare) destination(q Request, roundTrip bool) (d flight.Destination, ok b
 	}
 	if roundTrip {
 		d.Return = row.Legs[1].Depart
+		d.Nights = d.Return.Date().DaysSince(d.Depart.Date())
 	}
 	return d, true
 }

@@ -92,19 +92,22 @@ func TestRealAnswer(t *testing.T) {
 	assert.Equal(t, "673 Hotels.com", res.Hotels[0].Price.String()+" "+res.Hotels[0].Seller)
 	h := res.Hotels[1]
 	assert.Equal(t,
-		[]any{"100-8007", "Hotel Riu Plaza Fishermans Wharf", "891", "223", "USD", "Riu.com", 4.0, 8.5, 25711, "San Francisco", "0.2 miles", "Fisherman's Wharf"},
-		[]any{h.ID, h.Name, h.Price.String(), h.NightPrice.String(), h.Currency, h.Seller, *h.Stars, *h.Score, *h.ReviewCount, *h.City, *h.Distance, *h.DistanceFrom})
+		[]any{"100-8007", "Hotel Riu Plaza Fishermans Wharf", "891", "223", "USD", "Riu.com", 4.0, 8.5, 25711, "San Francisco", "0.2 miles",
+			"Fisherman's Wharf"},
+		[]any{h.ID, h.Name, h.Price.String(), h.NightPrice.String(), h.Currency, h.Seller, *h.Stars, *h.Score, *h.ReviewCount, *h.City,
+			*h.Distance, *h.DistanceFrom})
 }
 
 func TestRowsAreFoundAndProseIsDropped(t *testing.T) {
 	wrapped := `{"output":` + strconv.Quote("["+row+"]") + `,"system_message":"` + prose + `"}`
 	const notice = "event: message\r\ndata: {\"jsonrpc\":\"2.0\",\"method\":\"notifications/progress\"}\r\n\r\n"
 	for name, answers := range map[string][]string{
-		"structured":            {structured(row)},
-		"as text":               {inText(`{"accommodations":[` + row + `]}`)},
-		"among prose":           {inText(prose + "\n\n" + wrapped + "\n" + prose)},
-		"in an event stream":    {notice + "data: {\"id\":7,\"result\":{}}\n\nevent: message\ndata: " + structured(row) + "\n\n"},
-		"after a passing fault": {inText("An error occurred while searching for accommodations."), "An error occurred while searching.", structured(row)},
+		"structured":         {structured(row)},
+		"as text":            {inText(`{"accommodations":[` + row + `]}`)},
+		"among prose":        {inText(prose + "\n\n" + wrapped + "\n" + prose)},
+		"in an event stream": {notice + "data: {\"id\":7,\"result\":{}}\n\nevent: message\ndata: " + structured(row) + "\n\n"},
+		"after a passing fault": {inText("An error occurred while searching for accommodations."), "An error occurred while searching.",
+			structured(row)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			res, warnings, err := answering(answers...).search(t, lisbon)
@@ -138,11 +141,13 @@ func TestFiguresOfOtherMarkets(t *testing.T) {
 	req.Currency, req.Rooms = "eur", 2
 	res, warnings, err := answering(structured(`
 		{"accommodation_id":"1","accommodation_name":"A","currency":"INR","price_per_stay":"₹2,000","review_count":12,"hotel_rating":0},
-		{"accommodation_id":"2","accommodation_name":"B","currency":"EUR","price_per_stay":"1.204 €","price_per_night":"301 €","review_rating":"8,5","review_count":"25.711"},
+		{"accommodation_id":"2","accommodation_name":"B","currency":"EUR","price_per_stay":"1.204 €","price_per_night":"301 €",
+			"review_rating":"8,5","review_count":"25.711"},
 		{"accommodation_id":"3","accommodation_name":"C","price_per_stay":""}`)).search(t, req)
 	require.NoError(t, err)
 	euros, rupees := res.Hotels[0], res.Hotels[1]
-	assert.Equal(t, []any{"1204", "150.5", 8.5, 25711}, []any{euros.Price.String(), euros.NightPrice.String(), *euros.Score, *euros.ReviewCount})
+	assert.Equal(t, []any{"1204", "150.5", 8.5, 25711},
+		[]any{euros.Price.String(), euros.NightPrice.String(), *euros.Score, *euros.ReviewCount})
 	assert.Equal(t, []any{"2000", 12}, []any{rupees.Price.String(), *rupees.ReviewCount})
 	assert.Nil(t, rupees.Stars)
 	assert.Nil(t, res.Hotels[2].Price)

@@ -49,14 +49,16 @@ func CheckBounds(limit int, budget time.Duration) error {
 // Limit returns the first limit rows. If limit is too high, it adds a warning.
 func Limit[Row any](rows []Row, limit int, warnings []bowmark.Warning) ([]Row, []bowmark.Warning) {
 	if limit > MaxRows {
-		warnings = append(warnings, bowmark.Warning{Code: bowmark.CodeNotApplied, Message: fmt.Sprintf("limit %d is lowered to %d", limit, MaxRows)})
+		warnings = append(warnings,
+			bowmark.Warning{Code: bowmark.CodeNotApplied, Message: fmt.Sprintf("limit %d is lowered to %d", limit, MaxRows)})
 	}
 	return rows[:min(len(rows), cmp.Or(limit, MaxRows), MaxRows)], warnings
 }
 
 // WarnOfCurrency adds the warning that a site's rows are not in the wanted
 // currency, unless the site has given it itself.
-func WarnOfCurrency[Row any](warnings []bowmark.Warning, site, wanted string, rows []Row, price func(Row) (*bowmark.Amount, string)) []bowmark.Warning {
+func WarnOfCurrency[Row any](warnings []bowmark.Warning, site, wanted string, rows []Row,
+	price func(Row) (*bowmark.Amount, string)) []bowmark.Warning {
 	for _, w := range kit.OtherCurrency(site, wanted, rows, price) {
 		if !slices.Contains(warnings, w) {
 			warnings = append(warnings, w)

@@ -23,7 +23,8 @@ func TestFind(t *testing.T) {
 		"London": "LON", "new york": "NYC", "New York City": "NYC", "São Paulo": "SAO", "sao paulo": "SAO", "ZÜRICH": "ZRH",
 		"Krakow": "KRK", "Kobenhavn": "CPH", "München": "MUC", "Cologne": "CGN", "Roma": "ROM", "Bangkok": "BKK,DMK", "Berlin": "BER",
 		"Heathrow": "LHR", "London Gatwick": "LGW", "Charles de Gaulle Airport": "CDG", "O'Hare": "ORD", "New York JFK": "JFK",
-		"Newark": "EWR", "St. Louis": "STL", "Washington, D.C.": "WAS", "Siem Reap": "SAI", "Bali": "DPS", "Singapore": "SIN,XSP", "İstanbul": "IST,SAW",
+		"Newark": "EWR", "St. Louis": "STL", "Washington, D.C.": "WAS", "Siem Reap": "SAI", "Bali": "DPS", "Singapore": "SIN,XSP",
+		"İstanbul": "IST,SAW",
 		"Portland": "PDX PWM PTJ", "Birmingham": "BHX BHM", "Portland Maine": "PWM", "Paris France": "PAR",
 		"Boston": "BOS", "Malta": "MLA", "Duesseldorf": "DUS,NRN", "LaGuardia": "LGA",
 		"Lisbo": "", "France": "", "airport": "", "Nowhereville": "", "": "",
@@ -71,7 +72,8 @@ func TestTheListsNameAirportsOfTheTable(t *testing.T) {
 }
 
 func TestZonesWithoutADatabase(t *testing.T) {
-	for zone, want := range map[string]string{"America/New_York": "-05:00 -04:00", "Australia/Sydney": "+11:00 +10:00", "Asia/Kolkata": "+05:30 +05:30"} {
+	for zone, want := range map[string]string{"America/New_York": "-05:00 -04:00", "Australia/Sydney": "+11:00 +10:00",
+		"Asia/Kolkata": "+05:30 +05:30"} {
 		offset := func(month time.Month) string {
 			return time.Date(2027, month, 15, 12, 0, 0, 0, byRule(zone)).Format("-07:00")
 		}

@@ -70,7 +70,8 @@ func Find(name string, within ...string) []Place {
 			return found[i : i+1]
 		}
 		// An airport that only lists the name among its towns does not outrank the cities of that name.
-		if main := found[0].Airports[0]; main.Service < Large && !slices.ContainsFunc(scheduled(towns), func(e *entry) bool { return e.towns[0] == wanted }) {
+		isOwn := func(e *entry) bool { return e.towns[0] == wanted }
+		if found[0].Airports[0].Service < Large && !slices.ContainsFunc(scheduled(towns), isOwn) {
 			return group(slices.Clone(towns))
 		}
 		return found
@@ -202,7 +203,8 @@ func group(found []*entry) (places []Place) {
 // outlies reports a smaller airport that the data files under a city, though it
 // is far from the city's main one and not named after it.
 func (e *entry) outlies(main Airport) bool {
-	return e.Service < main.Service && e.km(main) > 60 && metroOf(e.Code) == "" && !strings.Contains(strings.Join(e.names, " "), key(main.City))
+	return e.Service < main.Service && e.km(main) > 60 && metroOf(e.Code) == "" &&
+		!strings.Contains(strings.Join(e.names, " "), key(main.City))
 }
 
 // Suggest returns at most limit places for what has been typed so far, the best

@@ -47,7 +47,8 @@ func SameFlights(a, b flight.Leg) bool {
 
 // SoldOut is the error for an itinerary that a site has no fare for.
 func SoldOut() error {
-	return fault.New(fault.NotFound, "the itinerary is no longer offered: it is sold out, or its price has risen out of the results; search again")
+	return fault.New(fault.NotFound,
+		"the itinerary is no longer offered: it is sold out, or its price has risen out of the results; search again")
 }
 
 // Link gives o its deep link, and the checkout that goes with it. A link that is
@@ -87,7 +88,8 @@ func Rank[O any](call *bowmark.Call, q flight.Query, options []O, plain func(O) 
 	missing := map[string]bool{}
 	for _, option := range options {
 		o := plain(option)
-		for field, lacks := range map[string]bool{"provider": o.Provider == "", "fareType": o.FareType == "", "price": o.Price == nil, "deepLink": o.DeepLink == nil} {
+		for field, lacks := range map[string]bool{"provider": o.Provider == "", "fareType": o.FareType == "", "price": o.Price == nil,
+			"deepLink": o.DeepLink == nil} {
 			if lacks {
 				missing[field] = true
 			}

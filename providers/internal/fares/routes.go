@@ -24,7 +24,8 @@ func NeedOneRoute(q flight.Query) error {
 // each pair of from and to, of which there may be most, and joins the rows. A
 // pair that fails is a warning, unless no other has a row.
 func EachPair[Row any](
-	ctx context.Context, call *bowmark.Call, from, to []string, most int, ask func(ctx context.Context, from, to string) (kit.List[Row], error),
+	ctx context.Context, call *bowmark.Call, from, to []string, most int,
+	ask func(ctx context.Context, from, to string) (kit.List[Row], error),
 ) (all kit.List[Row], err error) {
 	var pairs [][2]string
 	for _, origin := range from {
@@ -36,7 +37,8 @@ func EachPair[Row any](
 	}
 	switch {
 	case len(pairs) > most:
-		return all, fault.New(fault.Unsupported, "the site needs a search for each of %d pairs of airports; name at most %d pairs", len(pairs), most)
+		return all, fault.New(fault.Unsupported, "the site needs a search for each of %d pairs of airports; name at most %d pairs",
+			len(pairs), most)
 	case len(pairs) == 1:
 		return ask(ctx, pairs[0][0], pairs[0][1])
 	}
@@ -66,6 +68,9 @@ func EachPair[Row any](
 	}
 	return all, nil
 }
+
+// FewRows is the number below which the rows that filters leave call for more.
+const FewRows = 10
 
 // LimitsRows reports whether q has a filter, other than stops, that a site's
 // first page may leave few rows for, or an order that the page is not in.

@@ -56,6 +56,8 @@ type Destination struct {
 	// Depart is when the flight leaves, and Return when the one back does.
 	Depart LocalTime `json:"depart"`
 	Return LocalTime `json:"return,omitempty"`
+	// Nights is the length of a round trip's stay, as the site counts it.
+	Nights int `json:"nights,omitempty"`
 }
 
 // ExploreExample returns the query that the library shows and the samples answer.
@@ -106,9 +108,8 @@ func CheckNights(least, most *int) error {
 // limits, and sorts.
 func (e ExploreQuery) Result(rows []Destination) *ExploreResult {
 	rows = slices.DeleteFunc(rows, func(d Destination) bool {
-		day, nights := d.Depart.Date(), d.Return.Date().DaysSince(d.Depart.Date())
-		// An overnight flight out leaves one night fewer there than the dates are apart.
-		return day < e.Depart || day > e.Until || (e.MaxNights > 0 && (d.Return == "" || nights < e.MinNights || nights > e.MaxNights+1)) ||
+		day := d.Depart.Date()
+		return day < e.Depart || day > e.Until || d.Nights < e.MinNights || d.Nights > e.MaxNights ||
 			(!e.MaxPrice.IsZero() && d.Currency == e.Currency && d.Price.Compare(e.MaxPrice) > 0)
 	})
 	for i := range rows {
@@ -124,5 +125,6 @@ func (e ExploreQuery) Result(rows []Destination) *ExploreResult {
 
 // Compare orders two rows by price, as [Query.Compare] does.
 func (e ExploreQuery) Compare(a, b Destination) int {
-	return cmp.Or(cmp.Compare(len(a.NotPriced), len(b.NotPriced)), bowmark.ComparePrices(e.Currency, &a.Price, a.Currency, &b.Price, b.Currency))
+	return cmp.Or(cmp.Compare(len(a.NotPriced), len(b.NotPriced)),
+		bowmark.ComparePrices(e.Currency, &a.Price, a.Currency, &b.Price, b.Currency))
 }

@@ -205,7 +205,8 @@ func (q Query) Compare(a, b Itinerary) int {
 	case ByDeparture:
 		order = cmp.Compare(a.departureMinute(), b.departureMinute())
 	}
-	if order = cmp.Or(order, cmp.Compare(a.shortfall(), b.shortfall())); order != 0 {
+	order = cmp.Or(order, cmp.Compare(a.shortfall(), b.shortfall()))
+	if order != 0 {
 		return order
 	}
 	return bowmark.ComparePrices(q.Currency, a.Price, a.Currency, b.Price, b.Currency)

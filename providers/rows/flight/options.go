@@ -160,7 +160,8 @@ func (q *Query) checkFilters() error {
 	case q.MaxLayoverMinutes < 0:
 		return fault.Argument("maxLayoverMinutes", "cannot be negative; zero means no limit")
 	case q.MaxLayoverMinutes > 0 && q.MaxLayoverMinutes < q.MinLayoverMinutes:
-		return fault.Argument("maxLayoverMinutes", "is %d, less than minLayoverMinutes; give %d or more", q.MaxLayoverMinutes, q.MinLayoverMinutes)
+		return fault.Argument("maxLayoverMinutes", "is %d, less than minLayoverMinutes; give %d or more", q.MaxLayoverMinutes,
+			q.MinLayoverMinutes)
 	}
 	return cmp.Or(
 		checkMaxPrice(q.MaxPrice),

@@ -29,7 +29,8 @@ var flightNumber = regexp.MustCompile(`^([A-Z]{2,3}|[A-Z]\d|\d[A-Z])?[ -]*0*(\d{
 func (q *StatusQuery) Check(time.Time) error {
 	q.Airline, q.FlightNumber = strings.TrimSpace(q.Airline), strings.ToUpper(strings.TrimSpace(q.FlightNumber))
 	airport := func(code *string, field string) error {
-		if *code = strings.TrimSpace(*code); *code == "" {
+		*code = strings.TrimSpace(*code)
+		if *code == "" {
 			return nil
 		}
 		return checkCode(code, field, `a three-letter IATA airport code, such as "JFK"`)

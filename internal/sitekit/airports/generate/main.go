@@ -152,7 +152,8 @@ func (s *sources) addMissing(a ourAirport) {
 // townsOf splits a municipality such as "Köln (Cologne)" or "Bâle/Mulhouse".
 func townsOf(a ourAirport) (towns []string) {
 	for town := range strings.FieldsFuncSeq(a.Municipality, func(r rune) bool { return strings.ContainsRune("/(),", r) }) {
-		if town = strings.TrimSpace(town); len(town) > 2 {
+		town = strings.TrimSpace(town)
+		if len(town) > 2 {
 			towns = append(towns, town)
 		}
 	}
