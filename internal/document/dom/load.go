@@ -30,6 +30,7 @@ type load struct {
 	open          []atom.Atom // formatting elements since the last block boundary
 	loose         int         // those that were open at a boundary
 	inLink, inP   bool
+	afterBlock    bool // the last thing written is a block's tag
 
 	// The parser joins texts that only ignored tags stand between by copying both.
 	joined, copied int
@@ -39,6 +40,7 @@ type load struct {
 
 func (s *slimmer) text(text []byte) {
 	s.nodes++
+	s.afterBlock = false
 	s.copied += s.joined
 	if s.copied > freeCopying || (s.parted && s.copied > copyingStep) {
 		s.out = append(s.out, "<wbr/><!---->"...) // in a table, only the first parts words, and only the second white space
@@ -51,6 +53,7 @@ func (s *slimmer) text(text []byte) {
 // countStart counts a start tag that is about to be copied, and reports whether it may stay.
 func (s *slimmer) countStart(tag atom.Atom) bool {
 	s.nodes++
+	s.afterBlock = IsBlock(tag) && s.partsText(tag)
 	if s.partsText(tag) {
 		s.joined = 0
 	}
@@ -74,6 +77,7 @@ func (s *slimmer) countStart(tag atom.Atom) bool {
 }
 
 func (s *slimmer) countEnd(tag atom.Atom) {
+	s.afterBlock = tag == atom.Div || tag == atom.P || tag == atom.Li || tag == atom.Ul
 	switch {
 	case tag == atom.A:
 		s.inLink = false

@@ -62,18 +62,21 @@ func (s *slimmer) run(ctx context.Context) []byte {
 			s.nodes++
 			s.copyTo(s.past(s.pos, ">"))
 		default:
-			s.out = append(s.out, "&lt;"...)
+			s.out, s.afterBlock = append(s.out, "&lt;"...), false
 			s.pos++
 		}
 	}
 }
 
-// isIndent reports whether the next bytes only lay out the source before a
+// isIndent reports whether the next bytes only lay out the source beside a
 // block's tag. Such white space would be a third of the tree's nodes.
 func (s *slimmer) isIndent(length int) bool {
 	end := s.pos + length
 	if s.allAttributes || s.inPre > 0 || (s.src[s.pos] != '\n' && s.src[s.pos] != '\r') || skipSpace(s.src, s.pos) != end {
 		return false
+	}
+	if s.afterBlock {
+		return true
 	}
 	if s.src[end+1] == '/' {
 		end++
@@ -166,6 +169,10 @@ func (s *slimmer) startTag() {
 	case "link":
 		if !s.allAttributes && !bytes.Contains(s.out[mark:], []byte("anonical")) && !bytes.Contains(s.out[mark:], []byte("CANONICAL")) {
 			s.out = s.out[:mark]
+		}
+	case "select":
+		if end, ok := s.closing("select"); ok && !s.allAttributes {
+			s.pos = end
 		}
 	case "pre":
 		s.inPre++
