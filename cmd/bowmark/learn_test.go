@@ -140,7 +140,8 @@ func TestLearnSaysWhatItUnderstoodAndTakesCorrections(t *testing.T) {
 	}
 	out := local(t, line...)
 	out.exits(t, 0)
-	for _, want := range []string{": a read", "Input:    q (string), such as river", "Outcome:  GET /api/search?q=${q}", `Row:      {"`, "Verified: "} {
+	for _, want := range []string{": a read", "Input:    q (string), such as river", "Outcome:  GET /api/search?q=${q}", `Row:      {"`,
+		"Verified: "} {
 		assert.Contains(t, out.stdout, want)
 	}
 

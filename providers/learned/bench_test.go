@@ -52,7 +52,8 @@ func BenchmarkReplayAgainstBrowser(b *testing.B) {
 	for _, name := range names {
 		ratio := float64(median(browsed[name])) / float64(median(replayed[name]))
 		ratios = append(ratios, ratio)
-		b.Logf("%s: browser %v, replay %v, %.0f times", name, median(browsed[name]).Round(time.Millisecond), median(replayed[name]).Round(100*time.Microsecond), ratio)
+		b.Logf("%s: browser %v, replay %v, %.0f times", name, median(browsed[name]).Round(time.Millisecond),
+			median(replayed[name]).Round(100*time.Microsecond), ratio)
 	}
 	b.ReportMetric(median(ratios), "times-faster")
 }

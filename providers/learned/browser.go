@@ -90,7 +90,8 @@ func (b *Browser) Act(ctx context.Context, actions ...Action) error {
 		if a.File != nil {
 			a.Value = a.File.Name
 		}
-		if err := b.session.Do(ctx, recipe.Action{Do: a.Do, Target: a.Target, Value: a.Value, Name: a.Name}, (*recorder.File)(a.File)); err != nil {
+		if err := b.session.Do(ctx, recipe.Action{Do: a.Do, Target: a.Target, Value: a.Value, Name: a.Name},
+			(*recorder.File)(a.File)); err != nil {
 			return err
 		}
 	}

@@ -170,7 +170,8 @@ func (s *Site) decode(req Request) (replay.Request, error) {
 	}
 	out.Resume = out.Values[recipe.ResumeField]
 	if text, ok := out.Values[recipe.MaxPagesField]; ok {
-		if out.MaxPages, _ = strconv.Atoi(text); out.MaxPages < 1 {
+		out.MaxPages, _ = strconv.Atoi(text)
+		if out.MaxPages < 1 {
 			return out, fault.Argument(recipe.MaxPagesField, "want a whole number from 1")
 		}
 	}

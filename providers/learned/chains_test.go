@@ -46,7 +46,8 @@ var chains = map[string]struct {
 	},
 	"multipart": {
 		func(v *visitor, in string) {
-			v.do("POST", "/save", "--B\r\nContent-Disposition: form-data; name=\"text\"\r\n\r\n"+in+"\r\n--B--\r\n", "Content-Type", "multipart/form-data; boundary=B")
+			v.do("POST", "/save", "--B\r\nContent-Disposition: form-data; name=\"text\"\r\n\r\n"+in+"\r\n--B--\r\n", "Content-Type",
+				"multipart/form-data; boundary=B")
 		},
 		func(r *http.Request) string { return r.FormValue("text") },
 	},

@@ -26,10 +26,12 @@ const kindOptions = `<option value="">All<option value=1>Green<option value=2>Bl
 
 func TestOptionsOfEveryShape(t *testing.T) {
 	for name, page := range map[string]string{
-		"a select":              `<form><select name=k>` + kindOptions + `</select></form>`,
-		"radio buttons":         `<label><input type=radio name=k value=1>Green</label><label><input type=radio name=k value=2>Black</label><label><input type=radio name=k value=3>Herbal</label>`,
-		"pairs in a script":     `<script>var n = 1; var filters = {"kind":{"values":[["Green","1"],["Black","2"],["Herbal","3"]]}};</script>`,
-		"objects in a script":   `<script id=data type=application/json>{"kinds":[{"id":1,"text":"Green"},{"id":2,"text":"Black"},{"id":3,"text":"Herbal"}]}</script>`,
+		"a select": `<form><select name=k>` + kindOptions + `</select></form>`,
+		"radio buttons": `<label><input type=radio name=k value=1>Green</label>` +
+			`<label><input type=radio name=k value=2>Black</label><label><input type=radio name=k value=3>Herbal</label>`,
+		"pairs in a script": `<script>var n = 1; var filters = {"kind":{"values":[["Green","1"],["Black","2"],["Herbal","3"]]}};</script>`,
+		"objects in a script": `<script id=data type=application/json>` +
+			`{"kinds":[{"id":1,"text":"Green"},{"id":2,"text":"Black"},{"id":3,"text":"Herbal"}]}</script>`,
 		"a map in an attribute": `<div data-kinds='{"1":"Green","2":"Black","3":"Herbal"}'></div>`,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -21,10 +21,12 @@ func BenchmarkReplayCost(b *testing.B) {
 		list = append(list, tea{n, fmt.Sprint("Garden blend ", n), float64(n) + 0.5})
 	}
 	page := framed("<h1>Teas</h1>" + strings.Repeat("<p>Blended and packed in our own shop, on the day that you order.</p>", 50) + cards(list))
-	site := learned.MustParse([]byte(`{version: 1, name: teas, site: "https://shop.test", mode: compiled, writes: false, inputs: [{name: kind, type: string}],
+	site := learned.MustParse([]byte(`{version: 1, name: teas, site: "https://shop.test", mode: compiled, writes: false,
+  inputs: [{name: kind, type: string}],
   steps: [{method: GET, origin: "https://shop.test", path: /teas, query: {$form: {kind: "${kind}"}},
     check: {status: [200], kind: html, landmarks: ["#page", main], nothing: {status: 200, says: [no teas]}}}],
-  result: {kind: rows, css: ul.teas > li.tea, fields: [{name: title, type: string, at: a}, {name: url, type: string, at: a, attr: href}, {name: price, type: number, at: span.price}]}}`))
+  result: {kind: rows, css: ul.teas > li.tea, fields: [{name: title, type: string, at: a},
+    {name: url, type: string, at: a, attr: href}, {name: price, type: number, at: span.price}]}}`))
 	ctx := providertest.Bind(b, providertest.Answer(200, "text/html; charset=utf-8", page), nil)
 	var replay, parse time.Duration
 	for b.Loop() {

@@ -403,3 +403,18 @@ func TestWhatAPageTidiesOnceIsNotWrittenAgain(t *testing.T) {
 	s.call(site, learned.Request{"name": "Matcha"})
 	assert.Equal(t, "One,Two,Brisk as mint", m.column("note"))
 }
+
+func TestALongValueOfAnEarlierAnswerIsReadAfresh(t *testing.T) {
+	s, terms, agreed := newShop(t), "Tea that has been opened is not taken back by the shop", ""
+	s.api("GET /settings", func(*http.Request, gjson.Result) any { return object{"terms": terms} })
+	s.api("POST /orders", func(_ *http.Request, body gjson.Result) any {
+		agreed = body.Get("agreed").Str
+		return object{"ok": true}
+	})
+	site := s.learn(func(v *visitor, in string) {
+		v.post("/orders", object{"tea": in, "agreed": v.get("/settings").Get("terms").Str})
+	}, "Uva", "Assam")
+	terms = "Anything is taken back"
+	s.call(site, learned.Request{"tea": "Mint"})
+	assert.Equal(t, terms, agreed)
+}

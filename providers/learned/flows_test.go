@@ -87,7 +87,8 @@ func TestRecordShownInAForm(t *testing.T) {
 	s := newShop(t)
 	s.page("/edit", func(_ http.ResponseWriter, r *http.Request) string {
 		return `<p>` + strings.Repeat("Change what you like, and then save it. ", 20) + fmt.Sprintf(
-			`</p><form id=tea><div class=row><label>Name</label><input class=f value=%q></div><div class=row><label>Lot</label><input class=f value=%d></div></form>`,
+			`</p><form id=tea><div class=row><label>Name</label><input class=f value=%q></div>`+
+				`<div class=row><label>Lot</label><input class=f value=%d></div></form>`,
 			teas(r.FormValue("kind"))[0].Name, teas(r.FormValue("kind"))[0].ID)
 	})
 	site, err := s.compile(learned.Options{Offline: true}, "", func(v *visitor, in string) { v.open("/edit?kind=" + in) }, "green", "black")
@@ -103,7 +104,8 @@ func TestSeveralInputsChangedByThePage(t *testing.T) {
 		return teas(map[int64]string{1: "green", 2: "black"}[body.Get("guests").Int()])
 	})
 	var recordings []*learned.Recording
-	for i, in := range [][4]string{{"São Miguel", "sao-miguel", "2027-03-10", "10/03/2027"}, {"Sri Lanka", "sri-lanka", "2027-04-21", "21/04/2027"}} {
+	for i, in := range [][4]string{{"São Miguel", "sao-miguel", "2027-03-10", "10/03/2027"},
+		{"Sri Lanka", "sri-lanka", "2027-04-21", "21/04/2027"}} {
 		rec := s.visit(func(v *visitor) { v.post("/search/"+in[1], object{"day": in[3], "guests": i + 1, "v": 1}) })
 		rec.Inputs = inputs{"place": in[0], "day": in[2], "guests": fmt.Sprint(i + 1)}
 		recordings = append(recordings, rec)

@@ -43,7 +43,8 @@ result:
   fields: [{name: name, type: string, at: td > a}, {name: link, at: td > a, attr: href}]
 `
 
-const teaTable = `<html><head><meta name=token content=abc></head><body><h1>Teas</h1><table><tr><td><a href=/1>Sencha</a><tr><td><a href=/2>Uva</a></table></body></html>`
+const teaTable = `<html><head><meta name=token content=abc></head><body><h1>Teas</h1>` +
+	`<table><tr><td><a href=/1>Sencha</a><tr><td><a href=/2>Uva</a></table></body></html>`
 
 // A recipe may be edited by hand or come from a registry, so one that parses must run without a panic on any answer.
 func FuzzRecipe(f *testing.F) {

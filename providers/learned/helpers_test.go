@@ -21,7 +21,8 @@ const mailedCode = "246810"
 func newClient(tb testing.TB, cfg reach.Config) *bowmark.Client {
 	tb.Helper()
 	cfg.AllowPrivate, cfg.Proxy = true, "direct"
-	c, err := bowmark.New(bowmark.Config{Reach: cfg, Secrets: vault.Memory(), SignInCode: func(context.Context, string) (string, error) { return mailedCode, nil }})
+	c, err := bowmark.New(bowmark.Config{Reach: cfg, Secrets: vault.Memory(),
+		SignInCode: func(context.Context, string) (string, error) { return mailedCode, nil }})
 	require.NoError(tb, err)
 	tb.Cleanup(func() { _ = c.Close() })
 	return c

@@ -79,7 +79,8 @@ func (a *apps) tasks() map[string]task {
 		return []learned.Action{open(a.files + path), fill("#password_input", a.login.Password), click("#login_submit")}
 	}
 	query := func(expr string) []learned.Action {
-		return []learned.Action{open(a.metrics), fill("textarea[name=expr]", expr), {Do: "press", Target: ".execute_btn", Value: "Enter"}, wait(".console_table tbody td + td")}
+		return []learned.Action{open(a.metrics), fill("textarea[name=expr]", expr), {Do: "press", Target: ".execute_btn", Value: "Enter"},
+			wait(".console_table tbody td + td")}
 	}
 	return map[string]task{
 		"D1": {func(in inputs) []learned.Action {
@@ -89,13 +90,16 @@ func (a *apps) tasks() map[string]task {
 			return append(slices.Clone(wikiLogin), open(a.wiki+"/doku.php?id=staff:"+in["hide"]))
 		}, one("hide", "north", "south")},
 		"D3": {func(in inputs) []learned.Action {
-			return append(slices.Clone(wikiLogin), open(a.wiki+"/doku.php?id=log:"+in["day"]+"&do=edit"), fill("#wiki__text", in["text"]), click("#edbtn__save"))
+			return append(slices.Clone(wikiLogin), open(a.wiki+"/doku.php?id=log:"+in["day"]+"&do=edit"), fill("#wiki__text", in["text"]),
+				click("#edbtn__save"))
 		}, [2]inputs{{"day": "monday", "text": "Saw two herons"}, {"day": "tuesday", "text": "Fog all day"}}},
 		"P1": {func(in inputs) []learned.Action {
-			return []learned.Action{open(a.db + "/index.php?table=teas&action=table_search"), fill("[name=field_2_value]", in["origin"]), click("#main input[type=submit]")}
+			return []learned.Action{open(a.db + "/index.php?table=teas&action=table_search"), fill("[name=field_2_value]", in["origin"]),
+				click("#main input[type=submit]")}
 		}, one("origin", "Japan", "India")},
 		"P2": {func(in inputs) []learned.Action {
-			return []learned.Action{open(a.db + "/index.php?view=sql"), click(".CodeMirror"), insert("SELECT price FROM teas WHERE name='" + in["tea"] + "'"), click("[name=query]")}
+			return []learned.Action{open(a.db + "/index.php?view=sql"), click(".CodeMirror"),
+				insert("SELECT price FROM teas WHERE name='" + in["tea"] + "'"), click("[name=query]")}
 		}, one("tea", "Uva", "Gyokuro")},
 		"P3": {func(in inputs) []learned.Action {
 			return []learned.Action{

@@ -143,7 +143,8 @@ func (s *Site) runConfined(ctx context.Context, _ *bowmark.Call, req Request) (*
 	case fault.NeedsUser: // nobody is to be asked to sign in for it
 		err = fault.New(fault.Blocked, "%s asks for a sign-in, and a shared recipe gets none; learn the task yourself", s.Host())
 	case fault.ForbiddenAddress:
-		err = fault.New(fault.ForbiddenAddress, "the recipe leads to an address that is not public, which a shared recipe never may; learn the task yourself")
+		err = fault.New(fault.ForbiddenAddress,
+			"the recipe leads to an address that is not public, which a shared recipe never may; learn the task yourself")
 	}
 	return res, err
 }

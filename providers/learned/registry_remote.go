@@ -52,7 +52,8 @@ func parseIndex(data []byte) (*index, error) {
 	in := new(index)
 	switch err := json.Unmarshal(data, in); {
 	case in.Version > indexVersion:
-		return nil, fault.New(fault.Unsupported, "its index has format version %d, and this bowmark reads up to %d; upgrade it", in.Version, indexVersion)
+		return nil, fault.New(fault.Unsupported, "its index has format version %d, and this bowmark reads up to %d; upgrade it", in.Version,
+			indexVersion)
 	case err != nil || in.Version < 1:
 		return nil, fault.New(fault.Unsupported, "its %s is not the index of a registry", indexFile)
 	}

@@ -50,10 +50,12 @@ func whoSite(posts *atomic.Int32) http.RoundTripper {
 func TestASharedSiteGetsNothingOfTheUsers(t *testing.T) {
 	t.Parallel()
 	var posts atomic.Int32
-	client, err := bowmark.New(bowmark.Config{Reach: reach.Config{Transport: whoSite(&posts), AllowPrivate: true, NoBrowser: true, NoWait: true}, Secrets: vault.Memory()})
+	client, err := bowmark.New(bowmark.Config{Reach: reach.Config{Transport: whoSite(&posts), AllowPrivate: true, NoBrowser: true,
+		NoWait: true}, Secrets: vault.Memory()})
 	require.NoError(t, err)
 	defer client.Close()
-	require.NoError(t, client.SaveLogin(t.Context(), bowmark.Login{Name: "club", Origins: []string{"https://club.example"}, Username: "ann", Password: "plum-and-otter"}))
+	require.NoError(t, client.SaveLogin(t.Context(),
+		bowmark.Login{Name: "club", Origins: []string{"https://club.example"}, Username: "ann", Password: "plum-and-otter"}))
 	ctx := client.NewSession().Bind(t.Context())
 
 	folder := learned.Folder(t.TempDir())

@@ -207,7 +207,9 @@ func TestATokenFromAListInTheSignInsAnswer(t *testing.T) {
 }
 
 // scriptedSignIn proves the password by a value that no replay can compute, and makes its own header of the answer.
-const scriptedSignIn = `<!DOCTYPE html><div id=app><input id=u><input id=p type=password><button id=go>Enter</button><p id=say></div><script>
+const scriptedSignIn = `<!DOCTYPE html>
+<div id=app><input id=u><input id=p type=password><button id=go>Enter</button><p id=say></div>
+<script>
 const mix = (text) => [...text].reduce((h, c) => (h * 31 + c.charCodeAt(0)) %% 999999937, 7);
 go.onclick = async () => {
   const res = await fetch("/api/login", {method: "POST", body: JSON.stringify({user: u.value, proof: "p" + mix(p.value + "%s")})});

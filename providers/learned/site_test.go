@@ -86,8 +86,10 @@ func (s *shop) api(pattern string, f func(r *http.Request, body gjson.Result) an
 }
 
 func framed(main string) string {
-	return `<!DOCTYPE html><html><head><title>Shop</title></head><body><nav><ul><li><a href="/">Home</a><li><a href="/help">Help</a></ul></nav>` +
-		`<div id="page"><main><div class="body">` + main + `</div></main></div><footer><p>Open daily</p><p>Since 1901</p><p>Terms</p><p>Jobs</p></footer></body></html>`
+	return `<!DOCTYPE html><html><head><title>Shop</title></head><body>` +
+		`<nav><ul><li><a href="/">Home</a><li><a href="/help">Help</a></ul></nav>` +
+		`<div id="page"><main><div class="body">` + main +
+		`</div></main></div><footer><p>Open daily</p><p>Since 1901</p><p>Terms</p><p>Jobs</p></footer></body></html>`
 }
 
 // page serves what f returns inside the site's frame.

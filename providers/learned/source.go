@@ -12,7 +12,8 @@ import (
 // Source returns a read as one site of a capability's fan-out. ask turns the
 // capability's query into the site's request, and answer turns the site's result
 // into the capability's. The site's warnings are added to that one's own.
-func Source[Query, Answer any](s *Site, ask func(Query) Request, answer func(Query, *Result) (*Answer, error)) bowmark.Source[Query, Answer] {
+func Source[Query, Answer any](s *Site, ask func(Query) Request, answer func(Query, *Result) (*Answer, error)) bowmark.Source[Query,
+	Answer] {
 	return bowmark.Source[Query, Answer]{Name: s.Name(), Ask: func(ctx context.Context, q Query) (*Answer, error) {
 		if s.Writes() {
 			return nil, fault.New(fault.Unsupported, "learned.%s changes something on its site, so it cannot be a source", s.Name())

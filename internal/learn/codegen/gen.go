@@ -53,7 +53,8 @@ func Write(dir, pkg string, site *learned.Site) ([]string, error) {
 	old, err := os.ReadFile(codePath)
 	if !bytes.HasPrefix(old, []byte(header)) || !bytes.Contains(old, []byte(" calls learned."+site.Name()+", ")) {
 		if _, noRecipe := os.Lstat(recipePath); !errors.Is(err, fs.ErrNotExist) || noRecipe == nil {
-			return nil, fault.Argument("out", "%s has a %s or a %s that was not generated from %s; choose another folder", dir, codeFile, recipeFile, site.Name())
+			return nil, fault.Argument("out", "%s has a %s or a %s that was not generated from %s; choose another folder", dir, codeFile,
+				recipeFile, site.Name())
 		}
 	}
 	if err := atomicfile.Write(codePath, code, 0o644); err != nil {

@@ -48,7 +48,8 @@ func (m *model) addInputs(r *recipe.Recipe) {
 		if slices.ContainsFunc(m.Inputs, func(other field) bool { return other.Key == f.Key }) {
 			return
 		}
-		if f.Name = freeName(exported(f.Key), hasField(m.Inputs)); doc != "" {
+		f.Name = freeName(exported(f.Key), hasField(m.Inputs))
+		if doc != "" {
 			f.Doc = comment(f.Name + " " + doc)
 		}
 		m.Inputs = append(m.Inputs, f)

@@ -24,7 +24,9 @@ func (c *compiler) actions(p *plan) []recipe.Action {
 		at := each(lists, func(l []recipe.Action) recipe.Action { return l[i] })
 		value, valueOK := c.actionText(first.Do, each(at, func(a recipe.Action) string { return a.Value }))
 		target, targetOK := c.actionText("target", each(at, func(a recipe.Action) string { return a.Target }))
-		if first.Name != "" && slices.ContainsFunc(c.recipe.Inputs, func(in *recipe.Input) bool { return in.Name == first.Name }) && (first.Secret || first.Do == "upload") {
+		if first.Name != "" && slices.ContainsFunc(c.recipe.Inputs, func(in *recipe.Input) bool {
+			return in.Name == first.Name
+		}) && (first.Secret || first.Do == "upload") {
 			value, valueOK = recipe.Ref(first.Name), true
 		} else if first.Secret || first.Do == "upload" {
 			return nil
@@ -35,7 +37,8 @@ func (c *compiler) actions(p *plan) []recipe.Action {
 		actions = append(actions, recipe.Action{Do: first.Do, Target: target, Value: value})
 	}
 	// Actions that leave an input out would answer for the recorded one.
-	used := recipe.Variables(append(each(actions, func(a recipe.Action) string { return a.Value }), each(actions, func(a recipe.Action) string { return a.Target })...)...)
+	used := recipe.Variables(append(each(actions, func(a recipe.Action) string { return a.Value }),
+		each(actions, func(a recipe.Action) string { return a.Target })...)...)
 	if !all(c.recipe.Inputs, func(in *recipe.Input) bool { return slices.Contains(used, in.Name) }) {
 		return nil
 	}

@@ -144,7 +144,8 @@ func (g *group) valuesOf(l *label, picked [][]response.Option, keys []offerKey) 
 			ways = listChanges
 		}
 		for _, b := range variantsOf(values, ways) {
-			if b.group, b.key, b.label = g, key, l; complete && !same(values) {
+			b.group, b.key, b.label = g, key, l
+			if complete && !same(values) {
 				found = append(found, b)
 			}
 		}

@@ -132,6 +132,8 @@ func (t *trace) savedAttempt(index int, saved []Login) *attempt {
 	return nil
 }
 
+var signInAddress = regexp.MustCompile(`(?i)/(log[-_]?[io]n|sign[-_]?in|authenticate)(\.\w+|/)?$`)
+
 var digest = regexp.MustCompile(`^(?i:[0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{64}|[\w+/=$.:-]{80,})$`)
 
 // namedAttempt finds a sign-in by the names in the exchange at index, for an account that is not saved.
@@ -154,7 +156,8 @@ func (t *trace) namedAttempt(index int) *attempt {
 			a.hidden = append(a.hidden, leaf.Text)
 		}
 	}
-	if len(a.hidden) < 2 || !nameIn(x.url.Path, "login signin logon authenticate") || t.triesAgain(index) ||
+	typed := slices.ContainsFunc(a.hidden, func(text string) bool { return t.mask.Echoes(text) == "*" })
+	if len(a.hidden) < 2 || typed || !signInAddress.MatchString(x.url.Path) || t.triesAgain(index) ||
 		slices.ContainsFunc(t.exchanges[index+1:], func(o *exchange) bool { return o.hasPassword(index + 1) }) {
 		return nil
 	}

@@ -170,7 +170,8 @@ func (d *diff) compare(at route, read, sent []*payload.Node) (why string) {
 	d.addMembers(at, "set", set, sent)
 	for _, key := range nested {
 		old, now := each(members(read, key), (*payload.Node).Unwrapped), each(members(sent, key), (*payload.Node).Unwrapped)
-		if why = d.compare(at.key(key, len(read)), old, now); why != "" {
+		why = d.compare(at.key(key, len(read)), old, now)
+		if why != "" {
 			break
 		}
 	}
@@ -230,7 +231,8 @@ func (d *diff) compareLists(at route, read, sent []*payload.Node) (why string) {
 		if step[0].Kind == payload.Number && !same(each(step, (*payload.Node).String)) {
 			return fmt.Sprintf("nothing tells which item of %s is meant", at)
 		}
-		if why = d.compare(at.item(step), each(old, (*payload.Node).Unwrapped), each(now, (*payload.Node).Unwrapped)); why != "" {
+		why = d.compare(at.item(step), each(old, (*payload.Node).Unwrapped), each(now, (*payload.Node).Unwrapped))
+		if why != "" {
 			return why
 		}
 	}

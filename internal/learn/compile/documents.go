@@ -114,7 +114,8 @@ func (c *compiler) originalOf(g *group, sent []*payload.Node) (best *original) {
 		if slices.Contains(o.nodes, nil) || !same(each(o.nodes, kindOf)) {
 			return
 		}
-		if o.kept = g.copied(&o, sent); o.kept > 0 && (best == nil || o.kept > best.kept) {
+		o.kept = g.copied(&o, sent)
+		if o.kept > 0 && (best == nil || o.kept > best.kept) {
 			best = &o
 		}
 		next := o

@@ -116,7 +116,8 @@ func (c *compiler) piecesOf(g *group, leaf payload.Leaf, values []string) ([]pie
 		return pieces, true
 	}
 	known = slices.Concat(known, c.inText(g, leaf, values), c.madeUp(g, leaf, values))
-	if pieces, ok = fit(values, known); ok {
+	pieces, ok = fit(values, known)
+	if ok {
 		return pieces, hasBinding(pieces) || !c.isSecret(leaf, values[0])
 	}
 	if nameIn(leaf.Key, "callback jsonp") { // any name will do

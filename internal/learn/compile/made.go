@@ -36,7 +36,8 @@ func cookiesIn(g *group, leaf payload.Leaf, values []string) []*binding {
 			if len(b.values) < len(values) || same(b.values) && !opaque(b.values[0]) && !isHeader(leaf) {
 				continue
 			}
-			if b = placed(b, leaf); b != nil && b.within(values) {
+			b = placed(b, leaf)
+			if b != nil && b.within(values) {
 				found = append(found, b)
 			}
 		}

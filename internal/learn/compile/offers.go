@@ -34,8 +34,9 @@ type offer struct {
 }
 
 var (
-	plainHeader = regexp.MustCompile(`^(Date|Expires|Last-Modified|Age|Server|Vary|Via|Connection|Keep-Alive|Pragma|Set-Cookie|Accept-.*|Cache-.*|Content-.*|Access-Control-.*|Strict-.*|X-(Powered-By|Frame-Options|Content-Type-Options))$`)
-	lastIndex   = regexp.MustCompile(`\[(\d+)\]$`)
+	plainHeader = regexp.MustCompile(`^(Date|Expires|Last-Modified|Age|Server|Vary|Via|Connection|Keep-Alive|Pragma|` +
+		`Set-Cookie|Accept-.*|Cache-.*|Content-.*|Access-Control-.*|Strict-.*|X-(Powered-By|Frame-Options|Content-Type-Options))$`)
+	lastIndex = regexp.MustCompile(`\[(\d+)\]$`)
 )
 
 // offersOf lists the values of the answer by place.

@@ -45,11 +45,13 @@ func (c *compiler) plan(stated *bool) (*plan, error) {
 			return c.planFilter(stated, c.noOutcome(task))
 		}
 		byGet := p.outcome.first().method == http.MethodGet && hasAny(p.outcome.first().verbs(), getWrites)
-		if writes = nil; stated == nil && byGet || stated != nil && *stated {
+		writes = nil
+		if stated == nil && byGet || stated != nil && *stated {
 			writes = []*group{p.outcome}
 		}
 	}
-	if p.writes = len(writes) > 0; p.writes {
+	p.writes = len(writes) > 0
+	if p.writes {
 		p.outcome = cmp.Or(c.statedAfter(writes), c.resultAfter(writes, task), writes[len(writes)-1])
 	}
 	c.keep(p, p.outcome, toRead)
@@ -84,7 +86,8 @@ func (c *compiler) resultAfter(writes, task []*group) *group {
 	follows := map[*group]bool{last: true}
 	var awaited *group
 	for _, g := range after {
-		if follows[g] = slices.ContainsFunc(g.bindings(), func(b *binding) bool { return follows[b.group] }); follows[g] && pollOf(g) != nil {
+		follows[g] = slices.ContainsFunc(g.bindings(), func(b *binding) bool { return follows[b.group] })
+		if follows[g] && pollOf(g) != nil {
 			awaited = g
 		}
 	}

@@ -160,7 +160,8 @@ func (c *compiler) offered(g *group, leaf payload.Leaf, values []string) []*bind
 				b = pinned(b)
 			}
 			if believable(b, leaf, plain) {
-				if b = placed(b, leaf); b != nil && b.within(values) {
+				b = placed(b, leaf)
+				if b != nil && b.within(values) {
 					found = append(found, b)
 				}
 			}
@@ -271,7 +272,8 @@ func (c *compiler) fromSignIn(leaf payload.Leaf, values []string) []*binding {
 			b = pinned(b)
 			b.signedIn = true
 			if !b.isChoice() && o.first().method != http.MethodGet && believable(b, leaf, values) {
-				if b = placed(b, leaf); b != nil {
+				b = placed(b, leaf)
+				if b != nil {
 					found = append(found, b)
 				}
 			}

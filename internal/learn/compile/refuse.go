@@ -71,7 +71,8 @@ func (c *compiler) whereSent(in *input) string {
 					"in the order of the recordings", i+1, x.method, x.url.Path, j+1, in.values[j])
 			}
 		}
-		return fmt.Sprintf("recording %d sends it in %s %s, and the others in another way; do the same steps each time", i+1, x.method, x.url.Path)
+		return fmt.Sprintf("recording %d sends it in %s %s, and the others in another way; do the same steps each time", i+1, x.method,
+			x.url.Path)
 	}
 	if c.traces[0].showsAnywhere(in.values[0]) && slices.ContainsFunc(c.groups, (*group).isUnexplained) {
 		return "a page shows it, so a request may stand for it by an id, but no list was found that has the two side by side"

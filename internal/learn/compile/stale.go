@@ -26,7 +26,12 @@ func (c *compiler) carriedOver(g *group, leaf payload.Leaf, values []string) []*
 	isRevision := nameIn(leaf.Key, "rev revision version etag updated modified changed lock")
 	var found []*binding
 	for _, o := range c.before(g) {
-		named := func(key offerKey) bool { return key.options == "" && !key.escaped && key.name == leaf.Key }
+		long := func(key offerKey) bool {
+			return len(values[0]) >= minCopiedText && o.first().offersOf()[key][0].value == values[0]
+		}
+		named := func(key offerKey) bool {
+			return key.options == "" && !key.escaped && (key.name == leaf.Key || long(key))
+		}
 		for _, key := range sortedKeys(o.first().offersOf(), named) {
 			b := &binding{group: o, key: key, values: o.valuesAt(key)}
 			if len(b.values) == 0 || !b.within(values) || o.first().sent(b.values[0]) || o.isOneOfMany(key) {
@@ -35,7 +40,7 @@ func (c *compiler) carriedOver(g *group, leaf payload.Leaf, values []string) []*
 			whole := slices.Equal(b.values, values)
 			ofRecord := o.depends || o.first().url.Path == g.first().url.Path
 			extended := !whole && slices.ContainsFunc(b.values, func(v string) bool { return len(v) >= 8 }) && (ofRecord || key.source.Field != "")
-			if extended || whole && ofRecord && (isRevision || key.source.JSON != "" && o.first().method != g.first().method) {
+			if extended || whole && long(key) || whole && ofRecord && (isRevision || key.source.JSON != "" && o.first().method != g.first().method) {
 				found = append(found, b)
 			}
 		}
@@ -70,7 +75,8 @@ func (c *compiler) staleIn(g *group) string {
 
 // giverOf returns the earlier group whose answers hold a long text as data, or nil.
 func (c *compiler) giverOf(g *group, text string) *group {
-	if text = recipe.Slug(text, " "); len(text) < minCopiedText {
+	text = recipe.Slug(text, " ")
+	if len(text) < minCopiedText {
 		return nil
 	}
 	for _, o := range c.before(g) {

@@ -162,7 +162,8 @@ func (x *exchange) classify(kind string) {
 }
 
 // droppedHeader matches what the transport sets, what a cache adds, and what only traces a page.
-var droppedHeader = regexp.MustCompile(`^(Host|Connection|Content-Length|Cookie|User-Agent|Accept-Encoding|Referer|Te|Dnt|Priority|Pragma|Cache-Control|` +
+var droppedHeader = regexp.MustCompile(`^(Host|Connection|Content-Length|Cookie|User-Agent|Accept-Encoding|Referer|` +
+	`Te|Dnt|Priority|Pragma|Cache-Control|` +
 	`Keep-Alive|Transfer-Encoding|Upgrade.*|Sec-.*|Proxy-.*|If-None-Match|If-Modified-Since|Range|If-Range|Purpose|` +
 	`Traceparent|Tracestate|Baggage|Sentry-Trace|Newrelic|X-(Datadog|B3|Client-Data|Devtools).*)$`)
 

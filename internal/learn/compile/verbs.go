@@ -12,7 +12,8 @@ import (
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 )
 
-var verbField = regexp.MustCompile(`(?i)^(action|do|call|cmd|command|op|operation|operationName|method|mode|task|act|fn|view|submit|commit)$`)
+var verbField = regexp.MustCompile(
+	`(?i)^(action|do|call|cmd|command|op|operation|operationName|method|mode|task|act|fn|view|submit|commit)$`)
 
 // routeField matches the field of a query that stands for the path, on a site that has one script for everything.
 var routeField = regexp.MustCompile(`(?i)^_?(route|r|controller|handler)$`)

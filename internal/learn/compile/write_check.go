@@ -40,7 +40,8 @@ func (c *compiler) checkWrite(g *group) {
 		func(l response.Line) bool { return l.Notice },
 		func(response.Line) bool { return true },
 	} {
-		if check.Says = news(keep); len(check.Says) > 0 {
+		check.Says = news(keep)
+		if len(check.Says) > 0 {
 			break
 		}
 	}
@@ -50,7 +51,8 @@ func (c *compiler) checkWrite(g *group) {
 	check.Says = check.Says[:min(len(check.Says), 5)]
 }
 
-var saysDone = regexp.MustCompile(`(?i)\b(success\w*|saved|created|added|inserted|updated|deleted|removed|sent|submitted|received|confirmed|thanks?)\b`)
+var saysDone = regexp.MustCompile(
+	`(?i)\b(success\w*|saved|created|added|inserted|updated|deleted|removed|sent|submitted|received|confirmed|thanks?)\b`)
 
 // seenBefore reports whether the page from which x was sent has a line of that shape.
 func (x *exchange) seenBefore(shape string) bool {

@@ -42,7 +42,8 @@ func (n *Node) String() string {
 	case n.Kind == Form || n.Kind == Semicolons:
 		fields := make([]string, len(n.Kids))
 		for i, kid := range n.Kids {
-			if fields[i] = escape(kid.Name); kid.Kind != Literal || kid.Text != "null" {
+			fields[i] = escape(kid.Name)
+			if kid.Kind != Literal || kid.Text != "null" {
 				fields[i] += "=" + escape(kid.String())
 			}
 		}

@@ -48,7 +48,8 @@ func (r *Recipe) CheckSecretless(public []string) error {
 			fixed := reference.ReplaceAllString(template, " ")
 			suspect := looksLikeKey(fixed) || har.IsSecretName(name) && template != "" && len(Variables(template)) == 0
 			if suspect && !slices.ContainsFunc(public, func(p string) bool { return strings.EqualFold(p, name) }) {
-				return fmt.Errorf("the fixed value of %q in step %d may be a secret; if every visitor sends the same, name it in NotSecret (--not-secret)", name, i+1)
+				return fmt.Errorf("the fixed value of %q in step %d may be a secret; "+
+					"if every visitor sends the same, name it in NotSecret (--not-secret)", name, i+1)
 			}
 		}
 	}

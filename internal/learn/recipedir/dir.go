@@ -81,7 +81,8 @@ func (s *Dir) current() (*bowmark.Library, []*learned.Site) {
 	s.sites = nil
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		e := all[name]
-		if functions = append(functions, e.fn); e.site != nil {
+		functions = append(functions, e.fn)
+		if e.site != nil {
 			s.sites = append(s.sites, e.site)
 		}
 	}

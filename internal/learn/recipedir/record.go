@@ -64,7 +64,8 @@ func (s *Dir) AddRecording(ctx context.Context, opts learned.Options, r *learned
 	}
 	all, err := folder.Recordings(opts.Name)
 	all = slices.DeleteFunc(all, func(other *learned.Recording) bool { return other.Host() != r.Host() })
-	if progress.Recordings = len(all); len(all) < 2 {
+	progress.Recordings = len(all)
+	if len(all) < 2 {
 		return progress, err
 	}
 	site, err := learned.Learn(ctx, opts, all...)

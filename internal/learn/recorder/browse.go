@@ -77,7 +77,8 @@ func (s *Session) record(x browser.Exchange) {
 		res = &http.Response{StatusCode: x.Status, Header: x.Header}
 	}
 	e := har.NewEntry(&http.Request{Method: x.Method, URL: u, Header: x.RequestHeader}, x.RequestBody, res, x.Body, x.Started, x.Duration)
-	if e.ResourceType = x.Type; x.Err != nil {
+	e.ResourceType = x.Type
+	if x.Err != nil {
 		e.Response.Error = x.Err.Error()
 	} else if len(x.Body) == 0 && e.Response.Headers.Get("Content-Length") == "" {
 		e.Response.Headers = append(e.Response.Headers, har.Pair{Name: "Content-Length", Value: "0"}) // empty, and not left out
@@ -131,7 +132,8 @@ func (s *Session) Do(ctx context.Context, a recipe.Action, file *File) (err erro
 		return fault.From(err)
 	}
 	s.mu.Lock()
-	if s.notes.Actions = append(s.notes.Actions, a); a.Name != "" && a.Do != "open" {
+	s.notes.Actions = append(s.notes.Actions, a)
+	if a.Name != "" && a.Do != "open" {
 		s.notes.Inputs[a.Name] = a.Value
 	}
 	s.mu.Unlock()
@@ -233,7 +235,8 @@ func (s *Session) Log(inputs map[string]string) *har.Log {
 func passwordsIn(e *har.Entry, all []*har.Entry) (passwords []string) {
 	for _, leaf := range (payload.Parser{}).Body(e.Request.Headers.Get("Content-Type"), e.Request.Body()).Leaves("") {
 		fromField := func(page *har.Entry) bool {
-			return page.ResourceType == "document" && response.New(nil, page.Response.Status, page.Response.Header(), page.Response.Body()).IsPasswordField(leaf.Key)
+			return page.ResourceType == "document" &&
+				response.New(nil, page.Response.Status, page.Response.Header(), page.Response.Body()).IsPasswordField(leaf.Key)
 		}
 		if leaf.Kind == payload.Text && leaf.Text != "" && (har.IsPasswordName(leaf.Key) || slices.ContainsFunc(all, fromField)) {
 			passwords = append(passwords, leaf.Text)

@@ -84,7 +84,8 @@ func (r *run) inBrowser(ctx context.Context) error {
 func (r *run) lost(a *response.Answer) error {
 	if r.recipe.Writes {
 		return fault.New(fault.OutcomeUnknown,
-			"the write to %s got no good answer (status %d) and may have taken effect; check on the site before you send it again", a.URL.Path, a.Status)
+			"the write to %s got no good answer (status %d) and may have taken effect; check on the site before you send it again",
+			a.URL.Path, a.Status)
 	}
 	return fault.New(fault.Unreachable, "%s got no good answer (status %d); try again later", a.URL.Path, a.Status)
 }

@@ -18,7 +18,8 @@ func (r *run) needsUser(a *response.Answer) error {
 	}
 	e := fault.New(fault.NeedsUser, "the site wants a sign-in; sign in at %s and call again", where)
 	if a != nil && a.Status == http.StatusForbidden {
-		e.Err, e.Message = errForbidden, fmt.Sprintf("the site forbids the request (%s); sign in at %s, as someone who may do this", cmp.Or(a.Message(), "HTTP 403"), where)
+		e.Err, e.Message = errForbidden, fmt.Sprintf("the site forbids the request (%s); sign in at %s, as someone who may do this",
+			cmp.Or(a.Message(), "HTTP 403"), where)
 	}
 	return e
 }

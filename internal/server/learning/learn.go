@@ -22,7 +22,7 @@ type learnRequest struct {
 	Writes     *bool          `json:"writes,omitempty" doc:"whether the task changes something; leave it out unless you are sure"`
 	Offline    bool           `json:"offline,omitempty" doc:"do not try a read on the site"`
 
-	Outcome     string            `json:"outcome,omitempty" doc:"the request whose answer is the result: part of its URL, and perhaps its method"`
+	Outcome     string            `json:"outcome,omitempty" doc:"part of the URL of the request whose answer is the result"`
 	Rows        string            `json:"rows,omitempty" doc:"where the rows are in that answer: a CSS selector, or a JSON path"`
 	Rename      map[string]string `json:"rename,omitempty" doc:"new names of the result's fields, by the learned ones"`
 	Drop        []string          `json:"drop,omitempty" doc:"fields to leave out of the result"`

@@ -57,7 +57,8 @@ func (b *browsing) reserve() (*session, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(b.open) >= maxSessions {
-		return nil, fault.New(fault.RateLimited, "%d sessions are open (%s); end one with browse_finish", len(b.open), strings.Join(slices.Sorted(maps.Keys(b.open)), ", "))
+		return nil, fault.New(fault.RateLimited, "%d sessions are open (%s); end one with browse_finish", len(b.open),
+			strings.Join(slices.Sorted(maps.Keys(b.open)), ", "))
 	}
 	s := &session{id: "br_" + strings.ToLower(rand.Text()[:12]), taken: true}
 	b.open[s.id] = s
@@ -71,9 +72,11 @@ func (b *browsing) take(id string) (*session, error) {
 	s := b.open[id]
 	switch {
 	case s == nil:
-		return nil, fault.Argument("session", "%.40q is not open: it was finished, or unused for %s; begin again with browse_open", id, sessionIdle)
+		return nil, fault.Argument("session", "%.40q is not open: it was finished, or unused for %s; begin again with browse_open", id,
+			sessionIdle)
 	case s.taken:
-		return nil, fault.New(fault.RateLimited, "the session is busy, and nothing was done; wait for its answer, and put steps that belong together in one list of actions")
+		return nil, fault.New(fault.RateLimited,
+			"the session is busy, and nothing was done; wait for its answer, and put steps that belong together in one list of actions")
 	}
 	s.taken = true
 	return s, nil
