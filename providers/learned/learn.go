@@ -205,8 +205,13 @@ func (s *Site) record(ctx context.Context, values map[string]string) (rec *Recor
 
 // inCall runs f as a function of the client bound to ctx, with its session's cookies or else new ones.
 func inCall(ctx context.Context, f func(context.Context, *bowmark.Call) error) error {
+	return inCallOf(ctx, bowmark.Unit{}, f)
+}
+
+// inCallOf is inCall for a function of unit, which says how a saved login signs in.
+func inCallOf(ctx context.Context, unit bowmark.Unit, f func(context.Context, *bowmark.Call) error) error {
 	_, err := bowmark.Define(bowmark.Def[struct{}, struct{}]{
-		Path: "learning.visit",
+		Path: "learning.visit", Unit: unit,
 		Run: func(ctx context.Context, call *bowmark.Call, _ struct{}) (*struct{}, error) {
 			return &struct{}{}, f(ctx, call)
 		},

@@ -143,7 +143,7 @@ func (s *Site) tryAsStranger(ctx context.Context, fresh []map[string]string) err
 	defer os.RemoveAll(dir)
 	s = s.In(dir)
 	for _, values := range fresh {
-		found, err := s.finds(ctx, values)
+		found, err := s.finds(ctx, values, true)
 		switch code := fault.CodeOf(err); {
 		case code == fault.BadArgument:
 			return err
@@ -167,7 +167,7 @@ func (s *Site) tryAsStranger(ctx context.Context, fresh []map[string]string) err
 		} else if !strings.ContainsFunc(in.Examples[0], func(c rune) bool { return c > '9' }) {
 			values[in.Name] = "918273645"
 		}
-		if found, err := s.finds(ctx, values); err != nil {
+		if found, err := s.finds(ctx, values, false); err != nil {
 			why = "nonsense did not give a clear \"nothing found\": " + fault.From(err).Message
 		} else if !found {
 			return nil
@@ -176,8 +176,9 @@ func (s *Site) tryAsStranger(ctx context.Context, fresh []map[string]string) err
 	return errors.New(why)
 }
 
-// finds reports whether a call has an answer. It takes the first option of each choice.
-func (s *Site) finds(ctx context.Context, values map[string]string) (bool, error) {
+// finds reports whether a call has an answer. It takes the first option of each choice. With verified,
+// only an answer that is verified counts.
+func (s *Site) finds(ctx context.Context, values map[string]string, verified bool) (bool, error) {
 	req := Request{recipe.MaxPagesField: 1}
 	for _, in := range s.recipe.Inputs {
 		if value, ok := values[in.Name]; ok {
@@ -196,5 +197,5 @@ func (s *Site) finds(ctx context.Context, values map[string]string) (bool, error
 	if fault.CodeOf(err) == fault.NotFound {
 		return false, nil
 	}
-	return err == nil && res.Verified && (len(res.Rows) > 0 || res.Content != "" || res.File != nil), err
+	return err == nil && (res.Verified || !verified) && (len(res.Rows) > 0 || res.Content != "" || res.File != nil), err
 }

@@ -280,3 +280,22 @@ func TestABrowserSignsInAndLendsItsHeaders(t *testing.T) {
 	assert.True(t, s.isRefused())
 	assert.EqualValues(t, 2, attempts.Load())
 }
+
+func TestASessionOfAnotherRecipeIsNoRefusal(t *testing.T) {
+	s, issued := newShop(t), tokens{}
+	s.api("POST /login", func(*http.Request, gjson.Result) any { return object{"token": issued.issue("in")} })
+	s.api("/teas", func(r *http.Request, _ gjson.Result) any {
+		if issued[r.Header.Get("X-Token")] == "" {
+			return http.StatusUnauthorized
+		}
+		return teas(r.FormValue("kind"))
+	})
+	site := s.learnSignedIn(func(v *visitor, kind string) {
+		v.get("/teas?kind="+kind, "X-Token", v.post("/login", object{"user": username, "password": password}).Get("token").Str)
+	})
+	s.saveLogin(password)
+	for _, site := range []*learned.Site{site, edited(t, site, "kept_token", "kept_other"), site} {
+		assert.Len(t, s.call(site, learned.Request{"kind": "black"}).Rows, 2)
+	}
+	assert.False(t, s.isRefused())
+}

@@ -79,7 +79,8 @@ func (t *trial) run(ctx context.Context) []string {
 
 func (t *trial) call(ctx context.Context, r *recipe.Recipe, values map[string]string) (*replay.Outcome, error) {
 	out := &replay.Outcome{}
-	err := inCall(ctx, func(ctx context.Context, call *bowmark.Call) (err error) {
+	unit := bowmark.Unit{Origin: r.Site, SignIn: (&Site{recipe: r}).signIn()}
+	err := inCallOf(ctx, unit, func(ctx context.Context, call *bowmark.Call) (err error) {
 		req := replay.Request{Values: values, MaxPages: 1, Dir: t.dir, HTTPOnly: true}
 		if t.signedIn {
 			req.Lent = t.lend(call.Visit().Jar())

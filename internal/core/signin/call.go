@@ -131,7 +131,8 @@ func (c Call) as(ctx context.Context, login reach.Login) error {
 	for err == nil {
 		err = c.attemptAs(ctx, login, guard, kept)
 		at = c.stoppedBy(ctx, err)
-		if at == nil && errors.Is(err, ErrMaybeSignedOut) && !renewed && login.Password != "" && kept.Refused == "" {
+		suspected := errors.Is(err, ErrMaybeSignedOut) && (at == nil || !at.seen.Wrote)
+		if suspected && !renewed && login.Password != "" && kept.Refused == "" {
 			at, renewed = new(stop), true
 			kept, err = keeper.Renew(ctx, login.Name, kept, false, c.signIn(guard, c.page(at)))
 			continue
@@ -139,7 +140,7 @@ func (c Call) as(ctx context.Context, login reach.Login) error {
 		if at == nil {
 			return err
 		}
-		if at.puzzle || (c.Site == nil && !slices.Contains(login.Origins, at.origin())) {
+		if suspected || at.puzzle || (c.Site == nil && !slices.Contains(login.Origins, at.origin())) {
 			return c.need(ctx, err, at, &login)
 		}
 		if renewed || at.seen.Wrote {

@@ -13,7 +13,7 @@ var (
 	// ErrInconclusive is a sign-in that sent the password and failed, with no sign that it is wrong.
 	// The login is not marked refused, and is not tried again for a while, lest the account be locked.
 	ErrInconclusive = errors.New("the password may be right")
-	// ErrMaybeSignedOut is a read that failed, with no wall, as it might if its session had ended.
+	// ErrMaybeSignedOut is a call that failed, with no wall, as it might if its session had ended.
 	// It is made once more after a sign-in, unless it has just had one.
 	ErrMaybeSignedOut = errors.New("the session may have ended")
 )

@@ -271,7 +271,9 @@ func (c *compiler) fromSignIn(leaf payload.Leaf, values []string) []*binding {
 		for _, b := range o.holding(values) {
 			b = pinned(b)
 			b.signedIn = true
-			if !b.isChoice() && o.first().method != http.MethodGet && believable(b, leaf, values) {
+			// The page that a sign-in leads to has plain values too, which are no part of the session.
+			plain := same(b.values) && !opaque(b.values[0]) && !har.IsSecretName(leaf.Key) && o.first().answer.Kind == recipe.KindHTML
+			if !plain && !b.isChoice() && o.first().method != http.MethodGet && believable(b, leaf, values) {
 				b = placed(b, leaf)
 				if b != nil {
 					found = append(found, b)

@@ -133,7 +133,7 @@ func (r *run) lookup(s *recipe.Step, now time.Time) func(string) (string, error)
 			if value, ok := r.call.Visit().State().Storage[r.recipe.Site][keptPrefix+made.Kept]; ok {
 				return value, nil
 			}
-			return "", r.needsUser(nil)
+			return "", r.sessionLacks()
 		}
 		return r.cookie(s, made.Cookie)
 	}
@@ -149,7 +149,7 @@ func (r *run) cookie(s *recipe.Step, name string) (string, error) {
 		}
 	}
 	if r.recipe.SignIn != nil {
-		return "", r.needsUser(nil)
+		return "", r.sessionLacks()
 	}
 	return "", changed(s, "no answer before it set the cookie "+name)
 }

@@ -143,3 +143,11 @@ func (r *run) maybeSignedOut(err error) error {
 	e.Err = errors.Join(e.Err, signin.ErrMaybeSignedOut)
 	return e
 }
+
+// sessionLacks is the error for a value that the session has not, as when another recipe signed in.
+// The site has not been asked, so it says nothing of the password.
+func (r *run) sessionLacks() error {
+	e := fault.From(r.needsUser(nil))
+	e.Err = signin.ErrMaybeSignedOut
+	return e
+}
