@@ -20,7 +20,8 @@ var cues = byFirstLetter(
 	"lesen sie auch", "lesen sie mehr", "lesen sie hier", "lies auch", "auch lesen", "mehr zum thema", "mehr zu diesem thema", "zum thema",
 	"auch interessant", "das könnte", "weiterlesen", "weitere artikel", "ähnliche artikel", "ähnliche beiträge", "anzeige", "werbung",
 	"teilen", "artikel teilen", "beitrag teilen", "folgen sie uns", "folge uns", "abonnieren", "abonniere", "newsletter", "zurück",
-	"schlagwörter", "schlagworte", "dieser beitrag wurde", "gefällt mir", "kommentieren", "über den autor", "über die autorin",
+	"schlagwörter", "schlagworte", "dieser beitrag wurde", "gefällt mir", "kommentieren", "über die autorin",
+	"über den autor", //nolint:misspell // German
 	"lea también", "lee también", "lea más", "leer más", "te puede interesar", "le puede interesar", "publicidad", "suscríbete", "compartir",
 	"lire aussi", "à lire aussi", "a lire aussi", "à lire également", "sur le même sujet", "publicité", "abonnez-vous", "partager",
 	"leggi anche", "pubblicità", "condividi", "leia também", "leia mais", "veja também", "publicidade", "compartilhe",

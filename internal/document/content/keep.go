@@ -151,7 +151,7 @@ func (t tree) notes(root int) (found []int) {
 		}
 	})
 	for i := root; i < len(t) && len(wanted) > 0; i++ {
-		if !wanted[dom.Attr(t[i].node, "id")] && !(t[i].tag() == atom.A && wanted[dom.Attr(t[i].node, "name")]) {
+		if !wanted[dom.Attr(t[i].node, "id")] && (t[i].tag() != atom.A || !wanted[dom.Attr(t[i].node, "name")]) {
 			continue
 		}
 		note := i

@@ -75,7 +75,8 @@ func Main(ctx context.Context, body *html.Node, claims Claims) Choice {
 	for _, root := range roots {
 		text += p.tree[root].total.text
 	}
-	fellBack := isThin(text, visible) && !(p.start > 0 && p.isGiven(p.start) && text >= sentence)
+	hasStory := p.start > 0 && p.isGiven(p.start) && text >= sentence
+	fellBack := isThin(text, visible) && !hasStory
 	if fellBack {
 		roots = []int{0}
 		for i := range p.tree {

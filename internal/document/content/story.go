@@ -224,7 +224,7 @@ func (e *element) isFragment() bool {
 	return e.tag() != atom.P || e.total.link > 0 || strings.ContainsAny(text, "/©|") || namesSource.MatchString(text)
 }
 
-var namesSource = regexp.MustCompile(`(?i)^\W*(?:sources?|quellen?|fuente|fonte|bron|źródło|text|autor\w*|author|redaktion) ?:`)
+var namesSource = regexp.MustCompile(`(?i)^\W*(?:sources?|quellen?|fuente|fonte|bron|źródło|text|auth?or\w*|redaktion) ?:`)
 
 // isSignOff reports whether a last paragraph is the publisher's: in italics, with a link.
 func (t tree) isSignOff(i int) bool {
