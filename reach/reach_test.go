@@ -282,7 +282,8 @@ func TestRevalidation(t *testing.T) {
 
 func TestSaveStreamsFilesButNotPages(t *testing.T) {
 	v := visit(t, reach.Config{MaxBodyBytes: 40}, func(w http.ResponseWriter, r *http.Request) {
-		if w.Header().Set("Content-Type", "text/csv"); r.URL.Path == "/login" {
+		w.Header().Set("Content-Type", "text/csv")
+		if r.URL.Path == "/login" {
 			fmt.Fprint(w, "<html><form></form></html>")
 			return
 		}

@@ -38,7 +38,8 @@ func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*callctx.Tab
 		return nil, err
 	}
 	if len(opts.Cookies) > 0 { // one that the browser refused must not look as if the page deleted it
-		if s.cookies, err = tab.Cookies(ctx); err != nil {
+		s.cookies, err = tab.Cookies(ctx)
+		if err != nil {
 			_ = tab.Close()
 			return nil, err
 		}

@@ -36,7 +36,8 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer root.Close()
-	if flag.Parse(); root.Reach().BrowserAvailable() != nil {
+	flag.Parse()
+	if root.Reach().BrowserAvailable() != nil {
 		_ = flag.Set("test.skip", "^Example") // an example cannot skip itself
 	}
 	m.Run()

@@ -70,7 +70,8 @@ func listing(site string, properties ...string) hotels.Source {
 		for _, p := range properties {
 			row := hotel.Listing{Price: new(bowmark.NewAmount(100, 0)), Currency: "USD"}
 			name, city, placed := strings.Cut(p, "@")
-			if row.Name = name; placed {
+			row.Name = name
+			if placed {
 				row.City = &city
 			}
 			res.Hotels = append(res.Hotels, row)

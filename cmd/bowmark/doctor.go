@@ -32,7 +32,8 @@ func (a *app) doctorCommand() *cobra.Command {
 			browser := a.cfg.Reach
 			browser.NoBrowser = browser.NoBrowser || a.samples || a.hosted
 			report := doctor.Report{Browser: doctor.Browser(ctx, browser, timeout)}
-			if report.Providers, err = doctor.Providers(ctx, chosen, timeout); err != nil {
+			report.Providers, err = doctor.Providers(ctx, chosen, timeout)
+			if err != nil {
 				return err
 			}
 			if err := a.printReport(report); err != nil {

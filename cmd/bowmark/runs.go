@@ -99,7 +99,8 @@ func (r *runsApp) resume() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var body durable.Resumption
 			if len(args) == 2 {
-				if body.Input, err = r.fields(args[1]); err != nil {
+				body.Input, err = r.fields(args[1])
+				if err != nil {
 					return err
 				}
 			}

@@ -55,7 +55,8 @@ func (a *app) server(flags *serverFlags) (*server.Server, error) {
 	if !cfg.NoHandoff {
 		a.prompt = nil // the terminal is the server's, not its caller's
 	}
-	if cfg.Client, err = a.client(); err != nil {
+	cfg.Client, err = a.client()
+	if err != nil {
 		return nil, err
 	}
 	cfg.Home, _ = home() // without one, only reports are refused

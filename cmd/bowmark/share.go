@@ -30,7 +30,8 @@ func (a *app) shareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if opts.Fresh, err = flags.inputsFor(setsOf(flags.inputs)); err != nil {
+			opts.Fresh, err = flags.inputsFor(setsOf(flags.inputs))
+			if err != nil {
 				return err
 			}
 			site, err := ownSite(args[0])

@@ -22,7 +22,8 @@ func (a *app) siteIndex() (_ *recipedir.Dir, err error) {
 	if err := a.shareRecipes(folder); err != nil {
 		return nil, err
 	}
-	if a.index, err = recipedir.New(folder, capabilities.All(), providers.All()); err != nil {
+	a.index, err = recipedir.New(folder, capabilities.All(), providers.All())
+	if err != nil {
 		return nil, err
 	}
 	return a.index, a.consultRegistries()

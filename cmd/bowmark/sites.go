@@ -53,7 +53,8 @@ func (a *app) sitesCommand() *cobra.Command {
 
 func (a *app) sites() (index siteinfo.Index, err error) {
 	index.Book = wallBook()
-	if index.Library, err = a.library(); err == nil {
+	index.Library, err = a.library()
+	if err == nil {
 		index.Client, err = a.client()
 	}
 	return index, err

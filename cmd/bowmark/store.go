@@ -64,10 +64,12 @@ func (a *app) queue(command string) string {
 // addRuns gives a server durable runs, until ctx ends. Where the default store
 // cannot be opened, as in a read-only home, it serves everything else.
 func (a *app) addRuns(ctx context.Context, srv *server.Server, cfg runs.Config) (err error) {
-	if cfg.Model, err = model(); err != nil {
+	cfg.Model, err = model()
+	if err != nil {
 		return err
 	}
-	if cfg.DB, err = a.store(); err != nil && a.namedStore() == "" {
+	cfg.DB, err = a.store()
+	if err != nil && a.namedStore() == "" {
 		a.note("warning: durable runs are off: %v", err)
 		durable.Mount(srv, nil, err)
 		return nil

@@ -97,7 +97,8 @@ func (s *Server) Run(ctx context.Context, script string) (*bowmark.Run, error) {
 		return nil, err
 	}
 	run := &bowmark.Run{ID: envelope.RunID, Status: bowmark.Status(envelope.Status), Result: envelope.Result, Logs: envelope.Logs}
-	if run.Envelope, err = json.Marshal(envelope); err != nil {
+	run.Envelope, err = json.Marshal(envelope)
+	if err != nil {
 		return nil, fault.New(fault.Internal, "the envelope cannot be written as JSON: %w", err)
 	}
 	if envelope.Incomplete != nil {

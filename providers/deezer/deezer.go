@@ -111,7 +111,8 @@ func runSearch(ctx context.Context, call *bowmark.Call, q Request) (*Result, err
 		}
 		rows = make([]track.Track, len(page.Data))
 		for i, r := range page.Data {
-			if rows[i], err = r.track(); err != nil {
+			rows[i], err = r.track()
+			if err != nil {
 				return nil, false, err
 			}
 		}

@@ -108,7 +108,8 @@ var listReleases = bowmark.Define(bowmark.Def[ReleasesRequest, ReleasesResult]{
 		}
 		out := &ReleasesResult{Repo: r.Repo, Releases: make([]Release, len(rows)), NextPage: nextPage(res)}
 		for i, row := range rows {
-			if out.Releases[i], err = row.row(); err != nil {
+			out.Releases[i], err = row.row()
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -71,7 +71,8 @@ func runGraph(ctx context.Context, call *bowmark.Call, q Request) (*PriceGraph, 
 	if err != nil {
 		return nil, err
 	}
-	if g.Points, err = parseGraph(all); err != nil {
+	g.Points, err = parseGraph(all)
+	if err != nil {
 		return nil, err
 	}
 	g.RangeStart, g.RangeEnd = g.Points[0].Date, g.Points[len(g.Points)-1].Date

@@ -58,7 +58,8 @@ func frames(text string) (all []string, err error) {
 		}
 		for _, entry := range gjson.Parse(line).ForEach {
 			var e [3]gjson.Result
-			switch spread(entry, e[:]); {
+			spread(entry, e[:])
+			switch {
 			case e[0].Str != "wrb.fr":
 			case e[2].Type != gjson.String:
 				return nil, refused()

@@ -75,7 +75,8 @@ func ask(ctx context.Context, call *bowmark.Call, q Request) ([]flight.Itinerary
 	}
 	rows := make([]flight.Itinerary, len(listed))
 	for i, it := range listed {
-		if rows[i], err = it.row(q); err != nil {
+		rows[i], err = it.row(q)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -172,7 +172,8 @@ func (s *Site) Relearn(ctx context.Context) (*Site, error) {
 	}) {
 		r.SignIn = old.SignIn
 	}
-	if fresh.yaml, err = r.Marshal(); err != nil {
+	fresh.yaml, err = r.Marshal()
+	if err != nil {
 		return nil, err
 	}
 	return fresh.In(s.dir), nil

@@ -147,7 +147,8 @@ func TestPaging(t *testing.T) {
 			s := newShop(t)
 			s.api("/teas", func(r *http.Request, _ gjson.Result) any { return tc.answer(r) })
 			site := s.learn(func(v *visitor, in string) {
-				if v.get("/teas?kind=" + in + tc.first); tc.second != "" && in == "green" {
+				v.get("/teas?kind=" + in + tc.first)
+				if tc.second != "" && in == "green" {
 					v.get("/teas?kind=" + in + tc.second)
 				}
 			}, "black", "green")

@@ -255,7 +255,8 @@ func rowsOf(products []product, base string) ([]shop.Product, error) {
 	rows := make([]shop.Product, len(products))
 	for i, p := range products {
 		var err error
-		if rows[i], err = p.row(base); err != nil {
+		rows[i], err = p.row(base)
+		if err != nil {
 			return nil, err
 		}
 	}

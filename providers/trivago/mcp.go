@@ -92,7 +92,8 @@ func findMessage(body string, id int64) gjson.Result {
 			if !ok {
 				continue
 			}
-			if data += rest; !gjson.Valid(data) {
+			data += rest
+			if !gjson.Valid(data) {
 				continue // a message may span lines
 			}
 			if message := gjson.Parse(data); message.Get("id").Int() == id && !message.Get("method").Exists() {

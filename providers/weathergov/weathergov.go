@@ -100,7 +100,8 @@ func run(ctx context.Context, call *bowmark.Call, q Request) (*Result, error) {
 	}
 	res.Days = q.Trim(call, days(halves, moments))
 	if q.Hourly {
-		if _, res.Hours, err = periods(ctx, call, p.ForecastHourly); err != nil {
+		_, res.Hours, err = periods(ctx, call, p.ForecastHourly)
+		if err != nil {
 			return nil, err
 		}
 		res.Current = new(res.Hours[0])

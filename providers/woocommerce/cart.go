@@ -168,7 +168,8 @@ func add(ctx context.Context, call *bowmark.Call, req shop.AddRequest) (*shop.Ca
 	}
 	bodies := make([][]byte, len(req.Items))
 	for i, item := range req.Items {
-		if bodies[i], err = addBody(ctx, call, base, item); err != nil {
+		bodies[i], err = addBody(ctx, call, base, item)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -60,7 +60,8 @@ func (k *keySource) identity(ctx context.Context) (*age.X25519Identity, error) {
 			return nil, diskError(err)
 		}
 		defer unlock()
-		if noted, err = os.ReadFile(note); errors.Is(err, fs.ErrNotExist) {
+		noted, err = os.ReadFile(note)
+		if errors.Is(err, fs.ErrNotExist) {
 			noted, err = k.begin(note)
 		}
 	}

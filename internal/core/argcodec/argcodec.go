@@ -120,7 +120,8 @@ func (c *Codec[Req, Res]) DecodeArgs(args []json.RawMessage) (req Req, remarks R
 	flat, rowKeys := object{}, object{}
 	for i, raw := range args[:min(len(args), len(c.args))] {
 		a := c.args[i]
-		if raw = bytes.TrimSpace(raw); len(raw) == 0 || string(raw) == "null" {
+		raw = bytes.TrimSpace(raw)
+		if len(raw) == 0 || string(raw) == "null" {
 			continue
 		}
 		if !json.Valid(raw) {
@@ -253,7 +254,8 @@ func (c *Codec[Req, Res]) EncodeArgs(req Req) ([]json.RawMessage, error) {
 		}
 	}
 	if rest >= 0 {
-		if args[rest] = take(flat, slices.Collect(maps.Keys(flat))); args[rest] == nil && rest == 0 {
+		args[rest] = take(flat, slices.Collect(maps.Keys(flat)))
+		if args[rest] == nil && rest == 0 {
 			args[rest] = json.RawMessage("{}")
 		}
 	}

@@ -33,7 +33,8 @@ func NewInvocation(path string, args []any) (Invocation, error) {
 	in := Invocation{Path: path, Args: make([]json.RawMessage, len(args))}
 	for i, arg := range args {
 		var err error
-		if in.Args[i], err = json.Marshal(arg); err != nil {
+		in.Args[i], err = json.Marshal(arg)
+		if err != nil {
 			return in, fault.Argument(fmt.Sprintf("argument %d", i+1), "cannot be written as JSON: %w", err)
 		}
 	}

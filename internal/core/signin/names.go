@@ -47,7 +47,8 @@ func Join(password, username, totp string) string {
 
 // ParseOrigin returns the origin of a URL. A bare host is taken as HTTPS.
 func ParseOrigin(site string) (string, error) {
-	if site = strings.TrimSpace(site); !strings.Contains(site, "://") {
+	site = strings.TrimSpace(site)
+	if !strings.Contains(site, "://") {
 		site = "https://" + site
 	}
 	u, err := url.Parse(site)

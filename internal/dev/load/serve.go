@@ -68,7 +68,8 @@ func serve(ctx context.Context, scale float64) (string, error) {
 			}
 		})
 	}
-	if err = g.Wait(); err == nil && (executed.Load() != total || refused.Load() == 0) {
+	err = g.Wait()
+	if err == nil && (executed.Load() != total || refused.Load() == 0) {
 		err = fmt.Errorf("%d runs were executed for %d answers, with %d refusals", executed.Load(), total, refused.Load())
 	}
 	return fmt.Sprintf("%d runs by %d callers with a limit of %d, each executed once and answered rightly; "+

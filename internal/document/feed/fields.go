@@ -67,7 +67,8 @@ func (f fields) plain(names ...string) string {
 			default: // writers escape twice
 				text = html.UnescapeString(text)
 			}
-			if text = strings.TrimSpace(text); text != "" {
+			text = strings.TrimSpace(text)
+			if text != "" {
 				return text
 			}
 		}

@@ -85,7 +85,8 @@ func read(form *html.Node, page *url.URL) *Form {
 		case kind == "password":
 			f.Password, passwords = cmp.Or(name, "?"), passwords+1
 		default:
-			if texts++; passwords == 0 && !named {
+			texts++
+			if passwords == 0 && !named {
 				f.Username, named = name, strings.Contains(use, "username")
 			}
 			send = true

@@ -173,7 +173,8 @@ func (in *inline) end() {
 // picture names a picture, with its description if it has one.
 func (w *writer) picture(description string) {
 	hadText := w.hasText
-	if description = strings.Join(strings.Fields(description), " "); description != "" {
+	description = strings.Join(strings.Fields(description), " ")
+	if description != "" {
 		w.text("(image: " + description + ")")
 		return
 	}

@@ -42,7 +42,8 @@ func validJSON(text []byte) json.RawMessage {
 	if text[0] != '[' && start >= 0 && start < end {
 		text = text[start : end+1]
 	}
-	if text = bytes.Map(func(r rune) rune { return max(r, ' ') }, text); json.Valid(text) {
+	text = bytes.Map(func(r rune) rune { return max(r, ' ') }, text)
+	if json.Valid(text) {
 		return text
 	}
 	return nil

@@ -46,7 +46,8 @@ func (d *document) unpack(out []byte, stream types.StreamDict) (_ []byte, whole 
 			return d.inflate(out, data)
 		}
 		var err error
-		if data, err = d.decode(step, data); errors.Is(err, filter.ErrDecodeLimitExceeded) {
+		data, err = d.decode(step, data)
+		if errors.Is(err, filter.ErrDecodeLimitExceeded) {
 			d.stop(limitUnpacked)
 		}
 		if !d.spend(8*len(data)) || err != nil {

@@ -63,7 +63,8 @@ type parser struct {
 // add lists an entry, and reports whether there is room for more.
 func (p *parser) add(list *[]Entry, loc, lastMod string) bool {
 	const entrySize = 64
-	if loc = strings.TrimSpace(loc); loc != "" {
+	loc = strings.TrimSpace(loc)
+	if loc != "" {
 		*list = append(*list, Entry{loc, strings.TrimSpace(lastMod)})
 		p.left -= entrySize + len(loc) + len(lastMod)
 	}

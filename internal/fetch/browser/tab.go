@@ -66,7 +66,8 @@ func newTab(b *instance, opts Options, log *slog.Logger) *Tab {
 func (t *Tab) start(ctx context.Context) (err error) {
 	server := nowhere
 	if t.transport == nil {
-		if t.proxy, err = startProxy(t.life, t.opts); err != nil {
+		t.proxy, err = startProxy(t.life, t.opts)
+		if err != nil {
 			return fault.New(fault.NoBrowser,
 				"the browser's proxy cannot listen on loopback (%w); allow that, or set a remote browser's URL", err)
 		}

@@ -54,7 +54,8 @@ func Decode(body io.Reader, h http.Header) (_ io.Reader, closeAll func(), err er
 				body, zstdReaders = z, append(zstdReaders, z)
 			}
 		case "deflate": // servers send it both with and without zlib's header
-			if body = flate.NewReader(src); first[0]&0x0f == 8 {
+			body = flate.NewReader(src)
+			if first[0]&0x0f == 8 {
 				body, err = zlib.NewReader(src)
 			}
 		default: // "identity", or a server's mistake such as "utf-8"

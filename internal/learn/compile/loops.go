@@ -20,7 +20,8 @@ func pollOf(g *group) *recipe.Poll {
 	var earlier []*exchange
 	every := time.Second
 	for _, x := range g.xs {
-		if earlier = append(earlier, x.earlier...); len(x.earlier) > 0 {
+		earlier = append(earlier, x.earlier...)
+		if len(x.earlier) > 0 {
 			every = min(every, x.started.Sub(x.earlier[len(x.earlier)-1].ended))
 		}
 	}
@@ -98,7 +99,8 @@ func (x *exchange) pagingTo(next *exchange) (*recipe.Paging, bool) {
 		paging.Start = to - 1
 	}
 	if before, ok := x.leaf(leaf.Path); ok && before.Text != "" && before.Text != "null" {
-		if paging.Start, err = strconv.Atoi(before.Text); err != nil {
+		paging.Start, err = strconv.Atoi(before.Text)
+		if err != nil {
 			return nil, false
 		}
 	}

@@ -37,7 +37,8 @@ func (g *group) novelValues(x *exchange) map[string]float64 {
 	facts := func(x *exchange, visit func(path, fact, text string)) {
 		response.Walk(x.answer.JSON, func(at response.Place, v any) {
 			text, ok := response.Scalar(v)
-			if text = x.trace.mask.Echoes(text); ok && text != "*" && (at.List != "" || !response.IsAboutAnswer(at.Key)) {
+			text = x.trace.mask.Echoes(text)
+			if ok && text != "*" && (at.List != "" || !response.IsAboutAnswer(at.Key)) {
 				visit(at.Path, at.Key+"="+text, text)
 			}
 		})

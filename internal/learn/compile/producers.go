@@ -52,7 +52,8 @@ func holdsWord(text, word string) bool {
 		if i < 0 {
 			break
 		}
-		if from += i + 1; response.Bounded(text, from-1, from-1+len(word)) {
+		from += i + 1
+		if response.Bounded(text, from-1, from-1+len(word)) {
 			return true
 		}
 	}

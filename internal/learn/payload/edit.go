@@ -55,7 +55,8 @@ func (n *Node) edited() (*Node, error) {
 	changes := n.Get("changes").kids()
 	targets := make([][]*Node, len(changes))
 	for i, c := range changes {
-		if targets[i], err = part.follow(c.Get("at").kids()); err != nil {
+		targets[i], err = part.follow(c.Get("at").kids())
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -71,7 +71,8 @@ func (s *Dir) Sites() []*learned.Site {
 func (s *Dir) current() (*bowmark.Library, []*learned.Site) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.scan(); s.library != nil {
+	s.scan()
+	if s.library != nil {
 		return s.library, s.sites
 	}
 	all := map[string]entry{}

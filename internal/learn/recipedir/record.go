@@ -59,7 +59,8 @@ func (s *Dir) AddRecording(ctx context.Context, opts learned.Options, r *learned
 		return nil, err
 	}
 	progress := &Progress{Task: opts.Name}
-	if progress.Recording, err = folder.AddRecording(opts.Name, r); err != nil {
+	progress.Recording, err = folder.AddRecording(opts.Name, r)
+	if err != nil {
 		return nil, err
 	}
 	all, err := folder.Recordings(opts.Name)
@@ -78,7 +79,8 @@ func (s *Dir) AddRecording(ctx context.Context, opts learned.Options, r *learned
 	if err != nil {
 		return progress, err
 	}
-	if progress.Learned, err = s.Keep(ctx, site); err == nil {
+	progress.Learned, err = s.Keep(ctx, site)
+	if err == nil {
 		progress.Learned.Notes = append(progress.Learned.Notes, notes...)
 	}
 	return progress, err

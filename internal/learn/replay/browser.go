@@ -29,10 +29,12 @@ func Perform(ctx context.Context, session *recorder.Session, rec *recipe.Recipe,
 		if names := recipe.Variables(a.Value); a.Do == "upload" && len(names) == 1 {
 			file = &recorder.File{Name: values[names[0]+".name"], Type: values[names[0]+".type"], Data: []byte(values[names[0]])}
 		}
-		if a.Value, err = recipe.Expand(a.Value, lookup); err != nil {
+		a.Value, err = recipe.Expand(a.Value, lookup)
+		if err != nil {
 			return err
 		}
-		if a.Target, err = recipe.Expand(a.Target, lookup); err != nil {
+		a.Target, err = recipe.Expand(a.Target, lookup)
+		if err != nil {
 			return err
 		}
 		if err := session.Do(ctx, a, file); err != nil {
@@ -70,7 +72,8 @@ func (r *run) inBrowser(ctx context.Context) error {
 	if a.Status == 0 || a.Status >= 500 {
 		return r.lost(a)
 	}
-	if err = r.judge(s, a); err == nil && r.recipe.Result.Kind == recipe.Saved && r.isFile(a, []byte(a.Text)) {
+	err = r.judge(s, a)
+	if err == nil && r.recipe.Result.Kind == recipe.Saved && r.isFile(a, []byte(a.Text)) {
 		err = r.save(a, strings.NewReader(a.Text))
 	}
 	if err = r.conclude(s, a, err); err != nil {

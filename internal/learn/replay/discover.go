@@ -129,7 +129,8 @@ func (p *pager) tryPage(ask asker) *recipe.Paging {
 		}
 		return nil
 	}
-	if rows, ok = ask(payload.Number, "2"); ok && (len(rows) == 0 || p.placeOf(rows[0]) < 0) {
+	rows, ok = ask(payload.Number, "2")
+	if ok && (len(rows) == 0 || p.placeOf(rows[0]) < 0) {
 		return &recipe.Paging{Start: 1}
 	}
 	return nil

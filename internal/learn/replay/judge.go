@@ -156,7 +156,8 @@ func (r *run) saying(a *response.Answer, shapes []string) string {
 
 // said classes a failure that the site put in words.
 func (r *run) said(s *recipe.Step, message string) error {
-	switch message = response.Clip(message, 240); {
+	message = response.Clip(message, 240)
+	switch {
 	case response.MeansSignIn(message):
 		return r.needsUser(nil)
 	case s.Write:

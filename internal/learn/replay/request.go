@@ -51,7 +51,8 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 	if page != nil {
 		page(query, body)
 	}
-	if req.URL = s.Origin + path; len(query.Kids) > 0 {
+	req.URL = s.Origin + path
+	if len(query.Kids) > 0 {
 		req.URL += "?" + query.String()
 	}
 	for name, template := range s.Headers {
@@ -70,7 +71,8 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 	}
 	if body != nil {
 		text, contentType := body.Encode()
-		if req.Body = []byte(text); contentType != "" {
+		req.Body = []byte(text)
+		if contentType != "" {
 			req.Header.Set("Content-Type", contentType)
 		}
 	}
@@ -80,7 +82,8 @@ func (r *run) request(s *recipe.Step, page func(query, body *payload.Node)) (rea
 // fill expands the templates under n.
 func fill(n *payload.Node, lookup func(string) (string, error)) (err error) {
 	for _, leaf := range n.Leaves("") {
-		if leaf.Text, err = recipe.Expand(leaf.Text, lookup); err != nil {
+		leaf.Text, err = recipe.Expand(leaf.Text, lookup)
+		if err != nil {
 			return err
 		}
 	}

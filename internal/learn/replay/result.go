@@ -203,7 +203,8 @@ func (r *run) checkFields(s *recipe.Step, rows []response.Row) error {
 			r.warn(fault.Caveat, "the field %q was a %s when it was learned, and is not in %d rows", f.Name, f.Type, present-typed)
 		}
 		if !f.Optional && (f.At != "" || f.Attr != "" || r.recipe.Result.JSON != "" || r.recipe.Result.Layout == records.Table) {
-			if required++; present == 0 {
+			required++
+			if present == 0 {
 				missing = append(missing, f.Name)
 			}
 		}

@@ -48,7 +48,8 @@ func New(u *url.URL, status int, header http.Header, body []byte) *Answer {
 	a.Text = string(charset.Decode(body, header.Get("Content-Type")))
 	trimmed := strings.TrimSpace(a.Text)
 	var isJSON bool
-	switch a.JSON, isJSON = decodeJSON(trimmed, a.MediaType()); {
+	a.JSON, isJSON = decodeJSON(trimmed, a.MediaType())
+	switch {
 	case isJSON:
 		a.Kind = recipe.KindJSON
 	case trimmed == "":
@@ -146,7 +147,8 @@ func (a *Answer) Doc() *goquery.Document {
 		markup = a.Text
 	}
 	var err error
-	if a.doc, err = goquery.NewDocumentFromReader(strings.NewReader(markup)); err != nil {
+	a.doc, err = goquery.NewDocumentFromReader(strings.NewReader(markup))
+	if err != nil {
 		a.doc, _ = goquery.NewDocumentFromReader(strings.NewReader("")) // too deeply nested: no check will pass
 	}
 	return a.doc

@@ -163,7 +163,8 @@ type Mask struct{ inputs []string }
 func NewMask(inputs ...string) Mask {
 	var m Mask
 	for _, in := range inputs {
-		if in = strings.ToLower(strings.Join(strings.Fields(in), " ")); in != "" {
+		in = strings.ToLower(strings.Join(strings.Fields(in), " "))
+		if in != "" {
 			m.inputs = append(m.inputs, in, recipe.Slug(in, "_"), recipe.Slug(in, "-"))
 		}
 	}

@@ -75,7 +75,8 @@ func (t *Time) UnmarshalJSON(data []byte) (err error) {
 		return nil
 	}
 	for _, layout := range []string{"2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.RFC3339} {
-		if t.Time, err = time.Parse(layout, text); err == nil {
+		t.Time, err = time.Parse(layout, text)
+		if err == nil {
 			break
 		}
 	}

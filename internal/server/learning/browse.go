@@ -97,7 +97,8 @@ func (b *browsing) browseOpen(ctx context.Context, _ *mcp.CallToolRequest, in op
 	}
 	s.host, s.name, s.inputs = host, in.Name, slices.Collect(maps.Keys(in.Inputs))
 	shown := &view{Session: s.id}
-	if s.browser, err = learned.Open(b.client.Bind(ctx), in.URL, &learned.BrowserOptions{Inputs: in.Inputs}); err == nil {
+	s.browser, err = learned.Open(b.client.Bind(ctx), in.URL, &learned.BrowserOptions{Inputs: in.Inputs})
+	if err == nil {
 		shown.Snapshot, err = s.browser.Snapshot(ctx)
 	}
 	if err != nil {

@@ -116,11 +116,13 @@ func savesFiles(site *learned.Site) bool {
 func (t *siteTools) sitesOf(host string) (sites []*learned.Site, err error) {
 	var hosts []string
 	for _, site := range t.recipes.Sites() {
-		if hosts = append(hosts, site.Host()); strings.EqualFold(site.Host(), host) || strings.EqualFold(hostname(site.Host()), host) {
+		hosts = append(hosts, site.Host())
+		if strings.EqualFold(site.Host(), host) || strings.EqualFold(hostname(site.Host()), host) {
 			sites = append(sites, site)
 		}
 	}
-	if slices.Sort(hosts); sites == nil {
+	slices.Sort(hosts)
+	if sites == nil {
 		return nil, fault.New(fault.NotFound, "nothing has been learned on %.100q; the learned hosts are: %.500s", host,
 			cmp.Or(strings.Join(slices.Compact(hosts), ", "), "none"))
 	}

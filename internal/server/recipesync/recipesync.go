@@ -37,7 +37,8 @@ func Sync(ctx context.Context, db *store.DB, folder learned.Folder) error {
 	}
 	defer unlock()
 	s := syncer{db: db, folder: folder, agreed: map[string]string{}}
-	if s.theirs, err = db.Recipes(ctx); err != nil {
+	s.theirs, err = db.Recipes(ctx)
+	if err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(string(folder))

@@ -43,7 +43,8 @@ func (s *Service) Submit(ctx context.Context, req Request) (*Run, error) {
 	row.Key = req.Key
 	var earlier *store.Run
 	err = s.cfg.DB.Transact(ctx, func(tx store.Tx) (err error) {
-		if earlier, err = tx.Insert(ctx, row); earlier != nil || err != nil || st.Status != Accepted {
+		earlier, err = tx.Insert(ctx, row)
+		if earlier != nil || err != nil || st.Status != Accepted {
 			return err
 		}
 		return s.enqueue(ctx, tx, st)

@@ -84,7 +84,8 @@ func Start(ctx context.Context, cfg Config) (_ *Service, err error) {
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
 	s := &Service{cfg: cfg, active: map[*attempt]bool{}, changed: make(chan struct{})}
 	s.close = sync.OnceValue(s.stop)
-	if s.presence, err = cfg.DB.Appear(ctx); err != nil {
+	s.presence, err = cfg.DB.Appear(ctx)
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -92,7 +93,8 @@ func Start(ctx context.Context, cfg Config) (_ *Service, err error) {
 			s.presence.Close()
 		}
 	}()
-	if s.queue, err = s.newQueue(); err != nil {
+	s.queue, err = s.newQueue()
+	if err != nil {
 		return nil, fault.New(fault.BadArgument, "the queue cannot be set up: %w", err)
 	}
 	s.ledger = newLedger(cfg.DB, cfg.Client, s.presence.ID)

@@ -106,7 +106,8 @@ func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	s.syncRecipesFor(ctx, st.Function)
 	if st.Function == "" {
 		var stop *outcome
-		if st, stop = a.route(ctx, st); stop != nil {
+		st, stop = a.route(ctx, st)
+		if stop != nil {
 			return *stop
 		}
 	}

@@ -124,7 +124,8 @@ func newEngine(out io.Writer) (*engine, error) {
 	if _, err := vm.Eval(urlJS+";"+intlJS+"void 0", quickjs.EvalGlobal); err != nil {
 		return nil, err
 	}
-	if e.bridge, err = vm.EvalValue(preludeJS, quickjs.EvalGlobal); err != nil {
+	e.bridge, err = vm.EvalValue(preludeJS, quickjs.EvalGlobal)
+	if err != nil {
 		return nil, err
 	}
 	// A first run pages in the code of a run while nobody is waiting for it.

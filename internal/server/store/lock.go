@@ -57,7 +57,8 @@ type Presence struct {
 // Appear returns a new Presence, which must be closed.
 func (db *DB) Appear(ctx context.Context) (p *Presence, err error) {
 	p = &Presence{ID: "server-" + rand.Text(), db: db}
-	if p.lock, err = db.locks.lock(ctx, p.ID); err != nil {
+	p.lock, err = db.locks.lock(ctx, p.ID)
+	if err != nil {
 		return nil, failure(err)
 	}
 	return p, nil
