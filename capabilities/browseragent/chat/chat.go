@@ -43,7 +43,7 @@ type Config struct {
 // Client asks one model. It is safe for concurrent use.
 type Client struct {
 	cfg      Config
-	extra    object
+	extra    *object // a pointer, so that a Client can be compared
 	endpoint *url.URL
 	http     *http.Client
 }
@@ -63,7 +63,7 @@ func New(cfg Config) (*Client, error) {
 	}
 	base.Path, base.RawPath = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/chat/completions")+"/chat/completions", ""
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse } // the prompt goes to one place
-	return &Client{cfg: cfg, extra: extra, endpoint: base, http: &http.Client{Transport: cfg.Transport, CheckRedirect: stay}}, nil
+	return &Client{cfg: cfg, extra: &extra, endpoint: base, http: &http.Client{Transport: cfg.Transport, CheckRedirect: stay}}, nil
 }
 
 // Name returns the name of the model.
@@ -89,7 +89,7 @@ func (c *Client) Chat(ctx context.Context, req Request) (*Reply, error) {
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	body, err := encode(c.cfg.Model, c.extra, req)
+	body, err := encode(c.cfg.Model, *c.extra, req)
 	if err != nil {
 		return nil, fault.New(fault.BadArgument, "the conversation cannot be written as JSON: %w", err)
 	}

@@ -23,9 +23,10 @@ type Log struct {
 	Bowmark json.RawMessage `json:"_bowmark,omitempty"`
 }
 
-// New returns an archive of ours that holds entries.
+// New returns an archive of ours that holds entries. Its creator's version rises when providers come to send requests
+// that older fixtures lack.
 func New(entries ...*Entry) *Log {
-	return &Log{Version: "1.2", Creator: Creator{Name: "bowmark", Version: "1"}, Entries: append([]*Entry{}, entries...)}
+	return &Log{Version: "1.2", Creator: Creator{Name: "bowmark", Version: "2"}, Entries: append([]*Entry{}, entries...)}
 }
 
 // Creator names the program that made an archive.

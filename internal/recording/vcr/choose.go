@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -23,6 +24,7 @@ func (p *Player) choose(req *http.Request, body []byte) (match, nearest *recorde
 	best := -1
 	for _, r := range p.recorded {
 		diff := r.parts.differences(asked, r.Started.Time)
+		diff = slices.DeleteFunc(diff, func(d difference) bool { return p.predates(req.URL.Host, d) })
 		matches := len(diff) == 0
 		if p.match != nil {
 			matches = p.match(withBody(req, body), r.request(), matches)

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/egress"
 	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -18,8 +17,9 @@ import (
 
 // Player is a transport that answers from a recording and never uses the network.
 type Player struct {
-	test  string
-	match Matcher // or nil
+	creator har.Creator
+	test    string
+	match   Matcher // or nil
 
 	mu       sync.Mutex
 	recorded []*recorded
@@ -44,7 +44,7 @@ func ReplayFor(cfg *bowmark.Config, path, test string, match Matcher) (*Player, 
 	if err != nil {
 		return nil, err
 	}
-	p := &Player{test: test, match: match, hosts: map[string]string{}}
+	p := &Player{creator: log.Creator, test: test, match: match, hosts: map[string]string{}}
 	guard, usedBrowser := egress.New(egress.Config{}), false
 	for _, e := range log.Entries {
 		u, err := url.Parse(e.Request.URL)
@@ -86,7 +86,7 @@ func (p *Player) RoundTrip(req *http.Request) (*http.Response, error) {
 	if nearest != nil {
 		miss += fmt.Sprintf("; the nearest is %s %.200s, which differs in %s", nearest.Request.Method, nearest.Request.URL, describe(fewest))
 	}
-	if !slices.Contains(p.misses, miss) && !callctx.Of(req.Context()).Optional {
+	if !slices.Contains(p.misses, miss) && !p.mayLack(req) {
 		p.misses = append(p.misses, miss)
 	}
 	return nil, fault.New(fault.Unsupported, "%s", miss)

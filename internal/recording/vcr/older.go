@@ -1,0 +1,33 @@
+package vcr
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/recording/har"
+)
+
+// firstRelease made the recordings that lack what is listed here. They still replay.
+var firstRelease = har.Creator{Name: "bowmark", Version: "1"}
+
+var (
+	// laterParts are the parts of requests that providers have come to send, by host.
+	laterParts = map[string][]string{"boards-api.greenhouse.io": {"query.pay_transparency"}}
+	// laterSites are the providers that have joined a capability's default sites.
+	laterSites = []string{"providers.google_hotels."}
+)
+
+// predates reports whether a difference is only that the recording is older than a part of the request.
+func (p *Player) predates(host string, d difference) bool {
+	return p.creator == firstRelease && d.recorded == "" && slices.Contains(laterParts[host], d.name)
+}
+
+// mayLack reports whether a request with no answer is no fault of the recording. The call fails all the same, so a
+// capability names the site in a warning.
+func (p *Player) mayLack(req *http.Request) bool {
+	state := callctx.Of(req.Context())
+	later := slices.ContainsFunc(laterSites, func(prefix string) bool { return strings.HasPrefix(state.Caller.Path, prefix) })
+	return state.Optional || (p.creator == firstRelease && state.InFanOut && later)
+}
