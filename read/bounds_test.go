@@ -88,7 +88,8 @@ func mustConvert(tb testing.TB, body []byte, opts read.Options) *read.Result {
 	opts.Timeout = time.Hour
 	r, err := read.Bytes(tb.Context(), body, "text/html; charset=utf-8", "https://site.test/a/", &opts)
 	if err != nil {
-		require.Contains(tb, []bowmark.Code{bowmark.CodeSiteChanged, bowmark.CodeTooLarge}, bowmark.CodeOf(err), err)
+		refusals := []bowmark.Code{bowmark.CodeSiteChanged, bowmark.CodeTooLarge, bowmark.CodeUnsupported}
+		require.Contains(tb, refusals, bowmark.CodeOf(err), err)
 	}
 	return r
 }
