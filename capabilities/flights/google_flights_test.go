@@ -218,7 +218,10 @@ func TestGoogleRedirects(t *testing.T) {
 		site := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == path {
 				http.SetCookie(w, &http.Cookie{Name: "NID", Value: "marked", Path: "/"})
-			} else if searches++; searches == 1 || len(r.CookiesNamed("NID")) > 0 {
+				return
+			}
+			searches++
+			if searches == 1 || len(r.CookiesNamed("NID")) > 0 {
 				http.Redirect(w, r, path, http.StatusFound)
 			} else {
 				_, _ = w.Write(googlePage("null,null"))

@@ -26,7 +26,8 @@ const actDescription = `Do actions in a session, in order, and get a new snapsho
 autofill fills a sign-in form; type inserts text at the focus, for editors with no field; wait is for the target to appear.
 Give a name to each value that would differ the next time: it becomes an input of the function. Use the same names in both sessions.
 Clicks are real: ask the user before one that buys, sends or deletes. Never ask for a password: ` +
-	`at a sign-in form, do autofill, which uses the site's saved login without showing it, and then submit. If there is none, call request_secret.`
+	`at a sign-in form, do autofill, which uses the site's saved login without showing it, and then submit. ` +
+	`If there is none, call request_secret.`
 
 const finishDescription = `End a session, and get its last page and where its HAR is kept. ` +
 	`From the second session of a task on, all its recordings are compiled: learned then names the function, and tool is its tool. ` +
