@@ -24,7 +24,7 @@ func isRow(given object) bool {
 	has := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return given[key] != nil })
 	}
-	return has("id", "url", "handle") && has("title", "price", "warnings")
+	return has("id", "url", "handle") && has("title", "price", "source", "warnings")
 }
 
 // ignoredExtra describes an argument past a function's last.

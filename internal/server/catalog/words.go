@@ -180,7 +180,7 @@ func stems(text string) []string {
 func Terms(text string) []string {
 	var terms []string
 	for _, w := range splitName(text) {
-		if !w.class.structural() {
+		if !w.class.structural() && !english().classes[w.stem].structural() {
 			terms = append(terms, w.stem)
 		}
 	}
