@@ -64,7 +64,8 @@ type Config struct {
 // a wall's clearance, and nothing of that reaches another client. It is safe
 // for concurrent use, and is meant to live as long as the program.
 type Client struct {
-	holder
+	holder //nolint:unused // access.Of calls its method
+
 	cfg     Config
 	parent  *Client
 	closed  atomic.Bool
@@ -79,7 +80,7 @@ type Client struct {
 }
 
 // holder is embedded under an unexported name, so that our own packages can reach the parts in it and users cannot.
-type holder = access.Holder
+type holder = access.Holder //nolint:unused // see Client
 
 // New returns a Client. It starts nothing until it is used.
 func New(cfg Config) (*Client, error) { return newClient(cfg, nil) }

@@ -145,8 +145,8 @@ func TestLearnSaysWhatItUnderstoodAndTakesCorrections(t *testing.T) {
 		assert.Contains(t, out.stdout, want)
 	}
 
-	fixed := append(line, "--outcome", "/api/search", "--rename", "title=book", "--drop", "price", "--drop-header", "x-debug", "--json")
-	row := local(t, fixed...).exits(t, 0).Get("understood.rows.0")
+	line = append(line, "--outcome", "/api/search", "--rename", "title=book", "--drop", "price", "--drop-header", "x-debug", "--json")
+	row := local(t, line...).exits(t, 0).Get("understood.rows.0")
 	assert.True(t, row.Get("book").Exists() && !row.Get("title").Exists() && !row.Get("price").Exists(), row.Raw)
 	recipe, err := os.ReadFile(filepath.Join(home, "learned", "search", "recipe.yaml"))
 	require.NoError(t, err)

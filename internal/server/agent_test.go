@@ -33,7 +33,7 @@ func TestAGuessedNameIsNeverIgnored(t *testing.T) {
 		{search(`returnDate: "2027-03-17"`), `"returnDate" was not applied: there is no such key; did you mean "return"?`},
 		{search(`adults: 2`), `did you mean "passengers"?`},
 		{search(`cabin_class: "first"`), `did you mean "cabin"?`},
-		{search(`pasengers: 2`), `did you mean "passengers"?`},
+		{search(`passngers: 2`), `did you mean "passengers"?`},
 		{search(`zzz: 1`), `the keys are from, to, depart`},
 		{`bowmark.providers.shop.find("pot", 5)`, "argument 2 was not applied"},
 		{`bowmark.providers.shop.find("pot", {name: "lid"})`, `"name" was not applied: the function has no argument 2`},

@@ -158,11 +158,12 @@ func (p posting) row(describe bool) job.Job {
 		j.Department = kit.Optional(p.Departments[0].Name)
 	}
 	j.SetLocation(p.places()...)
-	if slices.Contains(kit.Words(p.Location.Name), "remote") {
+	switch {
+	case slices.Contains(kit.Words(p.Location.Name), "remote"):
 		j.SetWorkplace("remote")
-	} else if slices.Contains(kit.Words(p.Location.Name), "hybrid") {
+	case slices.Contains(kit.Words(p.Location.Name), "hybrid"):
 		j.SetWorkplace("hybrid")
-	} else {
+	default:
 		j.SetWorkplace(p.Location.Name)
 	}
 	if len(p.Pay) > 0 {

@@ -88,11 +88,12 @@ func describeVerification(r *recipe.Recipe) string {
 		if back.Step != nil {
 			read = back.Step.String()
 		}
-		if back.Document != "" {
+		switch {
+		case back.Document != "":
 			ways = append(ways, read+" must then have the values that were set")
-		} else if len(back.Shows) > 0 {
+		case len(back.Shows) > 0:
 			ways = append(ways, fmt.Sprintf("%s must then show %s", read, strings.Join(back.Shows, " and ")))
-		} else {
+		default:
 			ways = append(ways, fmt.Sprintf("%s must no longer show %s", read, strings.Join(back.Lacks, " and ")))
 		}
 	}

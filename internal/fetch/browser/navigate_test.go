@@ -74,11 +74,12 @@ func TestAnswersThatAreNotPages(t *testing.T) {
 			assert.Equal(t, s.URL+tt.path, doc.URL)
 			assert.Equal(t, tt.status, doc.Status, tt.path)
 			assert.Equal(t, tt.kind, doc.Header.Get("Content-Type"))
-			if tt.path == "/sjis" {
+			switch {
+			case tt.path == "/sjis":
 				assert.Contains(t, doc.HTML, "<p>日本</p>")
-			} else if tt.kind == "text/html" {
+			case tt.kind == "text/html":
 				assert.Contains(t, doc.HTML, tt.body, tt.path)
-			} else {
+			default:
 				assert.True(t, tt.body == string(doc.Body), "the body of %s", tt.path)
 			}
 		}

@@ -216,8 +216,9 @@ func (c *compiler) neutraliseReturn(g *group) {
 	for _, s := range g.slots {
 		fromForm := len(s.pieces) == 1 && s.pieces[0].from != nil && s.pieces[0].from.key.source.Field != ""
 		varies := s.values != nil && !same(s.values)
-		if s.leaf.Path == pathLeaf || fromForm || c.secrets.Contains(s.leaf.Text) ||
-			!(s.unexplained && (varies && !all(s.values, opaque) || leadsOn(s.leaf.Key)) || varies && leadsOn(s.leaf.Key)) {
+		byName := leadsOn(s.leaf.Key) && (s.unexplained || varies)
+		byValue := s.unexplained && varies && !all(s.values, opaque)
+		if s.leaf.Path == pathLeaf || fromForm || c.secrets.Contains(s.leaf.Text) || (!byName && !byValue) {
 			continue
 		}
 		s.pieces, s.unexplained = nil, false

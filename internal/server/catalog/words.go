@@ -128,10 +128,10 @@ var (
 func split(text string) (words []word) {
 	quoted, afterBreak, sentenceStart := false, false, true
 	for _, raw := range token.FindAllString(codePair.ReplaceAllString(text, "$1 $2"), -1) {
-		switch {
-		case strings.Contains(`"“”`, raw):
+		switch raw {
+		case `"`, "“", "”":
 			quoted = !quoted
-		case strings.Contains(".,;:!?", raw):
+		case ".", ",", ";", ":", "!", "?":
 			afterBreak, sentenceStart = true, raw != ","
 		default:
 			w := newWord(raw)
