@@ -61,9 +61,9 @@ func needOf(err error) *bowmark.Need {
 
 // askPerson opens the page for req, and waits until the person is done there.
 func (a *app) askPerson(ctx context.Context, client *bowmark.Client, req handoff.Request) error {
-	desk := handoff.New(client, 0)
-	defer desk.Close()
-	link, err := desk.Open(req, "")
+	handoffs := handoff.New(client, 0)
+	defer handoffs.Close()
+	link, err := handoffs.Open(req, "")
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (a *app) askPerson(ctx context.Context, client *bowmark.Client, req handoff
 	if a.terminal && a.browse != nil {
 		a.browse(link.URL)
 	}
-	if state := desk.Wait(ctx, link.Ref); state != handoff.Done {
+	if state := handoffs.Wait(ctx, link.Ref); state != handoff.Done {
 		return fault.New(fault.NeedsUser, "the sign-in was not finished (%s)", state)
 	}
 	return nil
