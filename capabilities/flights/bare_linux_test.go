@@ -30,5 +30,6 @@ func TestStaticBinaryWithNoBrowserHomeOrDisk(t *testing.T) {
 	require.NoError(t, json.Unmarshal(out, &res))
 	assert.NotEmpty(t, res.Flights)
 	require.Len(t, res.Warnings, 1)
-	assert.Regexp(t, `^kayak: dropped \(no_browser\).*Chromium`, res.Warnings[0].Message)
+	// A browser in a usual place is found without PATH, and then has nowhere to write.
+	assert.Regexp(t, `^kayak: dropped \(no_browser\).*(install Chromium|point TMPDIR)`, res.Warnings[0].Message)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -93,9 +94,10 @@ func TestBookingOptionsOfARowFromTheWire(t *testing.T) {
 
 func TestGoogleRealBookingOptions(t *testing.T) {
 	answer, web := testkit.Corpus(t, "google_flights/rpc_booking_aa_jfk_lax.txt"), http.NewServeMux()
+	homeward := strings.NewReplacer("SFO", "LAX", "LAX", "SFO", "2027,3,10", "2027,3,14").Replace
 	search := &googleSite{t: t, answers: [][]byte{
 		googlePage("[[" + googleRow("AA", "171", "", 347) + "]],null"),
-		googlePage("[[" + googleRow("AA", "2", "", 400) + "," + googleRow("AA", "28", "", 347) + "]],null"),
+		googlePage("[[" + homeward(googleRow("AA", "2", "", 400)+","+googleRow("AA", "28", "", 347)) + "]],null"),
 	}}
 	var chosen sync.Map
 	web.Handle("GET /travel/flights", search)
