@@ -193,7 +193,7 @@ func TestSignInsOnRealApplications(t *testing.T) {
 	restart()
 	assert.True(t, r.call("D3", `{"day":"friday","text":"Rain & \"sleet\""}`).Get("verified").Bool())
 	assert.Contains(t, r.run(0, "", "read", r.wiki+"/doku.php?do=export_raw&id=log:friday", "--login", "wiki"), `Rain & "sleet"`)
-	r.run(exitUnknown, "", "call", "learned.J2", `{"text":"Say \"hi\"\nagain"}`) // sent, and the recording shows no way to read it back
+	assert.True(t, r.call("J2", `{"text":"Say \"hi\"\nagain"}`).Get("verified").Bool(), "by the read with which the editor opened the file")
 	assert.Contains(t, r.run(0, "", "read", r.files+"/api/contents/drafts/note.txt?type=file&format=text"), `Say \"hi\"\nagain`)
 	restart()
 	r.call("J3", `{"name":"maps"}`)
