@@ -87,6 +87,37 @@ func TestWhereACallGoes(t *testing.T) {
 	}
 }
 
+func TestASiteCanForbidBrowsers(t *testing.T) {
+	honest := bowmark.Define(definition{Path: "providers.honest.get", Unit: bowmark.Unit{MaxRung: reach.RungHTTP}, Run: get})
+	var agents []string
+	c := newClient(t, bowmark.Config{}, func(w http.ResponseWriter, r *http.Request) {
+		agents = append(agents, r.UserAgent())
+		w.Header().Set("Cf-Mitigated", "challenge")
+		w.WriteHeader(http.StatusForbidden)
+	})
+	_, err := honest.Call(c.Bind(t.Context()), request{})
+	assert.Equal(t, bowmark.CodeBlocked, bowmark.CodeOf(err))
+	require.Len(t, agents, 1)
+	assert.Contains(t, agents[0], "bowmark/1 (+https://")
+
+	_, err = shop.Call(c.Bind(t.Context()), request{})
+	assert.Equal(t, bowmark.CodeNoBrowser, bowmark.CodeOf(err), "any other site is worth a browser")
+}
+
+func TestAProviderSeesTheUsersContact(t *testing.T) {
+	tell := bowmark.Define(definition{Path: "providers.tell.get", Run: func(_ context.Context, call *bowmark.Call, _ request) (*result, error) {
+		return &result{Rows: []row{{Text: call.Contact()}}}, nil
+	}})
+	for given, want := range map[string]string{"": "", " ops@example.com\r\n": "ops@example.com"} {
+		c := newClient(t, bowmark.Config{Reach: reach.Config{Contact: given}}, says(""))
+		res, err := tell.Call(c.Bind(t.Context()), request{})
+		require.NoError(t, err)
+		assert.Equal(t, want, res.Rows[0].Text)
+	}
+	_, err := bowmark.New(bowmark.Config{Reach: reach.Config{Contact: "ops@example.com\nX-Other: 1"}})
+	assert.ErrorContains(t, err, "Contact")
+}
+
 func TestCookiesStayInTheirSession(t *testing.T) {
 	c := newClient(t, bowmark.Config{}, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/add" {

@@ -190,7 +190,7 @@ func (f *Func[Req, Res]) shareKey(b binding, req *Req) string {
 
 // run calls the definition's Run and finishes its result.
 func (f *Func[Req, Res]) run(ctx context.Context, b binding, req Req) (a answer[Res], err error) {
-	call := &Call{client: b.client, site: f.site, writes: f.def.Writes, pace: f.def.Unit.Pace, account: b.account}
+	call := &Call{client: b.client, site: f.site, writes: f.def.Writes, pace: f.def.Unit.Pace, maxRung: f.def.Unit.MaxRung, account: b.account}
 	switch {
 	case b.account != nil:
 		call.visit = b.account.Visit

@@ -98,6 +98,9 @@ type Unit struct {
 	Terms string
 	// Rung is the way that the site is expected to be reached.
 	Rung reach.Rung
+	// MaxRung, if set, is the highest rung of any [Call.Do] of its functions. With RungHTTP the site is never asked as a
+	// browser: a challenge is a blocked error. Set that for a site whose rules forbid a faked User-Agent.
+	MaxRung reach.Rung
 	// Pace is the site's own limit, for every request of its functions.
 	Pace reach.Pace
 	// Origin is the site's, such as "https://wiki.example.com", for `bowmark sites`.

@@ -21,15 +21,19 @@ type Call struct {
 	site    string
 	writes  bool
 	pace    reach.Pace
+	maxRung reach.Rung
 	account *signin.Account // or nil
 
 	mu       sync.Mutex
 	warnings []Warning
 }
 
-// Do is [reach.Visit.Do], at the site's pace.
+// Do is [reach.Visit.Do], at the site's pace and on no higher rung than it allows.
 func (c *Call) Do(ctx context.Context, req reach.Request) (*reach.Response, error) {
 	req.Pace = cmp.Or(req.Pace, c.pace)
+	if c.maxRung != 0 {
+		req.MaxRung = min(cmp.Or(req.MaxRung, c.maxRung), c.maxRung)
+	}
 	reads := req.Method == http.MethodGet || req.Method == http.MethodHead || (req.Method == "" && req.Body == nil)
 	req.Write = req.Write || (c.writes && !reads)
 	return c.visit.Do(ctx, req)
@@ -37,6 +41,9 @@ func (c *Call) Do(ctx context.Context, req reach.Request) (*reach.Response, erro
 
 // Visit returns the call's visit, to poll, render or read cookies.
 func (c *Call) Visit() *reach.Visit { return c.visit }
+
+// Contact returns the user's own [reach.Config.Contact], or "" if there is none, for a site that will not do without.
+func (c *Call) Contact() string { return c.client.reach.Contact() }
 
 // Now returns the time by which dates are judged.
 func (c *Call) Now() time.Time { return c.client.Now() }

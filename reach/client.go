@@ -11,6 +11,7 @@
 package reach
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"runtime"
@@ -90,7 +91,7 @@ func newClient(cfg Config, pacer *pace.Pacer, pool *browser.Pool) (*Client, erro
 	}
 	c := &Client{
 		cfg:       cfg,
-		userAgent: "bowmark/1 (+" + cfg.Contact + ")",
+		userAgent: "bowmark/1 (+" + cmp.Or(cfg.Contact, projectURL) + ")",
 		derived:   new(sync.Map),
 		proxy:     proxy,
 		pacer:     pacer,
@@ -144,6 +145,9 @@ func (g guarded) RoundTrip(r *http.Request) (*http.Response, error) {
 // with no pacing, cookies, retries or decompression. A recorder that stands in
 // as another client's [Config.Transport] sends through it.
 func (c *Client) Transport() http.RoundTripper { return c.pooled }
+
+// Contact returns [Config.Contact], which is "" if the user set none.
+func (c *Client) Contact() string { return c.cfg.Contact }
 
 // BrowserAvailable returns nil if rungs 3 and 4 can be used, and otherwise a
 // no_browser error that says how to get a browser.

@@ -6,7 +6,9 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -112,7 +114,10 @@ const projectURL = "https://github.com/bowmark/bowmark"
 
 // withDefaults checks c and fills in what it leaves out.
 func (c Config) withDefaults() (Config, error) {
+	c.Contact = strings.TrimSpace(c.Contact)
 	switch {
+	case strings.ContainsFunc(c.Contact, unicode.IsControl):
+		return c, fault.Argument("Reach.Contact", "want an e-mail address or a URL, on one line")
 	case c.MaxBodyBytes < 0 || c.MaxHeaderBytes < 0 || c.MaxRedirects < 0:
 		return c, fault.Argument("Reach", "MaxBodyBytes, MaxHeaderBytes and MaxRedirects cannot be negative; zero means the default")
 	case c.PickProxy != nil && len(c.ProxyPool) > 0, c.Proxy != "" && (c.PickProxy != nil || len(c.ProxyPool) > 0):
@@ -121,7 +126,6 @@ func (c Config) withDefaults() (Config, error) {
 		return c, fault.Argument("Reach.Browser.RemoteOnly", "needs RemoteURL")
 	}
 	c.ProxyPool = slices.Clone(c.ProxyPool)
-	c.Contact = cmp.Or(c.Contact, projectURL)
 	c.Retries = cmp.Or(c.Retries, 2)
 	c.MaxBodyBytes = cmp.Or(c.MaxBodyBytes, 32<<20)
 	c.MaxHeaderBytes = cmp.Or(c.MaxHeaderBytes, 256<<10)

@@ -68,6 +68,7 @@ func (a *app) root() *cobra.Command {
 	f.StringVar(&a.cfg.Reach.Browser.Path, "browser", "", "the Chromium or Chrome `PROGRAM` (default: the one installed)")
 	f.StringVar(&a.cfg.Reach.Browser.RemoteURL, "remote-browser", "", "the DevTools `URL` of a browser to use when none is installed")
 	f.StringVar(&a.cfg.Reach.Proxy, "proxy", "", "the `URL` of a proxy (default: HTTPS_PROXY)")
+	f.StringVar(&a.cfg.Reach.Contact, "contact", "", "your e-mail `ADDRESS` or URL, for sites that ask for it (default: BOWMARK_CONTACT)")
 	f.StringVar(&a.replay, "replay", "", "answer from the HAR `FILE`, with no network")
 	f.StringVar(&a.record, "record", "", "save the traffic to a HAR `FILE`, without cookies, tokens and keys")
 	f.BoolVar(&a.samples, "samples", false, "answer the library's examples from bundled, made-up samples")
@@ -150,6 +151,7 @@ func (a *app) onExit(closer func() error) { a.closers = append(a.closers, closer
 // client returns a new client as the shared flags describe it. It is closed at exit.
 func (a *app) client() (*bowmark.Client, error) {
 	cfg := a.cfg
+	cfg.Reach.Contact = cmp.Or(cfg.Reach.Contact, os.Getenv("BOWMARK_CONTACT"))
 	if a.hosted {
 		cfg.Hosted = new(bowmark.Hosted)
 	}
