@@ -4,19 +4,14 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"net/url"
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/fetch/interleave"
 	"github.com/bowmark/bowmark/reach/fault"
-	"github.com/bowmark/bowmark/read/internal/interleave"
 )
 
-const (
-	perHost = 4
-	// lookAhead is how far into a series Stream looks for another host.
-	lookAhead = 4096
-)
+const perHost = interleave.PerHost
 
 // Pages reads several URLs at once, under one budget, and returns a Result for
 // each in the order given. Each has its own outcome, in [Outcome.Err]: one that
@@ -44,7 +39,7 @@ func Stream(ctx context.Context, urls iter.Seq[string], opts *Options) iter.Seq2
 		err = cmp.Or(err, o.checkMany())
 		if err == nil {
 			one := func(ctx context.Context, url string) *Result { return row(ctx, url, o) }
-			for r := range interleave.Run(ctx, urls, o.limits(lookAhead), hostOf, one) {
+			for r := range interleave.Run(ctx, urls, o.limits(interleave.Ahead), interleave.Host, one) {
 				if !yield(r, r.Err()) {
 					return
 				}
@@ -83,7 +78,7 @@ func runPages(ctx context.Context, call *bowmark.Call, req pagesRequest) (*batch
 	ctx, cancel := context.WithTimeout(ctx, budget(req.Timeout))
 	defer cancel()
 	pages := make([]*Result, len(req.URLs))
-	host := func(i int) string { return hostOf(req.URLs[i]) }
+	host := func(i int) string { return interleave.Host(req.URLs[i]) }
 	one := func(ctx context.Context, i int) int {
 		pages[i] = row(ctx, req.URLs[i], req.Options)
 		return i
@@ -129,14 +124,6 @@ func failed(url string, o Options, err error) *Result {
 	r := newResult(url, o)
 	_ = r.finish(err) // the Result carries it
 	return r
-}
-
-func hostOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return bareHost(u.Host)
 }
 
 func upTo(n int) iter.Seq[int] {
