@@ -97,6 +97,11 @@ func (v *Visit) send(ctx context.Context, req Request, u *url.URL, at route) (re
 	if err := c.obeyRobots(ctx, u, req.Robots); err != nil {
 		return nil, false, err
 	}
+	if ration := callctx.Of(ctx).Ration; ration != nil {
+		if err := ration(false); err != nil {
+			return nil, false, err
+		}
+	}
 	out, err := v.httpRequest(ctx, req, u, at)
 	if err != nil {
 		return nil, false, err

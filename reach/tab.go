@@ -47,6 +47,33 @@ func (v *Visit) openTab(ctx context.Context, opts browser.Options) (*callctx.Tab
 	return &callctx.Tab{Tab: tab, Lend: func(ctx context.Context) error { return s.copyBack(ctx, tab) }}, nil
 }
 
+// openRationed is openTab for a page whose requests are held to the call's ration, if it has one.
+func (v *Visit) openRationed(ctx context.Context, opts browser.Options) (*callctx.Tab, error) {
+	ration, admit := callctx.Of(ctx).Ration, opts.Admit
+	if ration == nil {
+		return v.openTab(ctx, opts)
+	}
+	opts.Admit = func(ctx context.Context, x browser.Exchange) bool {
+		asset := !slices.Contains([]string{"document", "xhr", "fetch"}, x.Type)
+		u, err := url.Parse(x.URL)
+		if err != nil || admit != nil && !admit(ctx, x) || ration(asset) != nil {
+			return false
+		}
+		if asset {
+			return true
+		}
+		if v.client.obeyRobots(ctx, u, false) != nil {
+			return false
+		}
+		release, err := v.client.turn(ctx, u, Pace{})
+		if err == nil {
+			release()
+		}
+		return err == nil
+	}
+	return v.openTab(ctx, opts)
+}
+
 // tabState is what a tab was given, so that only what its pages change goes back to the visit.
 type tabState struct {
 	visit *Visit

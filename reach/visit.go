@@ -54,7 +54,7 @@ func (v *Visit) Lock(ctx context.Context) (unlock func(), err error) {
 // Bind returns a context in which recorded browsing, as in package learned,
 // uses this visit. The context of a running function is bound already.
 func (v *Visit) Bind(ctx context.Context) context.Context {
-	return callctx.With(ctx, func(s *callctx.State) { s.OpenTab = v.openTab })
+	return callctx.With(ctx, func(s *callctx.State) { s.OpenTab = v.openRationed })
 }
 
 // Jar returns the visit's cookies, to read one or to set one.

@@ -43,6 +43,9 @@ type State struct {
 	OpenTab TabOpener
 	// HTTPOnly keeps requests to the rungs that need no browser.
 	HTTPOnly bool
+	// Ration, if set, is asked before each request, and may refuse it. That includes the requests of a page from OpenTab,
+	// which then keep to the pace and to robots.txt unless they are for assets, such as scripts and styles.
+	Ration func(asset bool) error
 	// SkipRobots is set while robots.txt itself is fetched.
 	SkipRobots bool
 	// Optional marks a request that the call can do without, so that a recording need not have it.
