@@ -34,7 +34,7 @@ func (c *Client) obeyRobots(ctx context.Context, u *url.URL, asked bool) error {
 	site := origin(u)
 	entry, ok := c.robots.Get(site)
 	if !ok || time.Now().After(entry.expires) {
-		ctx := callctx.With(ctx, func(s *callctx.State) { s.Watch, s.SkipRobots = nil, true })
+		ctx := callctx.With(ctx, func(s *callctx.State) { s.Watch, s.Redirecting, s.SkipRobots = nil, nil, true })
 		res, err := c.NewVisit().Do(ctx, Request{URL: site + "/robots.txt", MaxRung: RungTLS})
 		entry = robotsEntry{expires: time.Now().Add(robotsLifetime)}
 		switch {

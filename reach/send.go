@@ -41,6 +41,9 @@ func (v *Visit) follow(ctx context.Context, req Request, u *url.URL, at route) (
 			ctx = callctx.WithJournal(ctx, nil) // where a write leads is no further write
 			req, u, err = redirected(req, u, res)
 		}
+		if err == nil {
+			err = callctx.Of(ctx).MayRedirect(u, res.Status)
+		}
 		if err != nil {
 			if written != nil && fault.CodeOf(err) != fault.OutcomeUnknown {
 				err = outcomeUnknown(written, err)

@@ -12,6 +12,7 @@ import (
 	"github.com/bowmark/bowmark/internal/document/page"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/wall"
+	"github.com/bowmark/bowmark/internal/fetch/weburl"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -40,6 +41,8 @@ type loader struct {
 	opts   Options
 	robots bool
 	result *Result
+	// last is the answer that the result was made of.
+	last answer
 }
 
 // answer is one response and what was made of it.
@@ -71,6 +74,7 @@ func (l *loader) read(ctx context.Context, url string) (*Result, error) {
 	if a.res == nil {
 		return r, r.finish(a.err)
 	}
+	l.last = a
 	r.describe(a.res, l.opts)
 	if a.doc != nil {
 		r.fill(a.doc, l.opts)
@@ -141,6 +145,11 @@ func (l *loader) followRefresh(ctx context.Context, a answer) answer {
 		if hops == maxRefreshes {
 			a.err = fault.New(fault.TooLarge, "the page still refreshes to another after %d steps; it is probably a loop", maxRefreshes)
 			break
+		}
+		if to, err := weburl.Parse(next); err == nil {
+			if err := callctx.Of(ctx).MayRedirect(to, a.res.Status); err != nil {
+				return answer{err: err}
+			}
 		}
 		a = l.get(ctx, next, false)
 	}

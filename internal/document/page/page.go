@@ -65,6 +65,8 @@ type Page struct {
 	Account content.Account
 	// Refresh is where the page sends its reader at once, if it does.
 	Refresh string
+	// Robots is what the page's <meta> tags tell crawlers, such as "noindex, follow".
+	Robots string
 	// AsksPassword reports that the page has a password field.
 	AsksPassword bool
 

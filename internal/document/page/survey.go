@@ -41,6 +41,7 @@ type surveyor struct {
 	base            string
 	title, h1       *html.Node
 	anchors, images []*html.Node
+	robots          []string
 	password        bool
 }
 
@@ -66,7 +67,7 @@ func (p *Page) survey(ctx context.Context, doc *dom.Document, address string, im
 	p.Links = s.links(ctx, limited)
 	p.Refresh = base.Resolve(refreshTarget(s.meta["refresh"]))
 	p.claims = s.claims(p.Metadata, p.Entities, address)
-	p.AsksPassword = s.password
+	p.AsksPassword, p.Robots = s.password, strings.Join(s.robots, ", ")
 	if images {
 		p.Images = s.pictures(limited)
 	}
@@ -115,6 +116,10 @@ func (s *surveyor) noteMeta(n *html.Node) {
 		// One inside <noscript> leads to a page that asks for JavaScript.
 		if n.Parent.DataAtom == atom.Noscript {
 			return
+		}
+	case "robots", "bowmark":
+		if n.Parent.DataAtom != atom.Noscript {
+			s.robots = append(s.robots, dom.Attr(n, "content"))
 		}
 	case "og:image", "twitter:image":
 		s.images = append(s.images, n)

@@ -4,6 +4,7 @@ package callctx
 
 import (
 	"context"
+	"net/url"
 	"time"
 
 	"github.com/bowmark/bowmark/internal/fetch/custody"
@@ -48,6 +49,8 @@ type State struct {
 	Ration func(asset bool) error
 	// SkipRobots is set while robots.txt itself is fetched.
 	SkipRobots bool
+	// Redirecting, if set, is asked before a redirect is followed. Its error ends the request.
+	Redirecting func(to *url.URL, status int) error
 	// Optional marks a request that the call can do without, so that a recording need not have it.
 	Optional bool
 }
@@ -91,6 +94,14 @@ func (s State) Guard() *custody.Guard {
 		return nil
 	}
 	return s.Watch.Guard
+}
+
+// MayRedirect returns why the call must not follow a redirect, or nil.
+func (s State) MayRedirect(to *url.URL, status int) error {
+	if s.Redirecting == nil {
+		return nil
+	}
+	return s.Redirecting(to, status)
 }
 
 // Attend marks calls as made for a person: they take a site's only login without naming it, and a puzzle is needs_user.

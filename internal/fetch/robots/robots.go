@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 )
 
 // maxSize is how much of a file is read; the RFC asks for at least 500 KiB.
@@ -20,13 +21,25 @@ type Rules struct {
 type group struct {
 	agents []string
 	rules  []rule
+	delays []crawlDelay
+}
+
+// crawlDelay holds for the agents that its group had named before it.
+type crawlDelay struct {
+	time.Duration
+	agents int
 }
 
 type rule struct {
+	Pattern
+	allow bool
+}
+
+// Pattern matches the start of a path and query. "*" stands for any characters, and a closing "$" for the end.
+type Pattern struct {
 	parts    []string // the pattern, split at its wildcards
 	anchored bool
 	length   int
-	allow    bool
 }
 
 // DenyAll returns the rules to assume while a site's file cannot be reached.
@@ -52,7 +65,12 @@ func Parse(data []byte) *Rules {
 			naming = false
 			if value != "" && len(r.groups) > 0 {
 				g := &r.groups[len(r.groups)-1]
-				g.rules = append(g.rules, newRule(value, name == "allow"))
+				g.rules = append(g.rules, rule{NewPattern(value), name == "allow"})
+			}
+		case "crawl-delay": // not of the RFC, so it does not end a list of agents
+			if delay, err := time.ParseDuration(value + "s"); err == nil && len(r.groups) > 0 {
+				g := &r.groups[len(r.groups)-1]
+				g.delays = append(g.delays, crawlDelay{delay, len(g.agents)})
 			}
 		case "sitemap", "site-map":
 			if value != "" {
@@ -78,23 +96,45 @@ func (r *Rules) Allowed(agent string, u *url.URL) bool {
 	if r == nil || u.Path == "/robots.txt" {
 		return true
 	}
-	name := token(agent)
-	if name == "" || !slices.ContainsFunc(r.groups, func(g group) bool { return slices.Contains(g.agents, name) }) {
-		name = "*"
-	}
-	path := canonical(u.RequestURI())
+	name, path := r.nameOf(agent), Canonical(u.RequestURI())
 	allowed, longest := true, -1
 	for _, g := range r.groups {
 		if !slices.Contains(g.agents, name) {
 			continue
 		}
 		for _, rule := range g.rules {
-			if (rule.length > longest || rule.length == longest && rule.allow) && rule.matches(path) {
+			if (rule.length > longest || rule.length == longest && rule.allow) && rule.Matches(path) {
 				allowed, longest = rule.allow, rule.length
 			}
 		}
 	}
 	return allowed
+}
+
+// Delay returns the time that agent is asked to leave between requests, by a Crawl-delay line.
+func (r *Rules) Delay(agent string) (longest time.Duration) {
+	if r == nil {
+		return 0
+	}
+	name := r.nameOf(agent)
+	for _, g := range r.groups {
+		place := slices.Index(g.agents, name)
+		for _, d := range g.delays {
+			if 0 <= place && place < d.agents {
+				longest = max(longest, d.Duration)
+			}
+		}
+	}
+	return longest
+}
+
+// nameOf returns the name of the groups that hold for agent.
+func (r *Rules) nameOf(agent string) string {
+	name := token(agent)
+	if name == "" || !slices.ContainsFunc(r.groups, func(g group) bool { return slices.Contains(g.agents, name) }) {
+		return "*"
+	}
+	return name
 }
 
 // record splits a line into its lower-case name and its value. The colon may be missing.
@@ -120,25 +160,25 @@ func token(agent string) string {
 	return strings.ToLower(agent)
 }
 
-func newRule(pattern string, allow bool) rule {
-	if pattern[0] != '/' && pattern[0] != '*' {
+// NewPattern reads the value of an Allow or a Disallow line.
+func NewPattern(pattern string) (r Pattern) {
+	if !strings.HasPrefix(pattern, "/") && !strings.HasPrefix(pattern, "*") {
 		pattern = "/" + pattern
 	}
-	r := rule{allow: allow}
 	pattern, r.anchored = strings.CutSuffix(pattern, "$")
 	if r.anchored {
 		r.length++
 	}
 	for part := range strings.SplitSeq(pattern, "*") {
-		part = canonical(part)
+		part = Canonical(part)
 		r.parts = append(r.parts, part)
 		r.length += len(part) + 1
 	}
 	return r
 }
 
-// matches takes each part at its first place, so it never backtracks.
-func (r rule) matches(path string) bool {
+// Matches tests a path and query from [Canonical]. It takes each part at its first place, so it never backtracks.
+func (r Pattern) Matches(path string) bool {
 	rest, ok := strings.CutPrefix(path, r.parts[0])
 	last := len(r.parts) - 1
 	for i := 1; ok && i <= last; i++ {
@@ -150,10 +190,10 @@ func (r rule) matches(path string) bool {
 	return ok && (!r.anchored || rest == "")
 }
 
-// canonical spells a path one way: delimiters stay as they were written,
+// Canonical spells a path one way: delimiters stay as they were written,
 // unreserved characters are bare, and all else is escaped in upper case. That
 // takes in "*" and "$", which a pattern can name only by their escapes.
-func canonical(s string) string {
+func Canonical(s string) string {
 	const hex = "0123456789ABCDEF"
 	var b strings.Builder
 	b.Grow(len(s))

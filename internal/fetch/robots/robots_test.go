@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -45,6 +46,33 @@ func TestNilDenyAllAndSitemaps(t *testing.T) {
 	assert.Empty(t, none.Sitemaps())
 	assert.False(t, DenyAll().Allowed("a", &url.URL{}))
 	assert.Equal(t, []string{"https://a.test/s.xml"}, Parse([]byte("sitemap: https://a.test/s.xml # main")).Sitemaps())
+}
+
+func TestDelay(t *testing.T) {
+	t.Parallel()
+	for file, want := range map[string]time.Duration{
+		"User-agent: *\nCrawl-delay: 0.5":                                                500 * time.Millisecond,
+		"User-agent: *\nCrawl-delay: 9\nDisallow: /a\nUser-agent: bowmark\nDisallow: /b": 0,
+		"User-agent: slurp\nCrawl-delay: 30\n\nUser-agent: *\nCrawl-delay: 2":            2 * time.Second,
+		"Crawl-delay: 3\nUser-agent: *\nCrawl-delay: soon\nCrawl-delay: -1":              0,
+	} {
+		assert.Equal(t, want, Parse([]byte(file)).Delay("bowmark"), file)
+	}
+}
+
+func TestTags(t *testing.T) {
+	t.Parallel()
+	for value, want := range map[string]Tags{
+		"":                                   {},
+		"NOINDEX,follow":                     {NoIndex: true},
+		"none":                               {NoIndex: true, NoFollow: true},
+		"max-image-preview: none, nofollow":  {NoFollow: true},
+		"googlebot: noindex, nofollow":       {},
+		"otherbot: none, bowmark: nofollow":  {NoFollow: true},
+		"max-image-preview:none index other": {},
+	} {
+		assert.Equal(t, want, ParseTags("bowmark", value), value)
+	}
 }
 
 func FuzzParse(f *testing.F) {
