@@ -15,7 +15,6 @@ package bowmark
 import (
 	"context"
 	"log/slog"
-	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -66,16 +65,15 @@ type Config struct {
 type Client struct {
 	holder //nolint:unused // access.Of calls its method
 
-	cfg     Config
-	parent  *Client
-	closed  atomic.Bool
-	reach   *reach.Client
-	service *hosted.Client // or nil
-	reads   *share.Group
-	logins  *signin.Keeper
-	kept    keptValues
-	sources addedSources
-	// tenantID is the IDs of the tenant and of those above it, or "" for a client that was not derived.
+	cfg      Config
+	parent   *Client
+	closed   atomic.Bool
+	reach    *reach.Client
+	service  *hosted.Client // or nil
+	reads    *share.Group
+	logins   *signin.Keeper
+	kept     keptValues
+	sources  addedSources
 	tenantID string
 }
 
@@ -84,48 +82,6 @@ type holder = access.Holder //nolint:unused // see Client
 
 // New returns a Client. It starts nothing until it is used.
 func New(cfg Config) (*Client, error) { return newClient(cfg, nil) }
-
-// Tenant is what a derived client has of its own.
-type Tenant struct {
-	// ID names the tenant in what processes share, such as [Config.Cache]. It may be empty.
-	ID string
-	// Proxy is as in [reach.Config]. If it is empty, the parent's applies.
-	Proxy string
-	// PublicOnly keeps the tenant from private addresses that the parent allows.
-	PublicOnly bool
-	// HostedKey is the tenant's own key for a hosted parent's service. If it is
-	// empty, the parent's applies.
-	HostedKey string `json:"-"`
-	// Secrets and SignInCode are as in [Config]. The parent's never apply.
-	Secrets    reach.SecretStore                                       `json:"-"`
-	SignInCode func(ctx context.Context, login string) (string, error) `json:"-"`
-}
-
-// Derive cheaply returns a client for one tenant of a backend. It has c's
-// configuration and shares c's pacing and browser; its cookies, connections,
-// cache and health are its own. Closing c closes it too.
-func (c *Client) Derive(t Tenant) (*Client, error) {
-	cfg := c.cfg
-	cfg.Secrets, cfg.SignInCode = t.Secrets, t.SignInCode
-	if t.Proxy != "" {
-		cfg.Reach.Proxy, cfg.Reach.ProxyPool, cfg.Reach.PickProxy = t.Proxy, nil, nil
-	}
-	cfg.Reach.AllowPrivate = cfg.Reach.AllowPrivate && !t.PublicOnly
-	if t.HostedKey != "" && c.service == nil {
-		return nil, fault.Argument("HostedKey", "needs a hosted parent; set Config.Hosted")
-	} else if c.service != nil {
-		cfg.Hosted = &Hosted{Key: t.HostedKey}
-	}
-	if t.ID == "" {
-		cfg.Cache = nil
-	}
-	d, err := newClient(cfg, c)
-	if err != nil {
-		return nil, err
-	}
-	d.tenantID = c.tenantID + "/" + url.PathEscape(t.ID)
-	return d, nil
-}
 
 func newClient(cfg Config, parent *Client) (*Client, error) {
 	if cfg.CacheTTL < 0 {
@@ -155,6 +111,7 @@ func newClient(cfg Config, parent *Client) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{cfg: cfg, parent: parent, reach: r, service: service, reads: share.NewGroup(cfg.CacheTTL), logins: signin.New(cfg.Secrets)}
+	access.Of(c).Tenant = access.NewTenant()
 	if parent != nil {
 		access.Of(c).Scope.Parent = &access.Of(parent).Scope
 	}
@@ -222,6 +179,9 @@ func ClientFrom(ctx context.Context) (*Client, error) {
 	b, err := bindingOf(ctx)
 	return b.client, err
 }
+
+// Bound returns the client that is bound to ctx, by itself or through a session, or else nil.
+func Bound(ctx context.Context) *Client { return carriedBy(ctx).client }
 
 func bindingOf(ctx context.Context) (b binding, err error) {
 	b = carriedBy(ctx).binding

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/base/deep"
+	"github.com/bowmark/bowmark/internal/core/access"
 )
 
 // Cache keeps the results of providers for several processes. Keys are hexadecimal digests.
@@ -38,7 +39,7 @@ func (f *Func[Req, Res]) runCached(ctx context.Context, b binding, req Req) (a a
 		return f.run(ctx, b, req)
 	}
 	request, _ := deep.Key(&req) // it has a share key
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %T %s", c.tenantID, f.def.Path, f, request))
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %T %s", access.Of(c).Tenant.Lasting(), f.def.Path, f, request))
 	ran := false
 	data, _ := c.cfg.Cache.Load(ctx, fmt.Sprintf("%x", key), c.cfg.CacheTTL, func() []byte {
 		ran = true

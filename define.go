@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bowmark/bowmark/internal/core/argcodec"
@@ -134,8 +135,10 @@ type Info struct {
 	Required         []string
 	Bare             string
 
-	Request, Result             reflect.Type
-	RequestSchema, ResultSchema json.RawMessage
+	Request, Result reflect.Type
+	// RequestSchema describes the whole request as one object. Unless the definition gives it, it is made from Request.
+	RequestSchema json.RawMessage
+	ResultSchema  json.RawMessage
 }
 
 // Function is a [Func] of any types, as a [Library] holds it.
@@ -146,13 +149,17 @@ type Function interface {
 	// ExampleArgs returns the arguments of the definition's example, or nil.
 	ExampleArgs(today Date) []json.RawMessage
 
-	isFunc() // only Define makes one, so that methods can be added
+	// Only Define makes a Function, so that methods can be added.
+	path() string
+	callWhole(ctx context.Context, request json.RawMessage) (json.RawMessage, error)
 }
 
 // Func is a defined function.
 type Func[Req, Res any] struct {
 	def   Def[Req, Res]
 	codec *argcodec.Codec[Req, Res]
+	// requestSchema is made when it is first wanted.
+	requestSchema func() json.RawMessage
 	// One of them is set: the provider or learned site, or else the capability.
 	site, capability string
 	// The indexes of the result's warnings and rows, or nil.
@@ -181,7 +188,7 @@ func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
 		panic(fmt.Sprintf("bowmark.Define(%q): %v", def.Path, err))
 	}
 
-	f := &Func[Req, Res]{def: def, codec: codec}
+	f := &Func[Req, Res]{def: def, codec: codec, requestSchema: schemaOnce(def.RequestSchema, reflect.TypeFor[Req](), def.Required)}
 	if parts := strings.Split(def.Path, "."); parts[0] == "providers" || parts[0] == "learned" {
 		f.site = parts[1]
 	} else {
@@ -202,6 +209,15 @@ func Define[Req, Res any](def Def[Req, Res]) *Func[Req, Res] {
 	return f
 }
 
+func schemaOnce(declared json.RawMessage, request reflect.Type, required []string) func() json.RawMessage {
+	return sync.OnceValue(func() json.RawMessage {
+		if declared != nil {
+			return declared
+		}
+		return argcodec.RequestSchema(request, required)
+	})
+}
+
 func (*Func[Req, Res]) requestField(key string) (argcodec.Field, bool) {
 	fields := argcodec.Fields(reflect.TypeFor[Req]())
 	if i := slices.IndexFunc(fields, func(f argcodec.Field) bool { return f.Key == key }); i >= 0 {
@@ -217,7 +233,7 @@ func (f *Func[Req, Res]) Info() Info {
 		Path: d.Path, Summary: d.Summary, Keywords: slices.Clone(d.Keywords), Unit: d.Unit,
 		Writes: d.Writes, Stateful: d.Stateful, Args: slices.Clone(d.Args), Required: slices.Clone(d.Required), Bare: d.Bare,
 		Request: reflect.TypeFor[Req](), Result: reflect.TypeFor[Res](),
-		RequestSchema: d.RequestSchema, ResultSchema: d.ResultSchema,
+		RequestSchema: slices.Clone(f.requestSchema()), ResultSchema: d.ResultSchema,
 	}
 }
 
@@ -235,19 +251,27 @@ func (f *Func[Req, Res]) ExampleArgs(today Date) []json.RawMessage {
 // last argument {"connection": NAME} is as [WithLogin]. A key or an argument
 // that f does not take gives a not_applied warning.
 func (f *Func[Req, Res]) CallJSON(ctx context.Context, args ...json.RawMessage) (json.RawMessage, error) {
+	return f.callJSON(ctx, f.codec, args)
+}
+
+func (f *Func[Req, Res]) callWhole(ctx context.Context, request json.RawMessage) (json.RawMessage, error) {
+	return f.callJSON(ctx, f.codec.Whole(), []json.RawMessage{request})
+}
+
+func (f *Func[Req, Res]) callJSON(ctx context.Context, codec *argcodec.Codec[Req, Res], args []json.RawMessage) (json.RawMessage, error) {
 	args, login, badLogin := signin.TakeLogin(args, func(key string) bool { _, ok := f.requestField(key); return ok })
 	if login != "" {
 		ctx = WithLogin(ctx, login)
 	}
-	req, remarks, err := f.codec.DecodeArgs(args)
+	req, remarks, err := codec.DecodeArgs(args)
 	res, err := f.call(ctx, req, remarks, cmp.Or(badLogin, err))
 	if err != nil && (res == nil || f.def.Failure == nil) {
 		return nil, err
 	}
-	return f.codec.EncodeResult(res)
+	return codec.EncodeResult(res)
 }
 
-func (*Func[Req, Res]) isFunc() {}
+func (f *Func[Req, Res]) path() string { return f.def.Path }
 
 // Source is a site of your own in a capability's fan-out. It is treated like a
 // provider: traced as providers.NAME, held to the time budget, rested when it

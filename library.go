@@ -15,6 +15,7 @@ import (
 type Library struct {
 	byPath map[string]Function
 	paths  []string // sorted
+	byTool map[string]Function
 }
 
 // NewLibrary returns a library of the functions in groups, such as
@@ -26,13 +27,14 @@ func NewLibrary(groups ...[]Function) (*Library, error) {
 		if f == nil {
 			return nil, fault.New(fault.BadArgument, "a library cannot hold a nil function")
 		}
-		path := f.Info().Path
+		path := f.path()
 		if other, ok := l.byPath[path]; ok && other != f {
 			return nil, fault.New(fault.BadArgument, "two functions have the path %q; give one another", path)
 		}
 		l.byPath[path] = f
 	}
 	l.paths = slices.Sorted(maps.Keys(l.byPath))
+	l.byTool = nameTools(l.byPath)
 	return l, nil
 }
 

@@ -7,6 +7,7 @@ import "github.com/bowmark/bowmark/internal/core/health"
 type Parts struct {
 	Health health.Tracker
 	Scope  Scope
+	Tenant Tenant
 }
 
 // Holder is embedded in bowmark.Client. Its field and method are unexported, so it adds nothing to the client's API.

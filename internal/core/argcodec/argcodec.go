@@ -90,6 +90,11 @@ func New[Req, Res any](args []Arg, bare string) (*Codec[Req, Res], error) {
 	return c, nil
 }
 
+// Whole returns the codec by which the request is one object, and the result is never bare.
+func (c *Codec[Req, Res]) Whole() *Codec[Req, Res] {
+	return &Codec[Req, Res]{args: []Arg{{Name: "request"}}, fields: c.fields}
+}
+
 func (a Arg) keys() []string {
 	if a.Field != "" {
 		return []string{a.Field}

@@ -3,24 +3,21 @@
 package schema
 
 import (
-	"encoding"
 	"encoding/json"
 	"reflect"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/core/argcodec"
 )
 
 // Schema is a JSON Schema. That of a named struct has the name as its Title.
-type Schema = jsonschema.Schema
+type Schema = argcodec.Schema
 
 // For returns the schema of T.
-func For[T any]() *Schema { return of(reflect.TypeFor[T](), nil) }
+func For[T any]() *Schema { return argcodec.SchemaOf(reflect.TypeFor[T]()) }
 
 // Request returns the schema of a function's whole request, as one object.
 func Request(info bowmark.Info) *Schema {
@@ -28,7 +25,11 @@ func Request(info bowmark.Info) *Schema {
 	if s.Type != "object" { // MCP accepts nothing else
 		return &Schema{Type: "object"}
 	}
-	s.Required = append(s.Required, info.Required...)
+	for _, name := range info.Required {
+		if !slices.Contains(s.Required, name) {
+			s.Required = append(s.Required, name)
+		}
+	}
 	return s
 }
 
@@ -43,11 +44,25 @@ func Result(info bowmark.Info) *Schema {
 
 func declared(raw json.RawMessage, t reflect.Type) *Schema {
 	if s := new(Schema); raw != nil && json.Unmarshal(raw, s) == nil {
+		keepOrder(s, gjson.ParseBytes(raw))
 		return s
 	}
-	s := of(t, nil)
+	s := argcodec.SchemaOf(t)
 	s.Title = "" // nearly all are called Request or Result
 	return s
+}
+
+// keepOrder gives s the order that its properties have in its text.
+func keepOrder(s *Schema, text gjson.Result) {
+	if s == nil {
+		return
+	}
+	for name, property := range text.Get("properties").ForEach {
+		s.PropertyOrder = append(s.PropertyOrder, name.Str)
+		keepOrder(s.Properties[name.Str], property)
+	}
+	keepOrder(s.Items, text.Get("items"))
+	keepOrder(s.AdditionalProperties, text.Get("additionalProperties"))
 }
 
 // Param is one positional argument.
@@ -115,126 +130,4 @@ func subset(s *Schema, names []string) *Schema {
 		}
 	}
 	return out
-}
-
-// of returns the schema of t. within lists the structs being described, so that
-// a type that holds itself ends.
-func of(t reflect.Type, within []reflect.Type) *Schema {
-	if s := selfEncoded(t); s != nil {
-		return s
-	}
-	switch t.Kind() {
-	case reflect.Pointer:
-		return nullable(of(t.Elem(), within))
-	case reflect.Bool:
-		return &Schema{Type: "boolean"}
-	case reflect.String:
-		return &Schema{Type: "string"}
-	case reflect.Float32, reflect.Float64:
-		return &Schema{Type: "number"}
-	case reflect.Slice, reflect.Array:
-		if t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 {
-			return &Schema{Type: "string", ContentEncoding: "base64"}
-		}
-		return &Schema{Type: "array", Items: of(t.Elem(), within)}
-	case reflect.Map:
-		return &Schema{Type: "object", AdditionalProperties: of(t.Elem(), within)}
-	case reflect.Struct:
-		return object(t, within)
-	}
-	if zero := reflect.Zero(t); zero.CanInt() || zero.CanUint() {
-		return &Schema{Type: "integer"}
-	}
-	return &Schema{}
-}
-
-// selfEncoded returns the schema of a type that writes its own JSON, judging by
-// what its zero value writes, or nil if its Go shape is the better guide.
-func selfEncoded(t reflect.Type) *Schema {
-	switch t {
-	case reflect.TypeFor[time.Time]():
-		return &Schema{Type: "string", Format: "date-time"}
-	case reflect.TypeFor[bowmark.Date]():
-		return &Schema{Type: "string", Format: "date"}
-	}
-	switch zero := reflect.New(t).Interface().(type) {
-	case json.Marshaler:
-		var v any
-		if raw, err := zero.MarshalJSON(); err == nil {
-			_ = json.Unmarshal(raw, &v) // nil says nothing of the type, as an error does
-		}
-		switch v.(type) {
-		case string:
-			return &Schema{Type: "string"}
-		case float64:
-			return &Schema{Type: "number"}
-		case bool:
-			return &Schema{Type: "boolean"}
-		case map[string]any:
-			return nil
-		case []any:
-			if items, ok := t.MethodByName("Items"); ok && items.Type.NumOut() == 1 { // as values.List has
-				return of(items.Type.Out(0), nil)
-			}
-		}
-		if t.Kind() == reflect.String {
-			return &Schema{Types: []string{"string", "null"}}
-		}
-		return &Schema{}
-	case encoding.TextMarshaler:
-		return &Schema{Type: "string"}
-	}
-	return nil
-}
-
-func object(t reflect.Type, within []reflect.Type) *Schema {
-	if slices.Contains(within, t) {
-		return &Schema{Type: "object"}
-	}
-	name, _, _ := strings.Cut(t.Name(), "[")
-	s := &Schema{Type: "object", Title: name, Properties: map[string]*Schema{}}
-	for _, f := range argcodec.Fields(t) {
-		if f.Key == "" || s.Properties[f.Key] != nil {
-			continue
-		}
-		s.Properties[f.Key] = property(f, append(within, t))
-		s.PropertyOrder = append(s.PropertyOrder, f.Key)
-		if !f.Optional {
-			s.Required = append(s.Required, f.Key)
-		}
-	}
-	return s
-}
-
-func property(f argcodec.Field, within []reflect.Type) *Schema {
-	t := f.Type
-	if f.Optional && t.Kind() == reflect.Pointer {
-		t = t.Elem() // nil is left out, not null
-	}
-	s := of(t, within)
-	s.Description = f.Tag.Get("doc")
-	if enum := f.Tag.Get("enum"); enum != "" {
-		values := s
-		if s.Items != nil {
-			values = s.Items
-		}
-		for value := range strings.SplitSeq(enum, ",") {
-			if values.Type == "integer" || values.Type == "number" {
-				values.Enum = append(values.Enum, json.Number(value))
-			} else {
-				values.Enum = append(values.Enum, value)
-			}
-		}
-		if slices.Contains(values.Types, "null") {
-			values.Enum = append(values.Enum, nil)
-		}
-	}
-	return s
-}
-
-func nullable(s *Schema) *Schema {
-	if s.Type != "" {
-		s.Type, s.Types = "", []string{s.Type, "null"}
-	}
-	return s
 }
