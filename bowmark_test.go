@@ -105,9 +105,10 @@ func TestASiteCanForbidBrowsers(t *testing.T) {
 }
 
 func TestAProviderSeesTheUsersContact(t *testing.T) {
-	tell := bowmark.Define(definition{Path: "providers.tell.get", Run: func(_ context.Context, call *bowmark.Call, _ request) (*result, error) {
+	run := func(_ context.Context, call *bowmark.Call, _ request) (*result, error) {
 		return &result{Rows: []row{{Text: call.Contact()}}}, nil
-	}})
+	}
+	tell := bowmark.Define(definition{Path: "providers.tell.get", Run: run})
 	for given, want := range map[string]string{"": "", " ops@example.com\r\n": "ops@example.com"} {
 		c := newClient(t, bowmark.Config{Reach: reach.Config{Contact: given}}, says(""))
 		res, err := tell.Call(c.Bind(t.Context()), request{})

@@ -185,6 +185,7 @@ func (a *app) chooseNetwork(cfg *bowmark.Config) error {
 	case a.samples:
 		a.note("These are bundled, made-up samples: no site is asked.")
 		cfg.Now, cfg.Reach.Transport, cfg.Reach.NoBrowser, cfg.Reach.NoWait = samples.Now, samples.Transport{}, true, true
+		cfg.Reach.Contact = samples.Contact
 	case a.replay != "":
 		if a.hosted { // a recording has no key, and its replay needs none
 			cfg.Hosted.Key = cmp.Or(os.Getenv("BOWMARK_API_KEY"), "bmk_key-of-a-replay")

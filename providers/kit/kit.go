@@ -1,6 +1,7 @@
 // Package kit holds what a provider needs besides bowmark.Define and reach. Our
 // own providers are written on it.
 //
+//   - Requests: [CheckText], [CheckInstance], and [Rejected] and [NotFound] where the site finds fault with one.
 //   - Fetching: [GetJSON], [GetPage], [GetDOM], [GetFeed], [ChromeHeader].
 //   - A page's data: [Page] has its elements, the JSON in its scripts, and its JSON-LD.
 //   - Text: [Text], [PlainText], [Line], [Words], [Fold].

@@ -132,7 +132,7 @@ func codeOf(step bowmark.Step) bowmark.Code {
 // step makes the call in a session of a new client, and returns its record.
 func (s Site) step(ctx context.Context, t *testing.T, rt http.RoundTripper) bowmark.Step {
 	t.Helper()
-	c, err := bowmark.ClientFrom(bind(t, rt, s.Now, s.Browser))
+	c, err := bowmark.ClientFrom(bind(t, rt, s.Now, s.Browser, samples.Contact))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,16 +179,17 @@ func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f
 // network, no browser and no waits. A nil now means the samples' time.
 func Bind(tb testing.TB, rt http.RoundTripper, now func() time.Time) context.Context {
 	tb.Helper()
-	return bind(tb, rt, now, false)
+	return bind(tb, rt, now, false, "")
 }
 
-func bind(tb testing.TB, rt http.RoundTripper, now func() time.Time, browser bool) context.Context {
+func bind(tb testing.TB, rt http.RoundTripper, now func() time.Time, browser bool, contact string) context.Context {
 	tb.Helper()
 	if now == nil {
 		now = samples.Now
 	}
 	c, err := bowmark.New(bowmark.Config{Now: now, Reach: reach.Config{
-		Transport: rt, NoBrowser: !browser, NoWait: true, Browser: reach.BrowserConfig{ChallengeWait: time.Millisecond},
+		Transport: rt, Contact: contact, NoBrowser: !browser, NoWait: true,
+		Browser: reach.BrowserConfig{ChallengeWait: time.Millisecond},
 	}})
 	if err != nil {
 		tb.Fatal(err)

@@ -37,6 +37,9 @@ import (
 // Now returns the time at which the samples stand: 30 days before 2027-03-10.
 func Now() time.Time { return time.Date(2027, time.February, 8, 12, 0, 0, 0, time.UTC) }
 
+// Contact stands for the user's address where the samples answer, since some providers send nothing without one.
+const Contact = "samples@example.com"
+
 //go:embed data
 var data embed.FS
 
