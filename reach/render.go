@@ -28,6 +28,8 @@ type Page struct {
 	Ready func(*Response) bool
 	// Click is the CSS selector of an element to click once the page is there.
 	Click string
+	// Actions are done in order once the page has settled, before Click, OnAnswer and Ready.
+	Actions []Action
 	// Media loads images, fonts and media, which are otherwise left out.
 	Media bool
 
@@ -40,6 +42,8 @@ type Page struct {
 	Pace      Pace
 	Robots    bool
 	NoCookies bool
+
+	camera *camera // set by Screenshot
 }
 
 // Render loads page in a fresh browser context that has the visit's cookies,
@@ -59,7 +63,7 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 	ctx, cancel := bounded(ctx)
 	defer cancel()
 	u, err := v.admit(ctx, page.URL)
-	if err != nil {
+	if err = cmp.Or(err, CheckActions(page.Actions)); err != nil {
 		return nil, "", err
 	}
 	if res, err := c.sampleAnswer(ctx, page, u); res != nil || err != nil {
@@ -76,7 +80,7 @@ func (v *Visit) render(ctx context.Context, page Page) (res *Response, userAgent
 		v.clearance = jar.New()
 	}
 	res, userAgent, err = v.load(ctx, page, u, false)
-	if challengeIn(err) != nil && c.pool.CanHeadful() && ctx.Err() == nil {
+	if challengeIn(err) != nil && c.pool.CanHeadful() && ctx.Err() == nil && fault.CodeOf(err) != fault.OutcomeUnknown {
 		res, userAgent, err = v.load(ctx, page, u, true)
 	}
 	return res, userAgent, watched(ctx, Request{Judge: page.Judge}, u, res, err)
@@ -91,12 +95,19 @@ func (v *Visit) load(ctx context.Context, page Page, u *url.URL, headful bool) (
 		opts.WantBody = func(url, _ string) bool { return page.Capture(url) }
 		opts.OnExchange = w.collect
 	}
+	acts := &actor{actions: page.Actions, page: u}
+	if len(page.Actions) > 0 {
+		opts.Admit = acts.admit
+	}
 	tab, err := v.openTab(ctx, opts)
 	if err != nil {
 		return nil, "", fault.From(err)
 	}
 	defer tab.Close()
 	w.tab = tab.Tab
+	if err := page.camera.prepare(ctx, w.tab); err != nil {
+		return nil, "", err
+	}
 
 	release, err := v.client.turn(ctx, u, page.Pace)
 	if err != nil {
@@ -111,7 +122,10 @@ func (v *Visit) load(ctx context.Context, page Page, u *url.URL, headful bool) (
 
 	early, cancel := callctx.Early(ctx, pollMargin)
 	defer cancel()
-	res, err := w.watch(early)
+	res, err := acts.watch(early, w)
+	if res != nil && page.camera != nil {
+		err = page.camera.shoot(ctx, w.tab, res, err)
+	}
 	if res != nil {
 		// Failing to lend costs the next request a challenge; this answer stands.
 		_ = tab.Lend(ctx)

@@ -23,6 +23,9 @@ type Response struct {
 	Rung Rung
 	// Wall is the bot wall met on the way, cleared or not, or nil.
 	Wall *Wall
+	// HeldBack names the requests that a page made after a click or a fill and
+	// that were not sent, such as "POST https://example.com/cart". See [Action].
+	HeldBack []string
 
 	redirects int
 }

@@ -30,7 +30,7 @@ func (r *Result) describe(res *reach.Response, o Options) {
 	if res.Rung == reach.RungBrowser {
 		r.ServedBy = StrategyBrowser
 	}
-	r.Escalated = r.Escalated || (o.Strategy != StrategyBrowser && res.Rung >= reach.RungCookies)
+	r.Escalated = r.Escalated || (o.Strategy != StrategyBrowser && len(o.Actions) == 0 && res.Rung >= reach.RungCookies)
 	if o.Headers {
 		r.Headers = flatten(res.Header)
 	}

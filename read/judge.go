@@ -22,10 +22,10 @@ var (
 	loading    = regexp.MustCompile(`(?i)^\W*(?:loading|please wait)\W*$`)
 )
 
-// judge returns why the answer is not the page that was asked for, or nil.
-func (r *Result) judge(a answer) error {
+// judge returns why the answer is not the page that was asked for, or nil. After actions, another page may be the one wanted.
+func (r *Result) judge(a answer, acted bool) error {
 	moved := isElsewhere(r.RequestedURL, a.res.URL)
-	if moved {
+	if moved && !acted {
 		r.warn(fault.Caveat, "the URL led to a different page, %s", a.res.URL.Redacted())
 	}
 	switch {

@@ -40,6 +40,8 @@ type loader struct {
 	call   *bowmark.Call
 	opts   Options
 	robots bool
+	// home is the URL that the caller's headers were given for. It is the first that is read.
+	home   string
 	result *Result
 	// last is the answer that the result was made of.
 	last answer
@@ -57,7 +59,7 @@ func (a answer) isHTML() bool { return a.doc != nil && a.doc.Kind == extract.HTM
 
 func (l *loader) read(ctx context.Context, url string) (*Result, error) {
 	r := newResult(url, l.opts)
-	l.result = r
+	l.result, l.home = r, cmp.Or(l.home, url)
 	if egress := l.opts.Egress; egress != "" && egress != "default" {
 		r.warn(fault.NotApplied, "egress %q is hosted Bowmark's; in this process, the client's proxy decides", egress)
 	}
@@ -70,16 +72,20 @@ func (l *loader) read(ctx context.Context, url string) (*Result, error) {
 		return r, r.finish(nil)
 	}
 	first := a.res
-	a = l.escalate(ctx, l.followRefresh(ctx, a))
+	if len(l.opts.Actions) == 0 { // another load would do them again
+		a = l.followRefresh(ctx, a)
+	}
+	a = l.escalate(ctx, a)
 	if a.res == nil {
 		return r, r.finish(a.err)
 	}
 	l.last = a
 	r.describe(a.res, l.opts)
+	l.warnOfPreparation(a.res)
 	if a.doc != nil {
 		r.fill(a.doc, l.opts)
 	}
-	err := r.judge(a)
+	err := r.judge(a, len(l.opts.Actions) > 0)
 	// Validators vouch only for the bytes that they came with.
 	if err == nil && a.res == first && !a.res.Rendered {
 		r.ETag, r.LastModified = a.res.Header.Get("ETag"), a.res.Header.Get("Last-Modified")
@@ -88,10 +94,11 @@ func (l *loader) read(ctx context.Context, url string) (*Result, error) {
 }
 
 func (l *loader) get(ctx context.Context, url string, conditional bool) answer {
-	if l.opts.Strategy == StrategyBrowser {
+	if l.opts.Strategy == StrategyBrowser || len(l.opts.Actions) > 0 {
 		return l.render(ctx, url)
 	}
-	req := reach.Request{URL: url, Header: http.Header{"Accept": {accept}}, Robots: l.robots}
+	req := reach.Request{URL: url, Header: l.header(url), Robots: l.robots}
+	req.Header.Set("Accept", cmp.Or(req.Header.Get("Accept"), accept))
 	if conditional && l.opts.ETag != "" {
 		req.Header.Set("If-None-Match", l.opts.ETag)
 	}
@@ -106,9 +113,9 @@ func (l *loader) get(ctx context.Context, url string, conditional bool) answer {
 }
 
 func (l *loader) render(ctx context.Context, url string) answer {
-	res, err := l.call.Visit().Render(ctx, reach.Page{URL: url, Robots: l.robots})
+	res, err := l.call.Visit().Render(ctx, reach.Page{URL: url, Header: l.header(url), Actions: l.opts.Actions, Robots: l.robots})
 	a := l.open(ctx, res, err)
-	if fault.CodeOf(err) == fault.Timeout && a.doc != nil && a.doc.Account.Kept() > 0 {
+	if fault.CodeOf(err) == fault.Timeout && a.doc != nil && a.doc.Account.Kept() > 0 && len(l.opts.Actions) == 0 {
 		a.err = nil
 		l.result.incomplete("the page was still loading when time ran out; allow more time")
 	}

@@ -54,6 +54,12 @@ type Options struct {
 	// is for all the URLs together, and in [Stream] for each.
 	Timeout time.Duration `json:"-" wire:"timeoutMs" doc:"for the whole read; 45000 by default"`
 
+	// RequestHeaders go with the request for the page, to the origin of its URL
+	// only: after a redirect to another, just Accept headers and User-Agent do.
+	RequestHeaders map[string]string `json:"requestHeaders,omitempty" hosted:"serve" doc:"sent to the URL's own origin only"`
+	// Actions are done in a browser, in order, before the page is read.
+	Actions []Action `json:"actions,omitempty" hosted:"serve" doc:"up to 20, done in a browser before reading"`
+
 	// WholePage keeps menus, sidebars and footers too.
 	WholePage bool `json:"wholePage,omitempty" hosted:"no" doc:"keep menus, sidebars and footers too"`
 	// Include is CSS selectors for the content, in place of the main content.
@@ -105,7 +111,7 @@ func (o *Options) check() error {
 	if o.MaxChars < Unlimited {
 		return fault.Argument("maxChars", "want a number of characters, or -1 for no limit")
 	}
-	return cmp.Or(checkRange("concurrency", o.Concurrency, maxConcurrency), checkTimeout(o.Timeout), o.extraction().Check())
+	return cmp.Or(checkRange("concurrency", o.Concurrency, maxConcurrency), checkTimeout(o.Timeout), o.extraction().Check(), o.checkPreparation())
 }
 
 func checkRange(field string, value, most int) error {

@@ -47,6 +47,9 @@ func Bytes(ctx context.Context, body []byte, contentType, url string, opts *Opti
 	if err := o.check(); err != nil {
 		return nil, err
 	}
+	if len(o.Actions) > 0 {
+		return nil, fault.Argument("actions", "need a page in a browser; read it by its URL")
+	}
 	ctx, cancel := context.WithTimeout(ctx, budget(o.Timeout))
 	defer cancel()
 	r := newResult(url, o)

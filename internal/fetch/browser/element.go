@@ -79,7 +79,7 @@ func (t *Tab) onElement(ctx context.Context, target, state string, result any, n
 }
 
 // WaitFor waits until something matches target, in any frame or open shadow root.
-// Here and in every action, a target is a CSS selector or a snapshot's reference.
+// Here and in every action, a target is a CSS selector, a snapshot's reference, or "text=" and what it says.
 func (t *Tab) WaitFor(ctx context.Context, target string) error {
 	return t.withElement(ctx, target, present, func(frame, *rod.Element) error { return nil })
 }

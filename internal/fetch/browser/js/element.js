@@ -7,6 +7,7 @@ function matches(target) {
     const el = references.get(target)?.deref();
     return el?.isConnected ? [el] : [];
   }
+  if (target.startsWith("text=")) return saying(target.slice("text=".length));
   // "a >>> b" is b inside the shadow root of a.
   let scopes = target === ":focus" ? roots().reverse() : roots(); // a shadow root's host has the focus too
   let found = [];
@@ -19,6 +20,14 @@ function matches(target) {
     scopes = found.map((el) => el.shadowRoot).filter(Boolean);
   }
   return found;
+}
+
+// saying returns the controls whose label is text, in any case, or else the innermost elements that show just that.
+function saying(text) {
+  const is = (said) => squeeze(said).toLowerCase() === squeeze(text).toLowerCase();
+  const named = matches(controls).filter((el) => is(labelOf(el)) || is(el.innerText));
+  if (named.length) return named;
+  return matches("body *").filter((el) => is(el.textContent) && ![...el.children].some((kid) => is(kid.textContent)));
 }
 
 function elementAt(x, y) {

@@ -43,3 +43,31 @@ api.storage = () => {
 api.store = (items) => {
   for (const [key, value] of Object.entries(items ?? {})) localStorage.setItem(key, value);
 };
+
+const painted = () => new Promise((done) => (requestAnimationFrame(() => setTimeout(done)), setTimeout(done, 200)));
+
+api.size = () => document.documentElement.getElementsByTagName("*").length + (document.body?.innerText.length ?? 0);
+
+// scrollToEnd first steps back, since a list that loads at its end waits for that end to come into view.
+api.scrollToEnd = async () => {
+  const area = (el) => el.clientWidth * el.clientHeight;
+  const scrolls = (el) => el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(el).overflowY);
+  const inner = matches("*").filter(scrolls).sort((a, b) => area(b) - area(a))[0];
+  for (const back of [2, 1, 0]) {
+    for (const el of [document.scrollingElement, inner]) el?.scrollTo({ top: el.scrollHeight - (back + 1) * el.clientHeight, behavior: "instant" });
+    await painted();
+  }
+};
+
+api.loadImages = async (height, patience) => {
+  for (let top = innerHeight; top < height; top += innerHeight) {
+    scrollTo({ top, behavior: "instant" });
+    await painted();
+  }
+  scrollTo({ top: 0, behavior: "instant" });
+  await painted();
+  const pictured = ({ top, left }) => top < height && left < innerWidth;
+  const pending = () => matches("img").filter((el) => !el.complete && el.checkVisibility() && pictured(el.getBoundingClientRect())).length;
+  for (const end = Date.now() + patience; (pending() || document.fonts.status === "loading") && Date.now() < end; ) await painted();
+  return pending();
+};
