@@ -114,7 +114,7 @@ func (f *Func[Req, Res]) dispatch(ctx context.Context, b binding, req Req, step 
 	}
 
 	res, err := f.runWhereConfigured(ctx, b, req, step)
-	if !f.mayFallBack(ctx, b, err) {
+	if !f.mayFallBack(ctx, b, req, err) {
 		return res, err
 	}
 	return f.fallBack(ctx, b, req, step, res, fault.From(err))
@@ -128,7 +128,8 @@ func (f *Func[Req, Res]) runWhereConfigured(ctx context.Context, b binding, req 
 			return nil, err
 		}
 	}
-	if c.service == nil || c.cfg.HostedOn != nil || !f.def.Unit.Hosted || !c.service.Has(ctx, f.def.Path) {
+	if c.service == nil || c.cfg.HostedOn != nil || !f.def.Unit.Hosted || !c.service.Has(ctx, f.def.Path) ||
+		!c.service.Takes(ctx, reflect.ValueOf(req)) {
 		return f.runWithLogin(ctx, b, req, step)
 	}
 	start := time.Now()

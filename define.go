@@ -27,6 +27,7 @@ import (
 //	enum:"a,b"                 the accepted values
 //	json:"-" wire:"timeoutMs"  a time.Duration that travels as milliseconds
 //	hosted:"no"                a request field that hosted Bowmark ignores
+//	hosted:"serve"             a request's list or map that keeps the call from going there
 //
 // If Res has a field Warnings of type []Warning, it gets what Run warned of. If
 // Req has a string whose wire name is "connection", that names the call's login.

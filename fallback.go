@@ -3,21 +3,23 @@ package bowmark
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
+	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // mayFallBack reports whether a call that failed here with err is to be sent to the service, by [Config.HostedOn].
-func (f *Func[Req, Res]) mayFallBack(ctx context.Context, b binding, err error) bool {
+func (f *Func[Req, Res]) mayFallBack(ctx context.Context, b binding, req Req, err error) bool {
 	c := b.client
 	if err == nil || c.cfg.HostedOn == nil || ctx.Err() != nil {
 		return false
 	}
 	e := fault.From(err)
 	listed := slices.Contains(c.cfg.HostedOn, e.Code) || (e.Code == fault.CoolingDown && slices.Contains(c.cfg.HostedOn, CodeOf(e.Err)))
-	// The service has neither a session's cookies nor a login of this client.
-	anonymous := b.session == nil && b.account == nil && b.loginName(ctx) == ""
+	// The service has neither a session's cookies nor a login of this client, and is not given the caller's headers.
+	anonymous := b.session == nil && b.account == nil && b.loginName(ctx) == "" && !hosted.NeedsServe(reflect.ValueOf(req))
 	return listed && anonymous && !f.def.Writes && f.def.Unit.Hosted && c.service.Has(ctx, f.def.Path)
 }
 

@@ -120,7 +120,8 @@ func (f *Func[Req, Res]) runHosted(ctx context.Context, b binding, req Req, step
 		return nil, err
 	}
 	args = signin.AddLogin(args, b.loginName(ctx), len(f.def.Args), f.connection != nil)
-	a, err := b.send(ctx, b.client.service.TranslateArgs(ctx, hosted.Invocation{Path: f.def.Path, Args: args, Read: !f.def.Writes}), step)
+	in := hosted.Invocation{Path: f.def.Path, Args: args, Read: !f.def.Writes && !hosted.NeedsServe(reflect.ValueOf(req))}
+	a, err := b.send(ctx, b.client.service.TranslateArgs(ctx, in), step)
 	if err != nil {
 		return nil, err
 	}

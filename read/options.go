@@ -111,7 +111,8 @@ func (o *Options) check() error {
 	if o.MaxChars < Unlimited {
 		return fault.Argument("maxChars", "want a number of characters, or -1 for no limit")
 	}
-	return cmp.Or(checkRange("concurrency", o.Concurrency, maxConcurrency), checkTimeout(o.Timeout), o.extraction().Check(), o.checkPreparation())
+	return cmp.Or(checkRange("concurrency", o.Concurrency, maxConcurrency), checkTimeout(o.Timeout),
+		o.extraction().Check(), o.checkPreparation())
 }
 
 func checkRange(field string, value, most int) error {

@@ -101,10 +101,13 @@ func TestActions(t *testing.T) {
 	testkit.NeedChromium(t)
 	var posts atomic.Int32
 	site := serve(t, routes{
-		"/{$}": html(`<!doctype html><p>` + sentence + `<form action=/find><input name=q><select name=in><option>Ports<option>Bays</select></form>
+		"/{$}": html(`<!doctype html><p>` + sentence + `
+			<form action=/find><input name=q><select name=in><option>Ports<option>Bays</select></form>
 			<form action=/order method=post><button>Order</button></form>
 			<button onclick="fetch('/order', {method: 'POST'}).then(r => r.text()).then(t => out.innerHTML = t)">Show more</button><div id=out></div>`),
-		"/find": func(w http.ResponseWriter, r *http.Request) { html("<p>Found "+r.FormValue("q")+" in "+r.FormValue("in"))(w, r) },
+		"/find": func(w http.ResponseWriter, r *http.Request) {
+			html("<p>Found "+r.FormValue("q")+" in "+r.FormValue("in"))(w, r)
+		},
 		"POST /order": func(w http.ResponseWriter, r *http.Request) {
 			posts.Add(1)
 			html("<p id=done>Ordered")(w, r)
@@ -145,4 +148,22 @@ func TestActions(t *testing.T) {
 	assert.Equal(t, bowmark.CodeOutcomeUnknown, bowmark.CodeOf(err))
 	_, err = do("/", read.Action{WaitMs: 1}, read.Action{Click: "a[["})
 	assert.ErrorContains(t, err, "action 2")
+}
+
+func TestHostedBowmarkIsNotSentHeaders(t *testing.T) {
+	t.Parallel()
+	for _, fallBackOn := range [][]bowmark.Code{nil, {bowmark.CodeNotFound}} {
+		var hosts []string
+		c, err := bowmark.New(bowmark.Config{Hosted: &bowmark.Hosted{Key: "key"}, HostedOn: fallBackOn, Reach: reach.Config{
+			NoBrowser: true, Transport: testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				hosts = append(hosts, r.URL.Host)
+				http.NotFound(w, r)
+			})),
+		}})
+		require.NoError(t, err)
+		_, err = read.Page(c.Bind(t.Context()), "https://example.com/", &read.Options{RequestHeaders: map[string]string{"X-Key": "k1"}})
+		assert.Equal(t, bowmark.CodeNotFound, bowmark.CodeOf(err))
+		assert.Equal(t, []string{"example.com"}, hosts)
+		require.NoError(t, c.Close())
+	}
 }

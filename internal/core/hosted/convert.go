@@ -1,6 +1,7 @@
 package hosted
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -26,6 +27,22 @@ func IgnoredFields(req reflect.Value) (keys []string, err error) {
 		}
 	}
 	return keys, nil
+}
+
+// NeedsServe reports whether req sets a field tagged hosted:"serve", such as the caller's own headers or clicks. Hosted Bowmark would
+// ignore it and answer for another page, so only `bowmark serve` is sent such a request, and only once.
+func NeedsServe(req reflect.Value) bool {
+	for _, field := range argcodec.Fields(req.Type()) {
+		if v, err := req.FieldByIndexErr(field.Index); err == nil && field.Tag.Get("hosted") == "serve" && v.Len() > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Takes reports whether the service can honour req.
+func (c *Client) Takes(ctx context.Context, req reflect.Value) bool {
+	return !NeedsServe(req) || c.ours(ctx)
 }
 
 // NewInvocation returns the call of path with one Go value for each position.

@@ -11,6 +11,7 @@ import (
 // serveOnly lists, by unit, the functions of this module that `bowmark serve` has and hosted Bowmark is not known to
 // have with the same arguments and result.
 var serveOnly = map[string]string{
+	"read":                   "rows into",
 	"shops":                  shopFunctions,
 	"providers.amazon":       "search getProduct",
 	"providers.ashby":        "listJobs",

@@ -5,12 +5,14 @@ package testkit
 import (
 	"bytes"
 	"compress/gzip"
+	"flag"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -63,12 +65,23 @@ func Corpus(tb testing.TB, name string) []byte {
 // NeedChromium skips the test unless Chromium or Chrome is on PATH.
 func NeedChromium(tb testing.TB) {
 	tb.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable"} {
-		if _, err := exec.LookPath(name); err == nil {
-			return
-		}
+	if !hasChromium() {
+		tb.Skip("needs Chromium or Chrome on PATH")
 	}
-	tb.Skip("needs Chromium or Chrome on PATH")
+}
+
+// SkipWithoutChromium is [NeedChromium] for the examples that match pattern, which cannot skip themselves. Call it in TestMain.
+func SkipWithoutChromium(pattern string) {
+	if !hasChromium() {
+		_ = flag.Set("test.skip", pattern) // package testing has defined it
+	}
+}
+
+func hasChromium() bool {
+	return slices.ContainsFunc([]string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable"}, func(name string) bool {
+		_, err := exec.LookPath(name)
+		return err == nil
+	})
 }
 
 // RoundTripFunc is a function as an [http.RoundTripper].
