@@ -4,241 +4,325 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/url"
-	"path"
-	"slices"
+	"iter"
+	"math"
+	"net/http"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/dom"
-	"github.com/bowmark/bowmark/internal/document/sitemap"
-	"github.com/bowmark/bowmark/internal/fetch/robots"
-	"github.com/bowmark/bowmark/reach"
+	"github.com/bowmark/bowmark/internal/fetch/callctx"
+	"github.com/bowmark/bowmark/internal/fetch/pace"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-const maxSitemaps = 50
+const (
+	// longestDelay caps a site's Crawl-delay, and longestRest its Retry-After.
+	longestDelay = time.Minute
+	longestRest  = 10 * time.Minute
+	// firstRest is the wait after a rate limit that names none.
+	firstRest = 5 * time.Second
+	// maxOutage is how many pages in a row may find the site down or refusing before a crawl gives up.
+	maxOutage = 50
+)
 
-// crawler gathers a URLList.
-type crawler struct {
-	call    *bowmark.Call
-	opts    URLOptions
-	start   *url.URL
-	rules   *robots.Rules
-	list    *URLList
-	at      map[string]int // each URL's place in the list
-	failure error          // the first
-}
-
-func runURLs(ctx context.Context, call *bowmark.Call, req urlsRequest) (*URLList, error) {
-	ctx, cancel := context.WithTimeout(ctx, budget(req.Timeout))
-	defer cancel()
-	c := crawler{call: call, opts: req.URLOptions, list: &URLList{URL: req.URL}, at: map[string]int{}}
-	c.opts.MaxURLs, c.opts.MaxPages = cmp.Or(req.MaxURLs, 500), cmp.Or(req.MaxPages, 20)
-	return c.list, c.list.finish(c.run(ctx, strings.TrimSpace(req.URL)))
-}
-
-func (c *crawler) run(ctx context.Context, address string) error {
-	depth := *cmp.Or(c.opts.Depth, new(1))
-	isMap := looksLikeSitemap(address)
-	first := &Result{URL: address}
-	if depth > 0 && !isMap {
-		first = c.page(ctx, address)
-	}
-	var err error
-	c.start, err = url.Parse(first.URL)
-	if err != nil || c.start.Host == "" || first.ErrorCode == fault.ForbiddenAddress {
-		if first.Error != nil {
-			return first.Err()
+// Crawl reads the site at url, which may be a sitemap's, and yields each page with its error, nearest first. It follows
+// links and sitemaps, obeys robots.txt, and fetches no URL twice. Its memory grows only with the number of URLs.
+//
+// A page that fails does not end the crawl. If the crawl did not cover the site, one last page follows that has no URL.
+// Its error is [bowmark.CodeIncomplete] where a limit or the like left pages out, with a warning for each cause, or else
+// what stopped the crawl, such as wrong options or the end of ctx.
+//
+// A crawl always runs in this process. Its pages share cookies.
+func Crawl(ctx context.Context, url string, opts *CrawlOptions) iter.Seq2[*CrawledPage, error] {
+	o := orZero(opts)
+	o.Page.MaxChars = cmp.Or(o.Page.MaxChars, Unlimited)
+	return func(yield func(*CrawledPage, error) bool) {
+		c := newCrawler(o, yield)
+		err := cmp.Or(checkURL(url), o.check())
+		if err == nil {
+			err = c.crawl(ctx, strings.TrimSpace(url))
 		}
-		return fault.Argument("url", "%.80q is not an absolute URL, such as %q", address, exampleURL)
+		if err != nil && !errors.Is(err, errStopped) {
+			last := &CrawledPage{Result: *failed("", o.Page, err)}
+			last.Warnings = append(last.Warnings, c.warnings...)
+			yield(last, last.Err())
+		}
 	}
-	c.list.URL = first.URL
-	root := c.start.Scheme + "://" + c.start.Host
-	if res, err := c.call.Do(ctx, reach.Request{URL: root + "/robots.txt", MaxRung: reach.RungTLS}); err == nil {
-		c.rules = robots.Parse(res.Body)
-	}
+}
 
-	if depth > 0 && !isMap {
-		c.followLinks(ctx, first, depth)
+var errStopped = errors.New("the caller wants no more pages")
+
+// crawler is one run of [Crawl].
+type crawler struct {
+	walker
+	opts      CrawlOptions
+	yield     func(*CrawledPage, error) bool
+	originals originals
+
+	anonymous atomic.Pointer[bowmark.Call] // whose cookies the steps without a login share
+	asking    sync.Mutex                   // held around opts.Previous
+
+	// These count pages: all, those with a text of their own, those unchanged whose links are unknown, and the failures in a row.
+	seen, indexed, linkless, outage int
+}
+
+func newCrawler(o CrawlOptions, yield func(*CrawledPage, error) bool) *crawler {
+	c := &crawler{opts: o, yield: yield, walker: walker{
+		scope:    scope{subdomains: o.Subdomains, include: patterns(o.Include), exclude: patterns(o.Exclude)},
+		maxDepth: cmp.Or(o.MaxDepth, math.MaxInt), maxKind: document, maxPages: cmp.Or(o.MaxPages, 10_000),
+		maxURLs: cmp.Or(o.MaxURLs, 1_000_000), maxSitemaps: 1000, workers: cmp.Or(o.Page.Concurrency, perHost),
+	}}
+	if o.MaxPages == Unlimited {
+		c.maxPages = math.MaxInt
+	}
+	c.run, c.read = c.call, c.readPage
+	return c
+}
+
+func (c *crawler) crawl(ctx context.Context, address string) error {
+	c.home, c.headers = address, c.opts.Page.RequestHeaders
+	defer c.open(ctx)()
+	done, stop := iter.Pull(c.opts.donePages())
+	defer stop()
+
+	old, _ := done()
+	isMap, resumed := looksLikeSitemap(address), old != nil && old.OK && keyOf(old.RequestedURL) == keyOf(address)
+	var first *CrawledPage
+	switch {
+	case resumed:
+		first = old
+	case !isMap:
+		first = c.first(ctx, address)
+	}
+	if err := c.enter(ctx, address, first); err != nil {
+		return err
+	}
+	c.delay = cmp.Or(c.opts.Delay, min(c.scope.rules.Delay(agent), longestDelay))
+	if old != nil && !resumed {
+		if u := parseLink(old.RequestedURL); u == nil || !c.scope.hasHost(u) {
+			return fault.Argument("done", "the crawl to resume is of another site: it has %.80q", old.RequestedURL)
+		}
+	}
+	if first != nil {
+		c.follow(first)
 	}
 	switch {
 	case isMap:
-		c.readSitemaps(ctx, []string{address}, false)
-	case !*cmp.Or(c.opts.Sitemaps, new(true)):
-	case len(c.rules.Sitemaps()) > 0:
-		c.readSitemaps(ctx, c.rules.Sitemaps(), false)
-	default:
-		c.readSitemaps(ctx, []string{root + "/sitemap.xml"}, true)
+		c.readSitemaps(ctx, address, c.maxPages, "maxPages")
+	case !c.opts.NoSitemaps:
+		c.readSitemaps(ctx, "", c.maxPages, "maxPages")
+	}
+	for ; old != nil && ctx.Err() == nil; old, _ = done() {
+		resumed = resumed || first != nil && first.OK && old.OK && keyOf(old.URL) == keyOf(first.URL)
+		c.resume(old)
 	}
 
+	if first != nil && !resumed {
+		if err := c.giveStart(ctx, first); err != nil {
+			return err
+		}
+	}
+	for page := c.next(ctx); page != nil; page = c.next(ctx) {
+		if err := c.give(ctx, page); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(ctx.Err(), c.shortfall(first))
+}
+
+// resume takes in a page of the crawl that this one continues.
+func (c *crawler) resume(old *CrawledPage) {
+	if c.claims.begin(keyOf(old.RequestedURL), old.RequestedURL) != nil {
+		c.begun++
+	}
+	c.claims.begin(keyOf(old.URL), old.URL)
+	if old.DuplicateOf != "" { // a redirect may have been written before its target
+		c.link(old.DuplicateOf, old.Depth)
+	}
+	c.note(old)
+}
+
+// giveStart is give for the first page. One that the patterns leave out was read only for its links.
+func (c *crawler) giveStart(ctx context.Context, first *CrawledPage) error {
 	switch {
-	case errors.Is(ctx.Err(), context.Canceled):
-		return ctx.Err()
-	case c.list.PagesCrawled+len(c.list.Sitemaps) == 0:
-		return cmp.Or[error](c.failure, ctx.Err(),
-			fault.New(fault.NotFound, "no sitemap was read and no link followed; use a depth of 1 or more"))
+	case !first.OK && len(c.places) == 0:
+		return first.Err()
+	case first.OK && !c.scope.matches(c.start):
+		c.begun--
+		return nil
+	}
+	return c.give(ctx, first)
+}
+
+// give yields a page. The page that it names as canonical goes first, since only that can show it to be a duplicate.
+func (c *crawler) give(ctx context.Context, page *CrawledPage) error {
+	if page.OK && page.CanonicalURL != "" && page.CanonicalURL != page.URL {
+		if canonical := c.hurry(ctx, page.CanonicalURL, page.Depth); canonical != nil {
+			if err := c.settle(ctx, canonical); err != nil {
+				return err
+			}
+		}
+	}
+	return c.settle(ctx, page)
+}
+
+// settle decides whether a page is a duplicate, and yields it.
+func (c *crawler) settle(ctx context.Context, page *CrawledPage) error {
+	page.DuplicateOf = cmp.Or(page.DuplicateOf, c.originals.of(page))
+	if page.withheld && c.isIndexed(page) { // its text has not changed, but the caller never had it
+		again := c.load(ctx, page.claim, nil)
+		again.Depth = page.Depth
+		return c.settle(ctx, again)
+	}
+	switch {
 	case ctx.Err() != nil:
-		c.truncate("time ran out; raise timeoutMs")
+		return ctx.Err()
+	case page.ErrorCode == fault.Closed:
+		return page.Err()
+	case page.OK && !c.isIndexed(page):
+		page.Content, page.Chars, page.JSON, page.Structured = "", 0, nil, nil
+	}
+	c.note(page)
+	page.Waiting, page.claim = c.waiting(), nil
+
+	err := page.Err()
+	c.outage++
+	if err == nil || !fault.From(err).Retryable || page.Status == http.StatusInternalServerError { // that is one page's trouble
+		c.outage = 0
+	}
+	if !c.yield(page, err) {
+		return errStopped
+	}
+	if c.outage == maxOutage {
+		return fault.New(fault.CodeOf(err), "the crawl stopped after %d pages in a row had failed; resume it later (%w)", maxOutage, err)
 	}
 	return nil
 }
 
-func looksLikeSitemap(address string) bool {
-	name := strings.ToLower(path.Base(address))
-	return strings.HasSuffix(name, ".xml.gz") || (strings.Contains(name, "sitemap") && strings.Contains(name, ".xml"))
-}
-
-func (c *crawler) page(ctx context.Context, address string) *Result {
-	l := loader{call: c.call, opts: Options{Format: FormatText, WholePage: true, MaxChars: Unlimited}, robots: true}
-	r, _ := l.read(ctx, address) // the Result carries the error
-	return r
-}
-
-// followLinks reads breadth first, so that the nearest URLs come first.
-func (c *crawler) followLinks(ctx context.Context, first *Result, depth int) {
-	if first.OK {
-		c.add(first.URL, 0, "")
+// note keeps what the rest of the crawl needs of a page.
+func (c *crawler) note(page *CrawledPage) {
+	c.seen++
+	if c.isIndexed(page) {
+		c.indexed++
+		c.originals.add(page)
 	}
-	level, left := []*Result{first}, c.opts.MaxPages-1
-	for d := 1; len(level) > 0; d++ {
-		next := c.addLinks(ctx, level, d)
-		if d == depth || c.list.Truncated && len(c.list.URLs) == c.opts.MaxURLs {
-			return
-		}
-		if len(next) > left {
-			c.truncate("more pages have links than were read; raise maxPages")
-			next = next[:left]
-		}
-		left -= len(next)
-		level = make([]*Result, len(next))
-		var group errgroup.Group
-		group.SetLimit(perHost)
-		for i, address := range next {
-			group.Go(func() error {
-				level[i] = c.page(ctx, address)
-				return nil
-			})
-		}
-		_ = group.Wait() // each Result carries its own error
+	if page.Unchanged && page.Kind == "" && len(page.Links) == 0 {
+		c.linkless++
+	}
+	c.follow(page)
+}
+
+func (c *crawler) isIndexed(page *CrawledPage) bool {
+	return page.OK && page.DuplicateOf == "" && (!page.NoIndex || c.opts.IgnoreRobotsTags)
+}
+
+func (c *crawler) follow(page *CrawledPage) {
+	if !page.NoFollow || c.opts.IgnoreRobotsTags {
+		c.walker.follow(page)
 	}
 }
 
-// addLinks lists what pages link to, and returns the new ones worth reading.
-func (c *crawler) addLinks(ctx context.Context, pages []*Result, depth int) (next []string) {
-	for _, r := range pages {
-		if !r.OK {
-			c.fail(ctx, r.RequestedURL, r.Err())
-			continue
-		}
-		c.list.PagesCrawled++
-		for _, link := range r.Links {
-			if u := c.add(link.URL, depth, ""); u != nil && !isFile(u) {
-				next = append(next, u.String())
-			}
-		}
+// shortfall returns why a crawl that ran to its end may lack pages, or nil. first is nil if it began with a sitemap.
+func (c *crawler) shortfall(first *CrawledPage) error {
+	if c.seen == 0 && first == nil && c.failure != nil {
+		return c.failure
 	}
-	return next
-}
-
-func isFile(u *url.URL) bool {
-	switch strings.ToLower(path.Ext(u.Path)) {
-	case ".pdf", ".zip", ".gz", ".dmg", ".exe", ".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg",
-		".mp3", ".mp4", ".css", ".js", ".csv", ".docx", ".xlsx", ".pptx":
-		return true
+	tooDeep, tooMany := c.unread()
+	if tooMany > 0 {
+		c.truncate("the limit of %d pages left %d known ones unread; raise maxPages", c.maxPages, tooMany)
 	}
-	return false
-}
-
-// readSitemaps follows indexes. A sitemap that is only guessed at may be absent.
-func (c *crawler) readSitemaps(ctx context.Context, queue []string, guessed bool) {
-	base, seen := dom.NewBase(c.list.URL), map[string]bool{}
-	for ; len(queue) > 0 && ctx.Err() == nil; queue, guessed = queue[1:], false {
-		address := base.Resolve(queue[0])
-		if seen[address] {
-			continue
-		}
-		if len(seen) == maxSitemaps || (len(seen) > 0 && len(c.list.URLs) == c.opts.MaxURLs) {
-			c.truncate("some sitemaps were not read; raise maxUrls, or start from one of them")
-			return
-		}
-		seen[address] = true
-		var m sitemap.Map
-		res, err := c.call.Do(ctx, reach.Request{URL: address, Robots: true, MaxRung: reach.RungCookies})
-		if err == nil {
-			m, err = sitemap.Parse(ctx, res.Body, res.URL.String())
-		}
-		if err == nil || len(m.Pages) > 0 {
-			c.list.Sitemaps = append(c.list.Sitemaps, address)
-		}
-		if absent := fault.CodeOf(err) == fault.NotFound || errors.Is(err, sitemap.ErrNotSitemap); err != nil && (!guessed || !absent) {
-			c.fail(ctx, address, err)
-		}
-		for _, e := range m.Pages {
-			c.add(base.Resolve(e.Loc), inSitemap, e.LastMod)
-		}
-		for _, e := range m.Sitemaps {
-			queue = append(queue, e.Loc)
-		}
+	if tooDeep > 0 {
+		c.truncate("the limit of depth %d left %d known pages unread; raise maxDepth", c.maxDepth, tooDeep)
 	}
-}
-
-// inSitemap is the depth of a URL that no link led to.
-const inSitemap = -1
-
-// add lists a URL if it is wanted, and returns it if it is new.
-func (c *crawler) add(address string, depth int, lastMod string) *url.URL {
-	u, err := url.Parse(address)
-	if err != nil || !dom.IsWeb(address) {
+	if c.linkless > 0 {
+		c.truncate("%d unchanged pages came from Previous without their Links, so what only they link to was not found", c.linkless)
+	}
+	switch {
+	case first != nil && first.NoFollow && !c.opts.IgnoreRobotsTags:
+		c.truncate("the start is marked nofollow, so its links were not followed; for a site of your own, ignore robots tags")
+	case c.seen == 0:
+		c.truncate("neither the start nor a sitemap leads to a page on %s that the patterns and robots.txt allow", c.scope.site)
+	case c.indexed == 0:
+		c.truncate("no page gave any text: each failed, redirects elsewhere or is marked noindex")
+	}
+	if len(c.warnings) == 0 {
 		return nil
 	}
-	u.Host, u.Path, u.Fragment, u.RawFragment = strings.ToLower(u.Host), cmp.Or(u.Path, "/"), "", ""
-	key := bareHost(u.Host) + u.RequestURI()
-	if i, ok := c.at[key]; ok {
-		if found := &c.list.URLs[i]; depth == inSitemap && found.Source == "link" {
-			found.Source, found.LastMod = "both", orNil(lastMod)
+	more := ""
+	if len(c.warnings) > 1 {
+		more = " (and see the warnings)"
+	}
+	return fault.New(fault.Incomplete, "the crawl may lack pages: %s%s", c.warnings[0].Message, more)
+}
+
+// readPage reads a page on the condition that it has changed since last time.
+func (c *crawler) readPage(ctx context.Context, cl *claim) *CrawledPage {
+	var old *CrawledPage
+	if c.opts.Previous != nil && ctx.Err() == nil {
+		c.asking.Lock()
+		old = c.opts.Previous(cl.url)
+		c.asking.Unlock()
+	}
+	if old != nil && old.Format != "" && old.Format != cmp.Or(c.opts.Page.Format, FormatMarkdown) {
+		old = nil
+	}
+	return c.load(ctx, cl, old)
+}
+
+// load reads a page with the validators of old, which may be nil.
+func (c *crawler) load(ctx context.Context, cl *claim, old *CrawledPage) *CrawledPage {
+	opts := c.opts.Page
+	if old != nil {
+		opts.ETag, opts.LastModified = old.ETag, old.LastModified
+	}
+	page := c.visit(ctx, cl, opts)
+	switch {
+	case page.Unchanged && old.URL != "" && keyOf(old.URL) != keyOf(page.URL): // the validators were another page's
+		return c.load(ctx, cl, nil)
+	case page.Unchanged:
+		return page.as(old)
+	case page.OK && page.Content != "":
+		page.Fingerprint = fingerprint(page.Content)
+	}
+	return page
+}
+
+// crawlStep is a step as the request of a function, which gives it a trace, a login and the client's other services.
+type crawlStep struct {
+	Connection string `json:"connection,omitempty"`
+	run        step
+}
+
+var crawlFunc = bowmark.Define(bowmark.Def[crawlStep, CrawledPage]{
+	Path: "read.crawl",
+	Run: func(ctx context.Context, call *bowmark.Call, s crawlStep) (*CrawledPage, error) {
+		return s.run(ctx, call)
+	},
+})
+
+// call runs a step within a page's budget. A crawl has no deadline of its own, so it sits out a rate limit.
+func (c *crawler) call(ctx context.Context, s step) (*CrawledPage, error) {
+	req := crawlStep{Connection: c.opts.Page.Connection, run: func(ctx context.Context, call *bowmark.Call) (*CrawledPage, error) {
+		ctx, cancel := context.WithTimeout(ctx, budget(c.opts.Page.Timeout))
+		defer cancel()
+		if callctx.Of(ctx).Login == nil {
+			c.anonymous.CompareAndSwap(nil, call)
+			call = c.anonymous.Load()
 		}
-		return nil
-	}
-	if !c.wants(u) {
-		return nil
-	}
-	if len(c.list.URLs) == c.opts.MaxURLs {
-		c.truncate("the site has more URLs than were listed; raise maxUrls")
-		return nil
-	}
-	found := FoundURL{URL: u.String(), Source: "link", Depth: &depth}
-	if depth == inSitemap {
-		found.Source, found.Depth, found.LastMod = "sitemap", nil, orNil(lastMod)
-	}
-	c.at[key] = len(c.list.URLs)
-	c.list.URLs = append(c.list.URLs, found)
-	return u
-}
-
-func (c *crawler) wants(u *url.URL) bool {
-	host, site := bareHost(u.Host), bareHost(c.start.Host)
-	if host == site && !c.rules.Allowed("bowmark", u) {
-		return false
-	}
-	if *cmp.Or(c.opts.SameSite, new(true)) && host != site && !strings.HasSuffix(host, "."+site) {
-		return false
-	}
-	return strings.HasPrefix(strings.TrimPrefix(u.Path, "/"), strings.TrimPrefix(c.opts.PathPrefix, "/"))
-}
-
-func (c *crawler) fail(ctx context.Context, address string, err error) {
-	c.failure = cmp.Or(c.failure, err)
-	if e := fault.From(err); ctx.Err() == nil {
-		c.list.Warnings = append(c.list.Warnings, warning(e.Code, "%s was not read: %s", address, e.Message))
-	}
-}
-
-func (c *crawler) truncate(why string) {
-	c.list.Truncated = true
-	if w := (bowmark.Warning{Code: fault.Incomplete, Message: why}); !slices.Contains(c.list.Warnings, w) {
-		c.list.Warnings = append(c.list.Warnings, w)
+		return s(ctx, call)
+	}}
+	for refusals := 0; ; {
+		page, err := crawlFunc.Call(ctx, req)
+		e := fault.From(err)
+		if e == nil || e.Code != fault.RateLimited && e.RetryAfter == 0 || refusals == 2 {
+			return page, err
+		}
+		pause(ctx, min(cmp.Or(e.RetryAfter, firstRest<<refusals), longestRest))
+		if !errors.Is(err, pace.ErrQueued) {
+			refusals++
+		}
 	}
 }

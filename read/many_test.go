@@ -130,14 +130,17 @@ func TestURLs(t *testing.T) {
 		truncated bool
 		warnings  int
 	}{
-		"defaults": {want: "/ link, /docs/a both, /b link, /orphan sitemap"},
+		"defaults": {want: "/ link, /docs/a both, /b link, /orphan sitemap", truncated: true, warnings: 1},
+		"to its end": {opts: read.URLOptions{Depth: new(3), Sitemaps: new(false)},
+			want: "/ link, /docs/a link, /b link, /docs/deep link", warnings: 2},
 		"deeper": {opts: read.URLOptions{Depth: new(2), Sitemaps: new(false)},
-			want: "/ link, /docs/a link, /b link, /docs/deep link", warnings: 1},
+			want: "/ link, /docs/a link, /b link, /docs/deep link", truncated: true, warnings: 2},
 		"no links":  {opts: read.URLOptions{Depth: new(0)}, want: "/docs/a sitemap, /orphan sitemap"},
 		"a sitemap": {path: "/sitemap-index.xml", want: "/docs/a sitemap, /orphan sitemap"},
-		"prefix":    {opts: read.URLOptions{Depth: new(2), PathPrefix: "/docs/"}, want: "/docs/a both, /docs/deep link"},
+		"prefix": {opts: read.URLOptions{Depth: new(2), PathPrefix: "/docs/"},
+			want: "/docs/a both, /docs/deep link", truncated: true, warnings: 1},
 		"other site": {opts: read.URLOptions{SameSite: new(false), Sitemaps: new(false)},
-			want: "/ link, /docs/a link, /b link, https://other.test/ link"},
+			want: "/ link, /docs/a link, /b link, https://other.test/ link", truncated: true, warnings: 1},
 		"max urls": {opts: read.URLOptions{MaxURLs: 2, Sitemaps: new(false)}, want: "/ link, /docs/a link", truncated: true, warnings: 1},
 		"max pages": {opts: read.URLOptions{Depth: new(3), MaxPages: 1, Sitemaps: new(false)},
 			want: "/ link, /docs/a link, /b link", truncated: true, warnings: 1},

@@ -3,9 +3,12 @@ package read
 import (
 	"cmp"
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // URLOptions say how far [URLs] looks. The zero URLOptions give the start
@@ -39,7 +42,8 @@ type URLList struct {
 	// Sitemaps are the ones that were read.
 	Sitemaps     []string `json:"sitemaps"`
 	PagesCrawled int      `json:"pagesCrawled"`
-	// Truncated reports that a limit or the budget ended the search.
+	// Truncated reports that the site may have more: Depth, another limit or the
+	// budget left pages unread.
 	Truncated bool              `json:"truncated"`
 	Warnings  []bowmark.Warning `json:"warnings"`
 }
@@ -58,6 +62,7 @@ type FoundURL struct {
 // URLs lists the pages of the site at url, from its links and its sitemaps. It
 // neither reads nor lists what the site's robots.txt disallows. A page or a
 // sitemap that cannot be read is a warning; it is an error if nothing can be.
+// [Crawl] goes further, and keeps what it reads.
 func URLs(ctx context.Context, url string, opts *URLOptions) (*URLList, error) {
 	return urlsFunc.Call(ctx, urlsRequest{URL: url, URLOptions: orZero(opts)})
 }
@@ -81,3 +86,89 @@ var urlsFunc = bowmark.Define(bowmark.Def[urlsRequest, URLList]{
 	},
 	Run: runURLs,
 })
+
+func runURLs(ctx context.Context, call *bowmark.Call, req urlsRequest) (*URLList, error) {
+	ctx, cancel := context.WithTimeout(ctx, budget(req.Timeout))
+	defer cancel()
+	w := &walker{
+		run:      func(ctx context.Context, s step) (*CrawledPage, error) { return s(ctx, call) },
+		scope:    scope{subdomains: true, anyHost: !*cmp.Or(req.SameSite, new(true)), prefix: req.PathPrefix},
+		maxDepth: *cmp.Or(req.Depth, new(1)) - 1, // the furthest are listed and not read
+		maxPages: cmp.Or(req.MaxPages, 20), maxURLs: cmp.Or(req.MaxURLs, 500), maxSitemaps: 50, workers: perHost,
+	}
+	w.read = func(ctx context.Context, c *claim) *CrawledPage {
+		return w.visit(ctx, c, Options{Format: FormatText, WholePage: true, MaxChars: Unlimited})
+	}
+	defer w.open(ctx)()
+
+	list := &URLList{URL: req.URL}
+	err := list.gather(ctx, w, strings.TrimSpace(req.URL), *cmp.Or(req.Sitemaps, new(true)))
+	list.Sitemaps, list.Truncated, list.Warnings = w.sitemaps, w.cut, w.warnings
+	for _, p := range w.places {
+		found := FoundURL{URL: p.url, Source: "sitemap", LastMod: orNil(p.lastMod)}
+		if p.linked {
+			found.Source, found.Depth = "link", new(p.depth)
+		}
+		if p.linked && p.mapped {
+			found.Source = "both"
+		}
+		list.URLs = append(list.URLs, found)
+	}
+	return list, list.finish(err)
+}
+
+func (l *URLList) gather(ctx context.Context, w *walker, address string, sitemaps bool) error {
+	isMap := looksLikeSitemap(address)
+	var first *CrawledPage
+	if w.maxDepth >= 0 && !isMap {
+		first = w.first(ctx, address)
+		l.URL = first.URL
+	}
+	if err := w.enter(ctx, address, first); err != nil {
+		return err
+	}
+	if first != nil {
+		l.followLinks(ctx, w, first)
+	}
+	switch {
+	case isMap:
+		w.readSitemaps(ctx, address, w.maxURLs, "maxUrls")
+	case sitemaps:
+		w.readSitemaps(ctx, "", w.maxURLs, "maxUrls")
+	}
+
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return ctx.Err()
+	case l.PagesCrawled+len(w.sitemaps) == 0:
+		return cmp.Or[error](w.failure, ctx.Err(),
+			fault.New(fault.NotFound, "no sitemap was read and no link followed; use a depth of 1 or more"))
+	case ctx.Err() != nil:
+		w.truncate("time ran out; raise timeoutMs")
+	}
+	return nil
+}
+
+func (l *URLList) followLinks(ctx context.Context, w *walker, page *CrawledPage) {
+	if page.OK {
+		w.link(page.URL, 0)
+	}
+	for ; page != nil; page = w.next(ctx) {
+		if page.OK {
+			l.PagesCrawled++
+		} else {
+			w.fail(ctx, page.RequestedURL, page.Err())
+		}
+		if w.follow(page); w.full {
+			return
+		}
+	}
+	tooDeep, tooMany := w.unread()
+	if tooMany > 0 && ctx.Err() == nil {
+		w.truncate("%d listed pages were not read for their links; raise maxPages", tooMany)
+	}
+	if tooDeep > 0 {
+		w.truncate("%d pages at depth %d were not read for their links, so the site may have more; raise depth, or crawl it",
+			tooDeep, w.maxDepth+1)
+	}
+}
