@@ -85,6 +85,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.callCommand(),
 		a.checkCommand(),
+		a.crawlCommand(),
 		a.doctorCommand(),
 		a.flightsCommand(),
 		a.genCommand(),

@@ -45,20 +45,26 @@ func (a *app) readCommand() *cobra.Command {
 			return a.readPage(ctx, args[0], &flags.Options)
 		},
 	}
+	addPageFlags(cmd, &flags.Options)
 	f := cmd.Flags()
-	f.StringVar((*string)(&flags.Format), "format", "", "markdown (the default), text, cleanHtml or html")
-	f.StringVar((*string)(&flags.Strategy), "strategy", "", "auto (the default), fetch or browser")
 	f.IntVar(&flags.MaxChars, "max-chars", 0, "cut longer content; -1 for no limit (default 200000)")
-	f.DurationVar(&flags.Timeout, "timeout", 0, "the time for each page (default 45s)")
-	f.BoolVar(&flags.WholePage, "whole-page", false, "keep menus, sidebars and footers too")
 	f.StringArrayVar(&flags.Include, "include", nil, "a CSS `SELECTOR` of the content; it may be repeated")
 	f.StringArrayVar(&flags.Exclude, "exclude", nil, "a CSS `SELECTOR` to leave out; it may be repeated")
-	f.StringVar(&flags.Charset, "charset", "", "the charset's `NAME`, for a page that declares none or the wrong one")
 	f.StringVar(&flags.from, "from", "", "read the URLs in `FILE`, one a line; - for standard input")
 	f.StringVar(&flags.out, "out", "", "add the lines to `FILE`, skipping the URLs that it has")
 	f.BoolVar(&flags.retry, "retry", false, "read the URLs that failed in --out again")
 	f.IntVar(&flags.Concurrency, "concurrency", 0, "how many URLs are read at once (default 16)")
 	return cmd
+}
+
+// addPageFlags adds the flags that say how any page is read.
+func addPageFlags(cmd *cobra.Command, opts *read.Options) {
+	f := cmd.Flags()
+	f.StringVar((*string)(&opts.Format), "format", "", "markdown (the default), text, cleanHtml or html")
+	f.StringVar((*string)(&opts.Strategy), "strategy", "", "auto (the default), fetch or browser")
+	f.DurationVar(&opts.Timeout, "timeout", 0, "the time for each page (default 45s)")
+	f.BoolVar(&opts.WholePage, "whole-page", false, "keep menus, sidebars and footers too")
+	f.StringVar(&opts.Charset, "charset", "", "the charset's `NAME`, for a page that declares none or the wrong one")
 }
 
 func (a *app) readPage(ctx context.Context, url string, opts *read.Options) error {
