@@ -79,19 +79,26 @@ func (l *learnFlags) inputsFor(n int) ([]map[string]string, error) {
 
 func (a *app) learnCommand() *cobra.Command {
 	flags := new(learnFlags)
+	var auto string
 	cmd := &cobra.Command{
-		Use:   "learn A.har B.har [MORE.har...] --name NAME",
-		Short: "Turn recordings of a task into a function",
+		Use:   "learn {A.har B.har [MORE.har...] | --auto URL} --name NAME",
+		Short: "Turn recordings of a task, or a site's search, into a function",
 		Long: "Compile two or more recordings of one task, made with different inputs, into learned.NAME.\n" +
 			"Without --input, the inputs are inferred from what differs. With no files, it takes the\n" +
 			"recordings that 'bowmark record' has kept for NAME. A recipe that is replaced is set aside.\n" +
-			"It prints what it understood; if that is wrong, run it again with the flags that correct it.",
-		Example: "  bowmark learn marsh.har river.har --name wiki_search --input q=marsh --input q=river\n" +
+			"It prints what it understood; if that is wrong, run it again with the flags that correct it.\n\n" +
+			"With --auto it needs no recording: it finds the search of the page at URL, tries it with the\n" +
+			"site's own words, or first with those of --input q=WORD, and keeps it only if it passes its checks.",
+		Example: "  bowmark learn --auto https://wiki.example.com --name wiki_search\n" +
+			"  bowmark learn marsh.har river.har --name wiki_search --input q=marsh --input q=river\n" +
 			`  bowmark call learned.wiki_search '{"q": "cliff"}'`,
 		RunE: func(cmd *cobra.Command, files []string) error {
 			opts, err := flags.options()
 			if err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("auto") {
+				return a.learnSearch(cmd, auto, files, opts, flags.inputs)
 			}
 			recordings, err := readRecordings(opts.Name, files)
 			if err != nil {
@@ -118,8 +125,35 @@ func (a *app) learnCommand() *cobra.Command {
 	flags.add(cmd)
 	cmd.Flags().StringArrayVar(&flags.inputs, "input", nil,
 		"what was typed, as `KEY=VALUE`: once for each recording, in their order; a list as JSON, a checkbox as true or false")
+	cmd.Flags().StringVar(&auto, "auto", "", "learn the search of the page at `URL`, with no recording; its input is q")
+	cmd.MarkFlagsMutuallyExclusive("auto", "write")
+	cmd.MarkFlagsMutuallyExclusive("auto", "offline")
 	_ = cmd.MarkFlagRequired("name") // it exists
 	return cmd
+}
+
+// learnSearch is learn with --auto.
+func (a *app) learnSearch(cmd *cobra.Command, address string, files []string, opts learned.Options, inputs []string) error {
+	if len(files) > 0 {
+		return usagef("--auto takes no recordings, and got %s", files[0])
+	}
+	search := learned.SearchOptions{Name: opts.Name, Summary: opts.Summary, Outcome: opts.Outcome, Rows: opts.Rows, Edits: opts.Edits}
+	for _, pair := range inputs {
+		word, ok := strings.CutPrefix(pair, "q=")
+		if !ok {
+			return usagef("--input: with --auto, want q=WORD, a word that the site has; got %q", pair)
+		}
+		search.Words = append(search.Words, word)
+	}
+	ctx, err := a.bind(cmd)
+	if err != nil {
+		return err
+	}
+	site, err := learned.LearnSearch(ctx, address, search)
+	if err != nil {
+		return err
+	}
+	return a.keep(ctx, site)
 }
 
 // readRecordings reads the files or, with none, the recordings that are kept for name.
@@ -204,6 +238,7 @@ func overviewText(kept *recipedir.Kept) string {
 		}
 		line("Input", response.Clip(text, lineWidth))
 	}
+	line("Found", o.Evidence)
 	line("Sign-in", o.SignIn)
 	line("Outcome", o.Outcome)
 	line("Result", response.Clip(o.Result, lineWidth))

@@ -92,6 +92,11 @@ const shownRows = 3
 // Learn compiles two or more recordings of one task, made with different inputs. A sign-in
 // in them is found by the values of the logins that the client bound to ctx has for the site.
 func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, error) {
+	return learn(ctx, opts, nil, recordings)
+}
+
+// learn is Learn. signIn, if it is not nil, is how the session began that the recordings were made in.
+func learn(ctx context.Context, opts Options, signIn *recipe.SignIn, recordings []*Recording) (*Site, error) {
 	var all []compile.Recording
 	for _, r := range recordings {
 		if r == nil || r.log == nil {
@@ -107,13 +112,13 @@ func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, 
 	fix := cmp.Or(opts.Edits, &Edits{})
 	compiled, err := compile.Compile(all, compile.Options{
 		Name: opts.Name, Summary: opts.Summary, Writes: opts.Writes, Logins: logins, DropHeaders: fix.DropHeaders,
-		Outcome: opts.Outcome, Rows: opts.Rows, Rename: fix.Rename, Drop: fix.Drop,
+		Outcome: opts.Outcome, Rows: opts.Rows, Rename: fix.Rename, Drop: fix.Drop, SignIn: signIn,
 	})
 	if err != nil {
 		return nil, err
 	}
 	r := compiled.Recipe
-	if r.SignIn != nil && len(r.SignIn.Steps) == 0 {
+	if r.SignIn != nil && r.SignIn.NeedsBrowser() {
 		notes = append(notes, "signing in needs a browser, because of "+strings.Join(r.SignIn.Unexplained, "; "))
 	}
 	if r.Mode == recipe.Observed {

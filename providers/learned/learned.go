@@ -8,6 +8,8 @@
 //	site, err := learned.Learn(ctx, learned.Options{Name: "wiki_search"}, first, second)
 //	res, err := site.Call(ctx, learned.Request{"q": "river"})
 //
+// A site's search needs no recording: [LearnSearch] takes only an address.
+//
 // A call succeeds only if the answer passes the check that was learned with it.
 // A [Folder] keeps sites, and gives them to a library as learned.NAME.
 package learned
@@ -25,6 +27,7 @@ import (
 	"github.com/bowmark/bowmark/internal/learn/compile"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/replay"
+	"github.com/bowmark/bowmark/internal/learn/scout"
 	"github.com/bowmark/bowmark/reach"
 )
 
@@ -34,6 +37,8 @@ const (
 	CodeTypedInputUnused = compile.TypedInputUnused
 	// CodeStaleWrite ("stale_write") is from [Learn]: a write would send recorded data back to the site.
 	CodeStaleWrite = compile.StaleWrite
+	// CodeNoSearch ("no_search") is from [LearnSearch]: no search was found, or none passed its checks.
+	CodeNoSearch = scout.NoSearch
 	// CodeRefused ("refused") means that the site said no, and nothing was changed.
 	CodeRefused = replay.Refused
 	// CodePartlyDone ("partly_done") means that a write took effect and a later step failed.
@@ -48,6 +53,8 @@ type Site struct {
 	// notes, doubts and firstRows are what Learn had to say.
 	notes, doubts []string
 	firstRows     []Row
+	// evidence is why LearnSearch accepted the recipe.
+	evidence string
 	// registry is set for a site that someone else wrote, which runs confined.
 	registry string
 	fn       *bowmark.Func[Request, Result]
@@ -104,7 +111,7 @@ func siteFrom(registry string, r *recipe.Recipe, yaml []byte, dir string) *Site 
 // any other the user's cache folder.
 func (s *Site) In(dir string) *Site {
 	moved := siteFrom(s.registry, s.recipe, s.yaml, dir)
-	moved.notes, moved.doubts, moved.firstRows = s.notes, s.doubts, s.firstRows
+	moved.notes, moved.doubts, moved.firstRows, moved.evidence = s.notes, s.doubts, s.firstRows, s.evidence
 	return moved
 }
 

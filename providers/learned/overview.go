@@ -20,6 +20,8 @@ type Overview struct {
 	Rows []Row `json:"rows,omitempty"`
 	// Verification says on what evidence a result is verified.
 	Verification string `json:"verification"`
+	// Evidence says how [LearnSearch] found the search and why it accepted it. Only a site that it has just returned has that.
+	Evidence string `json:"evidence,omitempty"`
 	// SignIn says how a call signs in, if it must.
 	SignIn string `json:"signIn,omitempty"`
 	// Doubts holds [Site.Notes], and what was assumed where the recordings left it open.
@@ -41,15 +43,17 @@ func (s *Site) Overview() Overview {
 	r := s.recipe
 	o := Overview{
 		Writes: r.Writes, Inputs: []Input{}, Outcome: r.Outcome().String(), Result: describeResult(r), Rows: slices.Clone(s.firstRows),
-		Verification: describeVerification(r), Doubts: append([]string{}, slices.Concat(s.notes, s.doubts)...),
+		Verification: describeVerification(r), Evidence: s.evidence, Doubts: append([]string{}, slices.Concat(s.notes, s.doubts)...),
 	}
 	for _, in := range r.Inputs {
 		o.Inputs = append(o.Inputs, Input{in.Name, in.Type, slices.Clone(in.Examples), slices.Clone(in.Options)})
 	}
 	if r.SignIn != nil {
 		o.SignIn = "over HTTP, at " + r.SignIn.Page
-		if len(r.SignIn.Steps) == 0 {
+		if r.SignIn.NeedsBrowser() {
 			o.SignIn = "once in a browser, at " + r.SignIn.Page + ", and then over HTTP"
+		} else if r.SignIn.Forms {
+			o.SignIn = "by the form that " + r.SignIn.Page + " leads to"
 		}
 	}
 	return o

@@ -9,6 +9,7 @@ import (
 	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/internal/learn/compile"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/replay"
 )
 
@@ -18,6 +19,11 @@ func (s *Site) SignInPage() string {
 		return ""
 	}
 	return s.recipe.SignIn.Page
+}
+
+// unitOf is the unit of a call that signs in as r does.
+func unitOf(r *recipe.Recipe) bowmark.Unit {
+	return bowmark.Unit{Origin: r.Site, SignIn: (&Site{recipe: r}).signIn()}
 }
 
 // signIn declares the recipe's sign-in part, for calls that name a saved login.

@@ -40,6 +40,8 @@ type trial struct {
 	dir    string
 	// signedIn is set once the recording's own cookies and headers are needed.
 	signedIn bool
+	// worked is set once the site has answered with a result.
+	worked bool
 }
 
 // run returns notes for the user.
@@ -65,7 +67,7 @@ func (t *trial) run(ctx context.Context) []string {
 		case err != nil && code != fault.NotFound:
 			return []string{"the recipe is not confirmed, since a trial with a recorded input failed: " + fault.From(err).Message}
 		case err == nil && (len(out.Rows) > 0 || out.Content != "" || out.File != nil):
-			good = append(good, out)
+			good, t.worked = append(good, out), true
 		}
 		if i == 0 && len(good) == 1 && !t.signedIn && out.File == nil {
 			t.prune(ctx, out)
@@ -79,9 +81,8 @@ func (t *trial) run(ctx context.Context) []string {
 
 func (t *trial) call(ctx context.Context, r *recipe.Recipe, values map[string]string) (*replay.Outcome, error) {
 	out := &replay.Outcome{}
-	unit := bowmark.Unit{Origin: r.Site, SignIn: (&Site{recipe: r}).signIn()}
-	err := inCallOf(ctx, unit, func(ctx context.Context, call *bowmark.Call) (err error) {
-		req := replay.Request{Values: values, MaxPages: 1, Dir: t.dir, HTTPOnly: true}
+	err := inCallOf(ctx, unitOf(r), func(ctx context.Context, call *bowmark.Call) (err error) {
+		req := replay.Request{Values: values, MaxPages: 1, Dir: t.dir, HTTPOnly: true, SessionWorks: t.worked}
 		if t.signedIn {
 			req.Lent = t.lend(call.Visit().Jar())
 		}

@@ -199,7 +199,7 @@ func (r *Recipe) Skill() string {
 	}
 	if r.SignIn != nil {
 		line("- It needs a sign-in at %s, and gives `needs_user` without one.", prose(r.SignIn.Page))
-		if len(r.SignIn.Steps) == 0 {
+		if r.SignIn.NeedsBrowser() {
 			line("- A browser does that sign-in, because of %s.", prose(strings.Join(r.SignIn.Unexplained, "; ")))
 		}
 	}

@@ -100,6 +100,13 @@ type SignIn struct {
 	Steps []*Step `yaml:"steps,omitempty"`
 	// Unexplained names the values for want of which there are no steps, and a browser signs in.
 	Unexplained []string `yaml:"unexplained,omitempty"`
+	// Forms reports that no sign-in was recorded. The form that Page has or leads to is filled in: over HTTP if it is plain.
+	Forms bool `yaml:"forms,omitempty"`
+}
+
+// NeedsBrowser reports whether only a browser can sign in.
+func (s *SignIn) NeedsBrowser() bool {
+	return len(s.Steps) == 0 && (!s.Forms || len(s.Unexplained) > 0)
 }
 
 // Step is one request. Its redirects are followed afresh.

@@ -34,6 +34,8 @@ type Request struct {
 	HTTPOnly bool
 	// Lent holds, by origin, headers that stand in for those that only a sign-in can give.
 	Lent map[string]http.Header
+	// SessionWorks reports that the session has just been seen to work, so that a failure is no reason to sign in again.
+	SessionWorks bool
 	// control marks a run that only asks whether the recorded inputs still work.
 	control bool
 }

@@ -12,8 +12,10 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/base/redact"
 	"github.com/bowmark/bowmark/internal/core/signin"
+	"github.com/bowmark/bowmark/internal/document/loginform"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
+	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -40,6 +42,16 @@ func (r *run) signIn(ctx context.Context) error {
 	part := r.recipe.SignIn
 	why := "because of " + strings.Join(part.Unexplained, "; ")
 	var sent *response.Answer
+	if len(part.Steps) == 0 && !part.NeedsBrowser() {
+		if page := r.plainForm(ctx); page != "" {
+			login, err := r.call.Login()
+			if err != nil {
+				return err
+			}
+			return signin.FillForms(ctx, r.call, login, page)
+		}
+		why = "since it leads to no plain form"
+	}
 	if len(part.Steps) > 0 {
 		var err error
 		sent, err = r.signInOverHTTP(ctx)
@@ -69,6 +81,27 @@ func (r *run) signIn(ctx context.Context) error {
 		e.Err = signin.ErrInconclusive
 	}
 	return e
+}
+
+// plainForm returns the address of a sign-in form that needs no script, at the sign-in's page or behind its link, or "".
+func (r *run) plainForm(ctx context.Context) string {
+	page := r.recipe.SignIn.Page
+	for range 2 {
+		res, _ := r.call.Do(ctx, reach.Request{URL: page}) // a form may come with any status
+		if res == nil {
+			break
+		}
+		if form := loginform.Find(res.Body, res.URL); form != nil && form.Action != nil {
+			return page
+		}
+		a := response.New(res.URL, res.Status, res.Header, res.Body)
+		href, found := a.SignInLink()
+		if !found || a.Resolve(href) == nil {
+			break
+		}
+		page = a.Resolve(href).String()
+	}
+	return ""
 }
 
 var aboutCredentials = regexp.MustCompile(
@@ -129,7 +162,8 @@ func (r *run) keep() {
 // since some sites show a stranger no wall but break.
 func (r *run) maybeSignedOut(err error) error {
 	e, part := fault.From(err), r.recipe.SignIn
-	if e == nil || part == nil || r.recipe.Writes || r.recipe.Version == 1 || r.req.Resume != "" || !r.broke && e.Code != fault.SiteChanged {
+	if e == nil || part == nil || r.recipe.Writes || r.recipe.Version == 1 || r.req.Resume != "" || r.req.SessionWorks ||
+		!r.broke && e.Code != fault.SiteChanged {
 		return err
 	}
 	for _, s := range part.Steps {

@@ -13,7 +13,12 @@ import (
 // untouched, but for its buttons and files.
 func (a *Answer) Form(selector string) (fields url.Values, found bool) {
 	form := a.Doc().Find(selector).First()
-	fields = url.Values{}
+	return a.FieldsOf(form), form.Length() > 0
+}
+
+// FieldsOf is [Answer.Form] for a form that has been found.
+func (a *Answer) FieldsOf(form *goquery.Selection) url.Values {
+	fields := url.Values{}
 	for _, control := range a.Doc().Find("input[name], textarea[name], select[name]").EachIter() {
 		if owner, named := control.Attr("form"); named && owner != form.AttrOr("id", "") || !named && !form.Contains(control.Nodes[0]) {
 			continue
@@ -26,7 +31,7 @@ func (a *Answer) Form(selector string) (fields url.Values, found bool) {
 			fields.Add(name, value)
 		}
 	}
-	return fields, form.Length() > 0
+	return fields
 }
 
 // field returns the value of the first of a form's controls that has a name and would be sent.

@@ -99,10 +99,16 @@ func (a *Answer) Message() string {
 
 // HasSignInLink reports whether the page invites its reader to sign in.
 func (a *Answer) HasSignInLink() bool {
+	_, found := a.SignInLink()
+	return found
+}
+
+// SignInLink returns the target, as it is written, of the link that invites the reader to sign in.
+func (a *Answer) SignInLink() (href string, found bool) {
 	for _, link := range a.Doc().Find("a[href]").EachIter() {
 		if signInText.MatchString(link.Text()) {
-			return true
+			return link.AttrOr("href", ""), true
 		}
 	}
-	return false
+	return "", false
 }

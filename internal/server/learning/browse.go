@@ -82,6 +82,7 @@ func (b *browsing) addTools(m *mcp.Server) {
 	server.AddTool(m, &mcp.Tool{Name: "browse_act", Title: "Act on a page", Description: actDescription}, b.browseAct)
 	server.AddTool(m, &mcp.Tool{Name: "browse_finish", Title: "Finish and learn", Description: finishDescription}, b.browseFinish)
 	server.AddTool(m, &mcp.Tool{Name: "learn_from_har", Title: "Learn from recordings", Description: learnDescription}, b.learnFromHAR)
+	server.AddTool(m, &mcp.Tool{Name: "learn_search", Title: "Learn a site's search", Description: searchDescription}, b.learnSearch)
 }
 
 func (b *browsing) browseOpen(ctx context.Context, _ *mcp.CallToolRequest, in openRequest) (*view, error) {

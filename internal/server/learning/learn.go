@@ -55,12 +55,39 @@ func (b *browsing) learnFromHAR(ctx context.Context, _ *mcp.CallToolRequest, in 
 	if err != nil {
 		return nil, err
 	}
-	if err := b.recipes.CheckTask(in.Name, site.Host()); err != nil {
+	return b.keep(ctx, site)
+}
+
+// keep stores a site, unless its name is that of a task on another host.
+func (b *browsing) keep(ctx context.Context, site *learned.Site) (*learnedTool, error) {
+	if err := b.recipes.CheckTask(site.Name(), site.Host()); err != nil {
 		return nil, err
 	}
 	kept, err := b.recipes.Keep(ctx, site)
 	if err != nil {
 		return nil, err
 	}
-	return &learnedTool{kept, toolName(kept.Site, in.Name)}, nil
+	return &learnedTool{kept, toolName(kept.Site, site.Name())}, nil
+}
+
+const searchDescription = `Learn a site's search from its address alone, as a function with the input q that gives rows. ` +
+	`Try this before browse_open when the task is a search. It finds the search, tries it with the site's own words, ` +
+	`and keeps it only if other words give rows that bear on them and nonsense gives none. It submits nothing else, ` +
+	`and uses the site's saved login. The answer names the new tool; an error names the step that failed.`
+
+type searchRequest struct {
+	URL     string   `json:"url" doc:"a page that has the search"`
+	Name    string   `json:"name" doc:"the function's name, such as wiki_search"`
+	Summary string   `json:"summary,omitempty" doc:"what is searched, in a sentence by which get_library will find it"`
+	Words   []string `json:"words,omitempty" doc:"words that the site is known to have, if the step \"words\" failed"`
+	Rows    string   `json:"rows,omitempty" doc:"where the rows are, if they were not found: a CSS selector, or a JSON path"`
+}
+
+func (b *browsing) learnSearch(ctx context.Context, _ *mcp.CallToolRequest, in searchRequest) (*learnedTool, error) {
+	opts := learned.SearchOptions{Name: in.Name, Summary: in.Summary, Words: in.Words, Rows: in.Rows}
+	site, err := learned.LearnSearch(b.attend(b.client.Bind(ctx)), in.URL, opts)
+	if err != nil {
+		return nil, err
+	}
+	return b.keep(ctx, site)
 }

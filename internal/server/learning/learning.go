@@ -31,7 +31,7 @@ func Mount(srv *server.Server, client *bowmark.Client, recipes *recipedir.Dir) (
 		}
 	})
 
-	browsing := &browsing{client: client, recipes: recipes, open: map[string]*session{}}
+	browsing := &browsing{client: client, recipes: recipes, attend: srv.Attend, open: map[string]*session{}}
 	browsing.addTools(srv.MCP())
 	downloads := downloads{recipes}
 	downloads.addTool(srv.MCP())

@@ -1,6 +1,7 @@
 package learning
 
 import (
+	"context"
 	"crypto/rand"
 	"maps"
 	"slices"
@@ -25,6 +26,8 @@ const (
 type browsing struct {
 	client  *bowmark.Client
 	recipes *recipedir.Dir
+	// attend lets a call take a site's only login.
+	attend func(context.Context) context.Context
 
 	mu   sync.Mutex
 	open map[string]*session

@@ -1,0 +1,207 @@
+package scout
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+
+	"github.com/bowmark/bowmark/internal/document/dom"
+	"github.com/bowmark/bowmark/internal/learn/compile"
+	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/response"
+)
+
+var (
+	saysSearch = regexp.MustCompile(`(?i)(^|[^e]|[^r]e)search|\bfind\b|look ?up|such(e|en|begriff)|cherch|busca|búsqueda|pesquis|` +
+		`cerca\b|zoek|szukaj|hled[aá]|\bsök|\bsøg|\bsøk|\bhaku\b|\bhae\b|keres|\bcaut[aă]|\bara(ma)?\b|\bcari\b|tìm|поиск|найти|` +
+		`искать|пошук|αναζήτηση|搜索|搜尋|検索|검색|ค้นหา|بحث|جستجو|חיפוש|खोज`)
+	saysFilter = regexp.MustCompile(`(?i)filt(er|r)|筛选|фильтр`)
+	// saysOther matches the words of what is sent for its own sake.
+	saysOther = regexp.MustCompile(`\b((un)?subscri\w+|newsletter|sign ?(up|in|on|out)|log ?(in|on|out|off)|register|saved?|add|create|` +
+		`delete|remove|update|send|comment|reply|contact|checkout|buy|pay|vote|alert|notify|invite|join|redeem|coupon|upload|` +
+		`rename|replace|abonn\w+|anmeld\w+|suscri\w+|inscrire|speichern|loschen|enregistrer|supprimer|guardar|eliminar)\b`)
+	camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
+)
+
+const (
+	// queryNames are the usual names of a search's field.
+	queryNames = "q s k query keyword keywords kw term terms wd"
+	// verbNames are those of the fields in which a request says what it is for.
+	verbNames = "action do cmd command op operation task act"
+	textField = "input:not([type]), input[type=''], input[type=text i], input[type=search i]"
+	submitter = "button:not([type]), button[type=submit i], input[type=submit i], input[type=image i]"
+)
+
+func isAny(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
+
+// attrs joins the values of some attributes.
+func attrs(n *html.Node, names string) string {
+	var values []string
+	for name := range strings.FieldsSeq(names) {
+		values = append(values, dom.Attr(n, name))
+	}
+	return strings.Join(values, " ")
+}
+
+// isOther reports whether a name or a label is that of something else than a search.
+func isOther(text string) bool {
+	return saysOther.MatchString(recipe.Slug(camelHump.ReplaceAllString(text, "$1 $2"), " "))
+}
+
+// labelOf returns all that tells a person what a button or a link is for.
+func labelOf(control *goquery.Selection) string {
+	if control.Length() == 0 {
+		return ""
+	}
+	return dom.OneLine(response.Clip(control.Text(), 60) + " " + attrs(control.Nodes[0], "value aria-label title alt"))
+}
+
+// box is a field that is marked as one for searching.
+type box struct {
+	field *goquery.Selection
+	// form and button, its default one, may be empty.
+	form, button *goquery.Selection
+	method       string
+	// action is nil if only a script can send the form.
+	action *url.URL
+	score  int
+}
+
+// boxesOf returns the search fields of a page that match a selector too, the likeliest first.
+func boxesOf(page *response.Answer, among string) (boxes []*box) {
+	fields := page.Doc().Find(textField).Filter(among).Not("[disabled], [readonly], template *")
+	for _, field := range fields.Slice(0, min(fields.Length(), maxFields)).EachIter() {
+		b := newBox(page, field)
+		if b.score = b.marks(page); b.score > 0 && !b.doesMore() {
+			boxes = append(boxes, b)
+		}
+	}
+	slices.SortStableFunc(boxes, func(a, b *box) int { return b.score - a.score })
+	return boxes
+}
+
+// maxFields is how many of a page's fields are looked at.
+const maxFields = 200
+
+func withAttr(all *goquery.Selection, name, value string) *goquery.Selection {
+	return all.FilterFunction(func(_ int, s *goquery.Selection) bool { return value != "" && s.AttrOr(name, "") == value })
+}
+
+func newBox(page *response.Answer, field *goquery.Selection) *box {
+	b := &box{field: field, form: field.Closest("form")}
+	if id, ok := field.Attr("form"); ok {
+		b.form = withAttr(page.Doc().Find("form"), "id", id).First()
+	}
+	b.button = b.form.Find(submitter).First()
+	b.method = http.MethodGet
+	if strings.EqualFold(b.button.AttrOr("formmethod", b.form.AttrOr("method", "")), http.MethodPost) {
+		b.method = http.MethodPost
+	}
+	if b.form.Length() > 0 && field.AttrOr("name", "") != "" {
+		b.action = page.URL
+		if action := b.button.AttrOr("formaction", b.form.AttrOr("action", "")); action != "" {
+			b.action = page.Resolve(action)
+		}
+		if b.action != nil && !dom.IsWeb(b.action.String()) {
+			b.action = nil
+		}
+	}
+	return b
+}
+
+// marks counts the signs that the field is a search's. A usual name is not enough for a form that posts.
+func (b *box) marks(page *response.Answer) (score int) {
+	n := b.field.Nodes[0]
+	label := withAttr(page.Doc().Find("label"), "for", dom.Attr(n, "id")).AddSelection(b.field.Closest("label")).Text()
+	own := attrs(n, "type role name id class placeholder aria-label title data-testid") + " " + response.Clip(label, 80)
+	around := labelOf(b.button)
+	if b.form.Length() > 0 {
+		around += " " + attrs(b.form.Nodes[0], "id class name action aria-label")
+	} else {
+		parents := b.field.ParentsUntil("body").Nodes
+		for _, parent := range parents[:min(len(parents), 2)] {
+			around += " " + attrs(parent, "id class")
+		}
+		around += " " + labelOf(b.neighbour())
+	}
+	for _, sign := range []struct {
+		points int
+		seen   bool
+	}{
+		{4, saysSearch.MatchString(own)},
+		{2, b.field.Closest("search, [role=search]").Length() > 0},
+		{2, saysSearch.MatchString(around) && (b.form.Find(textField).Length() <= 1 || b.method == http.MethodGet)},
+		{1, saysFilter.MatchString(own) && b.method == http.MethodGet},
+	} {
+		if sign.seen {
+			score += sign.points
+		}
+	}
+	if isAny(strings.ToLower(dom.Attr(n, "name")), queryNames) && (score > 0 || b.method == http.MethodGet) {
+		score += 2
+	}
+	return score
+}
+
+// neighbour returns the first button after the field and near it, which may be empty.
+func (b *box) neighbour() *goquery.Selection {
+	const buttons = "button, input[type=button i], input[type=submit i], [role=button]"
+	var after *goquery.Selection
+	for _, after = range []*goquery.Selection{b.field.Next(), b.field.Next().Next(), b.field.Parent().Not("body").Next()} {
+		if after.Is(buttons) {
+			return after
+		}
+		if after.Has(buttons).Length() > 0 {
+			break
+		}
+	}
+	return after.Find(buttons).First()
+}
+
+// doesMore reports whether sending the field could be anything but a search, whatever marks it has.
+func (b *box) doesMore() bool {
+	n := b.field.Nodes[0]
+	// "Search a contact" is a search, and "Add a contact" is none.
+	prompt := attrs(n, "type name id placeholder aria-label title autocomplete inputmode")
+	if isOther(dom.Attr(n, "name")) || (isOther(prompt) || strings.Contains(strings.ToLower(prompt), "mail")) &&
+		!saysSearch.MatchString(attrs(n, "name id placeholder aria-label title")) {
+		return true
+	}
+	if b.form.Length() == 0 {
+		return false
+	}
+	asksMore := "input[type=password i], input[type=file i]"
+	if b.method == http.MethodPost {
+		asksMore += ", textarea, input[type=email i], input[type=tel i]"
+	}
+	unfilled := b.form.Find(textField + ", input[type=email i], textarea").Filter("[required]:not([value])").NotSelection(b.field)
+	if b.form.Find(asksMore).Length()+unfilled.Length() > 0 || isOther(labelOf(b.button)+" "+b.button.AttrOr("name", "")) ||
+		isOther(attrs(b.form.Nodes[0], "id name")) {
+		return true
+	}
+	for _, hidden := range b.form.Find("input[type=hidden i]").Nodes {
+		name, value := strings.ToLower(dom.Attr(hidden, "name")), dom.Attr(hidden, "value")
+		if isAny(name, verbNames) && isOther(value) || name == "_method" && !isAny(strings.ToLower(value), "get post") {
+			return true
+		}
+	}
+	action := cmp.Or(b.action, &url.URL{Path: b.form.AttrOr("action", "")})
+	return namesOther(action)
+}
+
+// namesOther reports whether an address says that it is for something else than a search or a page.
+func namesOther(u *url.URL) bool {
+	for name, values := range u.Query() {
+		if isAny(strings.ToLower(name), verbNames) && isOther(strings.Join(values, " ")) {
+			return true
+		}
+	}
+	return isOther(path.Base(u.Path)) || compile.IntentOf(http.MethodGet, u, "", nil) == compile.Writes
+}

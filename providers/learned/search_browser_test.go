@@ -1,0 +1,60 @@
+package learned_test
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/bowmark/bowmark/internal/dev/testkit"
+	"github.com/bowmark/bowmark/providers/learned"
+	"github.com/bowmark/bowmark/reach"
+)
+
+const showBooks = `const show = async (answer) =>
+	books.innerHTML = (await (await answer).json()).books.map(b => '<li>' + b.title + '</li>').join('');`
+
+// newScriptedLibrary has an API, which takes the word from a query or from a body.
+func newScriptedLibrary(t *testing.T, controls, script string) *library {
+	testkit.Slow(t)
+	testkit.NeedChromium(t)
+	t.Parallel()
+	l := newLibrary(t, controls+"<script>"+showBooks+script+"</script>")
+	l.HandleFunc("/api/books", func(w http.ResponseWriter, r *http.Request) {
+		books := []object{}
+		for _, title := range titlesWith(r.FormValue("q")) {
+			books = append(books, object{"title": title, "pages": 7 * len(title)})
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, toJSON(object{"books": books}))
+	})
+	return l
+}
+
+func TestSearchInAScriptedBox(t *testing.T) {
+	l := newScriptedLibrary(t, `<input id=mail placeholder="Your address"><button id=lens aria-label=Search>?</button>
+		<input id=box hidden placeholder="Search the books">`, `
+		lens.onclick = () => box.hidden = false;
+		mail.oninput = () => fetch('/api/mail');
+		box.onkeydown = (e) => { if (e.key === 'Enter') {
+			fetch('/api/searches/save', {method: 'POST', body: box.value});
+			show(fetch('/api/books', {method: 'POST', body: new URLSearchParams({q: box.value})}));
+		} };`)
+	l.finds(newClient(t, reach.Config{}).Bind(t.Context()), t, "the box #box")
+	assert.Subset(t, []string{"GET /", "GET /favicon.ico", "POST /api/books"}, l.requests())
+}
+
+func TestSearchByAButton(t *testing.T) {
+	l := newScriptedLibrary(t, `<div><input id=box><button id=go>Find</button></div>`,
+		`go.onclick = () => show(fetch('/api/books?q=' + box.value));`)
+	l.finds(newClient(t, reach.Config{}).Bind(t.Context()), t, "the box #box")
+}
+
+func TestSearchInABoxThatWrites(t *testing.T) {
+	l := newScriptedLibrary(t, `<input id=box type=search>`,
+		`box.onchange = () => fetch('/api/notes', {method: 'POST', body: JSON.stringify({text: box.value})});`)
+	l.failsAt(newClient(t, reach.Config{}).Bind(t.Context()), t, "record", learned.CodeNoSearch, "POST /api/notes")
+	assert.NotContains(t, strings.Join(l.requests(), ","), "POST")
+}
