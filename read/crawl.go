@@ -216,11 +216,11 @@ func (c *crawler) note(page *CrawledPage) {
 }
 
 func (c *crawler) isIndexed(page *CrawledPage) bool {
-	return page.OK && page.DuplicateOf == "" && (!page.NoIndex || c.opts.IgnoreRobotsTags)
+	return page.OK && page.DuplicateOf == "" && (!page.NoIndex || !c.opts.ObeyRobotsTags)
 }
 
 func (c *crawler) follow(page *CrawledPage) {
-	if !page.NoFollow || c.opts.IgnoreRobotsTags {
+	if !page.NoFollow || !c.opts.ObeyRobotsTags {
 		c.walker.follow(page)
 	}
 }
@@ -241,8 +241,8 @@ func (c *crawler) shortfall(first *CrawledPage) error {
 		c.truncate("%d unchanged pages came from Previous without their Links, so what only they link to was not found", c.linkless)
 	}
 	switch {
-	case first != nil && first.NoFollow && !c.opts.IgnoreRobotsTags:
-		c.truncate("the start is marked nofollow, so its links were not followed; for a site of your own, ignore robots tags")
+	case first != nil && first.NoFollow && c.opts.ObeyRobotsTags:
+		c.truncate("the start is marked nofollow, so its links were not followed")
 	case c.seen == 0:
 		c.truncate("neither the start nor a sitemap leads to a page on %s that the patterns and robots.txt allow", c.scope.site)
 	case c.indexed == 0:

@@ -21,8 +21,9 @@ type CrawlOptions struct {
 	Subdomains bool
 	// NoSitemaps follows links only.
 	NoSitemaps bool
-	// IgnoreRobotsTags keeps the text of pages marked noindex, and follows the links of those marked nofollow.
-	IgnoreRobotsTags bool
+	// ObeyRobotsTags drops the text of pages marked noindex, and the links of those marked nofollow, as a public search
+	// engine does. Without it they are only reported, since wikis and dashboards mark every page so.
+	ObeyRobotsTags bool
 
 	// MaxPages bounds the pages, those of Done among them: 10,000 by default, or Unlimited.
 	MaxPages int
@@ -54,7 +55,7 @@ type CrawledPage struct {
 	// DuplicateOf, if set, is the URL that has this page's text, and Content is empty. The page redirects there, has
 	// the very same content, or names it as canonical and has much the same.
 	DuplicateOf string `json:"duplicateOf,omitempty"`
-	// NoIndex and NoFollow are what the page's robots tags ask: its Content is empty; its Links are not followed.
+	// NoIndex and NoFollow are what the page's robots <meta> tags and X-Robots-Tag headers ask.
 	NoIndex  bool `json:"noIndex,omitempty"`
 	NoFollow bool `json:"noFollow,omitempty"`
 	// Fingerprint lets a later crawl tell whether a page is much like this one.

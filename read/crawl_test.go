@@ -127,7 +127,7 @@ func TestCrawl(t *testing.T) {
 	tagged := map[string]string{
 		"/":  linking("home", "/a", "/b"),
 		"/a": `<meta name="robots" content="noindex">` + linking("a", "/c"), "/b": `<meta name="ROBOTS" content="nofollow">` + linking("b", "/d"),
-		"/c": linking("c"), "/d": linking("d"),
+		"/c": linking("a"), "/d": linking("d"),
 	}
 	for name, tt := range map[string]struct {
 		pages      map[string]string
@@ -163,8 +163,8 @@ func TestCrawl(t *testing.T) {
 		"a sitemap fails": {want: "/", last: "incomplete.*map.xml was not read", pages: map[string]string{
 			"/": linking("home"), "/robots.txt": "Sitemap: /map.xml",
 		}},
-		"robots tags":         {pages: tagged, want: "/, /a empty, /b, /c"},
-		"robots tags ignored": {pages: tagged, opts: read.CrawlOptions{IgnoreRobotsTags: true}, want: "/, /a, /b, /c, /d"},
+		"robots tags":        {pages: tagged, want: "/, /a, /b, /c, /d"},
+		"robots tags obeyed": {pages: tagged, opts: read.CrawlOptions{ObeyRobotsTags: true}, want: "/, /a empty, /b, /c"},
 		"redirects": {want: "/, /a = /a/, /a/, /new, /out = https://b.test/, /refresh = /", pages: map[string]string{
 			"/": linking("home", "/a", "/a/", "/old", "/out", "/refresh"), "/a": "=> /a/", "/a/": linking("a"),
 			"/old": "=> /new", "/new": linking("new", "/new"), "/out": "=> https://b.test/",

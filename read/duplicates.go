@@ -13,13 +13,19 @@ type originals struct {
 type original struct {
 	url         string
 	fingerprint []byte
+	noIndex     bool
+}
+
+// mayStandFor is false where a caller who leaves out noindex pages would lose the text.
+func (o *original) mayStandFor(page *CrawledPage) bool {
+	return o != nil && (!o.noIndex || page.NoIndex)
 }
 
 func (o *originals) add(page *CrawledPage) {
 	if o.byKey == nil {
 		o.byHash, o.byKey = map[string]*original{}, map[string]*original{}
 	}
-	kept := &original{page.URL, bytes.Clone(page.Fingerprint)}
+	kept := &original{page.URL, bytes.Clone(page.Fingerprint), page.NoIndex}
 	o.byKey[keyOf(page.URL)] = kept
 	if page.RequestedURL != page.URL {
 		o.byKey[keyOf(page.RequestedURL)] = kept
@@ -35,10 +41,10 @@ func (o *originals) of(page *CrawledPage) string {
 	if !page.OK {
 		return ""
 	}
-	if canonical := o.byKey[keyOf(page.CanonicalURL)]; canonical != nil && alike(canonical.fingerprint, page.Fingerprint) {
+	if canonical := o.byKey[keyOf(page.CanonicalURL)]; canonical.mayStandFor(page) && alike(canonical.fingerprint, page.Fingerprint) {
 		return canonical.url
 	}
-	if same := o.byHash[page.ContentHash]; same != nil {
+	if same := o.byHash[page.ContentHash]; same.mayStandFor(page) {
 		return same.url
 	}
 	return ""

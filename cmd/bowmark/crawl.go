@@ -40,7 +40,7 @@ func (a *app) crawlCommand() *cobra.Command {
 	f.StringArrayVar(&c.Exclude, "exclude", nil, "leave out the URLs that match a `PATTERN`; it may be repeated")
 	f.BoolVar(&c.Subdomains, "subdomains", false, "read the hosts below the start's too")
 	f.BoolVar(&c.NoSitemaps, "no-sitemaps", false, "follow links only")
-	f.BoolVar(&c.IgnoreRobotsTags, "ignore-robots-tags", false, "treat pages marked noindex or nofollow as any other")
+	f.BoolVar(&c.ObeyRobotsTags, "obey-robots-tags", false, "drop the text of pages marked noindex, and the links of those marked nofollow")
 	f.IntVar(&c.MaxPages, "max-pages", 0, "the most pages; -1 for no limit (default 10000)")
 	f.IntVar(&c.MaxDepth, "max-depth", 0, "the most links from the start (default: no limit)")
 	f.IntVar(&c.MaxURLs, "max-urls", 0, "the most URLs kept in mind (default 1000000)")

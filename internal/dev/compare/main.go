@@ -1,6 +1,6 @@
 // Compare scores bowmark's main content, and go-readability's, against pages
-// whose content has been marked. Its benchmark times the two beside a bare
-// html.Parse. It is a module of its own, so that bowmark does not depend on
+// whose content has been marked. One benchmark times the two beside a bare
+// html.Parse, and others time read.Crawl beside colly. It is a module of its own, so that bowmark does not depend on
 // what it is compared with.
 package main
 
