@@ -115,6 +115,9 @@ func (a answer) isSoldOut() bool {
 // isElsewhere reports whether final is another page than the one requested,
 // and not the same one under https, www or a closing slash.
 func isElsewhere(requested string, final *url.URL) bool {
+	if requested == final.String() {
+		return false
+	}
 	u, err := weburl.Parse(requested)
 	if err != nil || u.Host == "" {
 		return false
