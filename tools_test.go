@@ -36,15 +36,22 @@ func shelfAt(path string) bowmark.Function {
 func ExampleLibrary_Tools() {
 	lib, err := bowmark.NewLibrary([]bowmark.Function{shelfAt("books.list")})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	for _, tool := range lib.Tools() { // give these to the model
 		fmt.Printf("%s: %s\n", tool.Name, tool.Description)
 	}
-	// The model answers with a name and an object.
-	result, err := lib.CallTool(context.Background(), "books_list", json.RawMessage(`{"shelf": "B2", "since": "2027-01-05"}`))
+	client, err := bowmark.New(bowmark.Config{})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
+	}
+	defer client.Close()
+	ctx := client.Bind(context.Background())
+
+	// The model answers with a name and an object.
+	result, err := lib.CallTool(ctx, "books_list", json.RawMessage(`{"shelf": "B2", "since": "2027-01-05"}`))
+	if err != nil {
+		log.Panic(err)
 	}
 	fmt.Printf("%s\n", result)
 	// Output:
@@ -54,6 +61,7 @@ func ExampleLibrary_Tools() {
 
 func TestTools(t *testing.T) {
 	t.Parallel()
+	ctx := newClient(t, bowmark.Config{}, says("")).Bind(t.Context())
 	long := "books." + strings.Repeat("very", 20)
 	lib, err := bowmark.NewLibrary([]bowmark.Function{
 		shelfAt("old_books.list"), shelfAt("old.books_list"), shelfAt(long + "a"), shelfAt(long + "b"),
@@ -65,7 +73,7 @@ func TestTools(t *testing.T) {
 		assert.JSONEq(t, `{"type": "object", "required": ["shelf"], "properties": {
 			"shelf": {"type": "string", "description": "its label"}, "since": {"type": "string", "format": "date"}}}`, string(tool.InputSchema))
 
-		raw, err := lib.CallTool(t.Context(), tool.Name, json.RawMessage(`{"shelf": "B2", "sinse": "2027-01-05"}`))
+		raw, err := lib.CallTool(ctx, tool.Name, json.RawMessage(`{"shelf": "B2", "sinse": "2027-01-05"}`))
 		require.NoError(t, err)
 		var got struct{ Titles, Warnings []string }
 		require.NoError(t, json.Unmarshal(raw, &got))
@@ -74,8 +82,8 @@ func TestTools(t *testing.T) {
 		assert.Contains(t, got.Warnings[0], "sinse")
 	}
 
-	_, err = lib.CallTool(t.Context(), "old_books.list", json.RawMessage(`["B2"]`))
+	_, err = lib.CallTool(ctx, "old_books.list", json.RawMessage(`["B2"]`))
 	assert.Equal(t, bowmark.CodeBadArgument, bowmark.CodeOf(err))
-	_, err = lib.CallTool(t.Context(), "new_books", nil)
+	_, err = lib.CallTool(ctx, "new_books", nil)
 	assert.Equal(t, bowmark.CodeUnknownFunction, bowmark.CodeOf(err))
 }

@@ -61,9 +61,9 @@ func needOf(err error) *bowmark.Need {
 
 // askPerson opens the page for req, and waits until the person is done there.
 func (a *app) askPerson(ctx context.Context, client *bowmark.Client, req handoff.Request) error {
-	handoffs := handoff.New(client, 0)
+	handoffs := handoff.New(0)
 	defer handoffs.Close()
-	link, err := handoffs.Open(req, "")
+	link, err := handoffs.Open(client, req, "")
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (a *app) askPerson(ctx context.Context, client *bowmark.Client, req handoff
 	if a.terminal && a.browse != nil {
 		a.browse(link.URL)
 	}
-	if state := handoffs.Wait(ctx, link.Ref); state != handoff.Done {
+	if state := handoffs.Wait(ctx, client, link.Ref); state != handoff.Done {
 		return fault.New(fault.NeedsUser, "the sign-in was not finished (%s)", state)
 	}
 	return nil

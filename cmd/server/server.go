@@ -14,6 +14,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"log/slog"
@@ -33,11 +34,13 @@ func Init() { sandbox.Main() }
 
 // Config configures a [Server]. Client and Library are required.
 type Config struct {
-	// Client makes every call. Its address guard binds every script.
+	// Client makes the calls of those who are no tenant. Where a context has a client bound, that one is used.
 	Client  *bowmark.Client
 	Library *bowmark.Library
-	// Key is what HTTP callers must present. If it is empty, all are refused.
+	// Key is what HTTP callers must present, unless Tenants knows them. If it is empty, no key is right.
 	Key string
+	// Tenants, if set, admits callers who each have a client of their own.
+	Tenants *Tenants
 	// ReportDir is the folder for agents' reports. If it is empty, they are refused.
 	ReportDir string
 	// PublicURL is where people reach the server, for the links at which they sign
@@ -56,43 +59,72 @@ type Config struct {
 	MaxConcurrent int
 }
 
+// Tenants makes one server work for many. Sessions, runs, sign-in links, logins and health are each tenant's own.
+type Tenants struct {
+	// Authenticate returns the client of the tenant who sent r, as [bowmark.Client.Derive] makes it. A [*bowmark.Error]
+	// is shown to the caller. Any other error is logged, and answered with 401.
+	Authenticate func(r *http.Request) (*bowmark.Client, error)
+	// MaxConcurrent bounds the runs and calls in progress of one tenant: a quarter of the server's by default.
+	MaxConcurrent int
+}
+
 // Server serves a library. It is safe for concurrent use.
 type Server struct {
-	inner  *server.Server
-	client *bowmark.Client
+	holder
 }
+
+// holder is embedded under an unexported name, so that package durable can reach the server in it and users cannot.
+type holder = server.Holder
+
+func (s *Server) inner() *server.Server { return server.Of(s.holder) }
 
 // New returns a server, which keeps a few script engines waiting until it is closed.
 func New(cfg Config) (*Server, error) {
 	if cfg.Library == nil {
 		return nil, fault.Argument("Library", "is required; make one with bowmark.NewLibrary")
 	}
-	inner, err := server.New(server.Config{
+	settings := server.Config{
 		Client: cfg.Client, Library: func() *bowmark.Library { return cfg.Library },
 		Key: cfg.Key, PublicURL: cfg.PublicURL, Home: cfg.ReportDir, Logger: cfg.Logger, MaxConcurrent: cfg.MaxConcurrent,
 		ToolTime: cfg.MaxMCPTime,
 		Limits: sandbox.Limits{
 			Time: cfg.MaxTime, Memory: cfg.MaxMemoryBytes, Calls: cfg.MaxCalls, Logs: cfg.MaxLogBytes, Result: cfg.MaxResultBytes,
 		},
-	})
+	}
+	if t := cfg.Tenants; t != nil {
+		if t.Authenticate == nil {
+			return nil, fault.Argument("Tenants.Authenticate", "is required; it says whose a request is")
+		}
+		settings.Authenticate = t.Authenticate
+		settings.MaxConcurrentEach = cmp.Or(t.MaxConcurrent, (cmp.Or(cfg.MaxConcurrent, server.DefaultMaxConcurrent)+3)/4)
+	}
+	inner, err := server.New(settings)
 	if err != nil {
 		return nil, err
 	}
-	return &Server{inner, cfg.Client}, nil
+	return &Server{server.Hold(inner)}, nil
 }
 
 // ServeHTTP answers the endpoints of `bowmark serve`, MCP at /mcp included.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.inner.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.inner().ServeHTTP(w, r) }
 
 // QueryLibrary describes, in Markdown, the functions that match queries in plain words.
 func (s *Server) QueryLibrary(queries ...string) string {
-	return s.inner.Catalog().Query(s.client, queries...).Library.Library
+	return s.inner().Catalog().Query(s.inner().Client(), queries...).Library.Library
 }
 
-// Run runs a script: the body of an async JavaScript function. If the script
-// fails, its Run comes with the error, for the logs. Give an agent the Envelope.
+// OfferTools chooses the tools at /mcp, where by default there are all. Each name is a tool's, such as "run", or a
+// function's path, which gives that function a tool of its own. Call it once, before the server takes requests. It does
+// not restrict the other endpoints, or what a script may call: the Library does that.
+func (s *Server) OfferTools(names ...string) error {
+	return s.inner().OfferTools(context.Background(), names)
+}
+
+// Run runs a script, the body of an async JavaScript function, through the client that is bound to ctx or else
+// Config.Client. If the script fails, its Run comes with the error, for the logs.
+// Give an agent the Envelope.
 func (s *Server) Run(ctx context.Context, script string) (*bowmark.Run, error) {
-	envelope, err := s.inner.Run(ctx, script)
+	envelope, err := s.inner().Run(ctx, script)
 	if err != nil {
 		return nil, err
 	}
@@ -113,6 +145,6 @@ func (s *Server) Run(ctx context.Context, script string) (*bowmark.Run, error) {
 
 // Close stops the scripts in progress and ends the sessions. The client stays open.
 func (s *Server) Close() error {
-	s.inner.Close()
+	s.inner().Close()
 	return nil
 }

@@ -31,7 +31,7 @@ func newServer(t *testing.T) (*handoff.Server, *bowmark.Client) {
 	t.Helper()
 	client, err := bowmark.New(bowmark.Config{Secrets: vault.Memory(), Reach: reach.Config{AllowPrivate: true, Proxy: "direct"}})
 	require.NoError(t, err)
-	server := handoff.New(client, 0)
+	server := handoff.New(0)
 	t.Cleanup(func() { server.Close(); _ = client.Close() })
 	return server, client
 }
@@ -73,7 +73,7 @@ func handOver(t *testing.T, server *handoff.Server, client *bowmark.Client, url 
 	require.Equal(t, bowmark.CodeNeedsUser, bowmark.CodeOf(err), "%v", err)
 	need, ok := errors.AsType[*bowmark.Need](err)
 	require.True(t, ok)
-	h, err := server.Open(handoff.Request{Need: *need}, "")
+	h, err := server.Open(client, handoff.Request{Need: *need}, "")
 	require.NoError(t, err)
 	p := visit(t, client, h.URL)
 	require.NoError(t, p.WaitFor(t.Context(), "#dot.on"))
@@ -127,7 +127,7 @@ func TestThePageInChromium(t *testing.T) {
 	succeeds := func(t *testing.T, p person, ref, url string) {
 		t.Helper()
 		p.until(`!document.querySelector("main")`)
-		require.Equal(t, handoff.Done, server.Wait(t.Context(), ref))
+		require.Equal(t, handoff.Done, server.Wait(t.Context(), client, ref))
 		page, err := fetch(t.Context(), client, url)
 		require.NoError(t, err)
 		assert.Contains(t, page.Text, club.Notice)
@@ -208,9 +208,9 @@ func TestThePageInChromium(t *testing.T) {
 
 func TestALinkWorksOnceAndExpires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server, _ := newServer(t)
+		server, client := newServer(t)
 		req := handoff.Request{Need: bowmark.Need{Origins: []string{"club.test"}}}
-		link, err := server.Open(req, "http://server.test")
+		link, err := server.Open(client, req, "http://server.test")
 		require.NoError(t, err)
 		ask := func(method, url, contentType string) int {
 			w, r := httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), method, url, strings.NewReader(`{"password":"p"}`))
@@ -222,7 +222,7 @@ func TestALinkWorksOnceAndExpires(t *testing.T) {
 		assert.Equal(t, http.StatusOK, ask("GET", link.URL, ""), "a preview")
 		assert.Equal(t, http.StatusGone, ask("GET", "http://server.test"+handoff.Path+link.Ref, ""), "the ref alone")
 		assert.Equal(t, http.StatusBadRequest, ask("POST", link.URL+"?do=open", "text/plain"))
-		again, err := server.Open(req, "http://server.test")
+		again, err := server.Open(client, req, "http://server.test")
 		require.NoError(t, err)
 		assert.Equal(t, link, again)
 
@@ -230,11 +230,16 @@ func TestALinkWorksOnceAndExpires(t *testing.T) {
 		assert.Equal(t, http.StatusGone, ask("POST", link.URL+"?do=open", own))
 		assert.Equal(t, http.StatusGone, ask("POST", link.URL+"?do=save", own))
 
-		unused, err := server.Open(req, "http://server.test")
+		unused, err := server.Open(client, req, "http://server.test")
 		require.NoError(t, err)
 		assert.NotEqual(t, link.URL, unused.URL)
-		assert.Equal(t, handoff.Expired, server.Wait(t.Context(), unused.Ref))
+		_, stranger := newServer(t)
+		strangers, err := server.Open(stranger, req, "http://server.test")
+		require.NoError(t, err)
+		assert.NotEqual(t, unused.URL, strangers.URL)
+		assert.Equal(t, handoff.Unknown, server.Wait(t.Context(), stranger, unused.Ref))
+		assert.Equal(t, handoff.Expired, server.Wait(t.Context(), client, unused.Ref))
 		assert.Equal(t, http.StatusGone, ask("GET", unused.URL, ""))
-		assert.Equal(t, handoff.Unknown, server.Wait(t.Context(), "other"))
+		assert.Equal(t, handoff.Unknown, server.Wait(t.Context(), client, "other"))
 	})
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
+	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/internal/document/loginform"
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
@@ -24,7 +26,8 @@ import (
 // link is one handoff.
 type link struct {
 	Request
-	server      *Server
+	client      *bowmark.Client
+	keeper      *signin.Keeper
 	ref, secret string
 	expires     time.Time
 	life        context.Context //nolint:containedctx // ends with the link, and its cause says how
@@ -50,6 +53,10 @@ func (l *link) state() State {
 		return State(e)
 	}
 	return Pending
+}
+
+func (l *link) belongsTo(client *bowmark.Client) bool {
+	return access.Of(l.client).Tenant == access.Of(client).Tenant
 }
 
 func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
@@ -94,7 +101,7 @@ func (l *link) browser(context.Context) (*browser.Tab, error) {
 	}
 	ctx, cancel := context.WithTimeout(l.life, openTime)
 	defer cancel()
-	visit := l.server.client.Reach().NewVisit()
+	visit := l.client.Reach().NewVisit()
 	tab, err := callctx.OpenTab(visit.Bind(ctx), browser.Options{Media: true, OnExchange: l.noteOrigin})
 	if err != nil {
 		return nil, err
@@ -144,7 +151,7 @@ func (l *link) finish(ctx context.Context) error {
 		return err
 	}
 	if l.Puzzle { // the site's login stays signed in
-		kept, err := l.server.keeper.Session(ctx, l.Login)
+		kept, err := l.keeper.Session(ctx, l.Login)
 		if err != nil {
 			return err
 		}
@@ -156,7 +163,7 @@ func (l *link) finish(ctx context.Context) error {
 	l.mu.Lock()
 	origins := slices.Concat(l.Origins, l.related)
 	l.mu.Unlock()
-	return l.server.keeper.Keep(ctx, bowmark.Login{Name: l.Login, Origins: origins}, l.visit.State())
+	return l.keeper.Keep(ctx, bowmark.Login{Name: l.Login, Origins: origins}, l.visit.State())
 }
 
 // warnOfWall objects, once, if the page is still the wall.

@@ -80,7 +80,7 @@ func (l *link) act(r *http.Request, do string) error {
 		err = l.finish(r.Context())
 	case do == "save" && form.Password != "":
 		origins := slices.Concat(l.Origins, strings.Fields(strings.ReplaceAll(form.Also, ",", " ")))
-		err = Save(r.Context(), l.server.client, bowmark.Login{
+		err = Save(r.Context(), l.client, bowmark.Login{
 			Name: l.Login, Origins: origins, Username: strings.TrimSpace(form.Username), Password: form.Password, TOTP: strings.TrimSpace(form.TOTP),
 		})
 	default:
@@ -104,7 +104,7 @@ func Save(ctx context.Context, client *bowmark.Client, login bowmark.Login) erro
 func (l *link) view(ctx context.Context) *liveview.View {
 	_, host, _ := strings.Cut(l.Origins[0], "://")
 	v := &liveview.View{Script: template.JS(panelJS), Drive: func() bool { return true }} //nolint:gosec // our own file
-	noBrowser := l.server.client.Reach().BrowserAvailable()
+	noBrowser := l.client.Reach().BrowserAvailable()
 	switch {
 	case l.Puzzle:
 		v.Title, v.Lead = host+" wants to see a person", "Your task is waiting at a puzzle. Pass it in the browser below."
@@ -119,7 +119,7 @@ func (l *link) view(ctx context.Context) *liveview.View {
 	if l.URL != "" && noBrowser == nil {
 		v.Tab = l.browser
 	}
-	old, _ := l.server.keeper.Login(ctx, l.Login) // a login that cannot be read is not announced as replaced
+	old, _ := l.keeper.Login(ctx, l.Login) // a login that cannot be read is not announced as replaced
 	var html strings.Builder
 	_ = panel.Execute(&html, map[string]any{ // a Builder takes every write
 		"Request": l.Request, "Live": v.Tab != nil, "Replaces": old.Password != "", "Minutes": int(time.Until(l.expires).Minutes()) + 1,

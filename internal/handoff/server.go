@@ -23,7 +23,7 @@ const Path = "/sign-in/"
 
 const (
 	defaultLifetime = 15 * time.Minute
-	maxLinks        = 1024
+	maxLinks        = 1024 // for each tenant
 )
 
 // State says how a handoff stands.
@@ -53,8 +53,6 @@ func For(n hosted.Need) Request {
 
 // Server gives out links, and serves their pages. It is safe for concurrent use.
 type Server struct {
-	client   *bowmark.Client
-	keeper   *signin.Keeper
 	lifetime time.Duration
 
 	mu      sync.Mutex
@@ -63,18 +61,17 @@ type Server struct {
 	ownBase string
 }
 
-// New returns a server whose links last for lifetime, or else 15 minutes. What
-// people save goes to client's secrets. It must be closed.
-func New(client *bowmark.Client, lifetime time.Duration) *Server {
-	return &Server{client: client, keeper: signin.New(client.Secrets()), lifetime: cmp.Or(lifetime, defaultLifetime),
-		links: map[string]*link{}}
+// New returns a server whose links last for lifetime, or else 15 minutes. It must be closed.
+func New(lifetime time.Duration) *Server {
+	return &Server{lifetime: cmp.Or(lifetime, defaultLifetime), links: map[string]*link{}}
 }
 
 // Open returns a link at which a person meets req. base is the URL under which the
 // server is mounted; if it is empty, the server listens on loopback by itself. A link
-// for the same request that nobody has opened yet is given out again.
-func (s *Server) Open(req Request, base string) (*hosted.Handoff, error) {
-	if err := s.keeper.Ready(); err != nil {
+// for the same request that nobody has opened yet is given out again. What the person
+// saves goes to client's secrets.
+func (s *Server) Open(client *bowmark.Client, req Request, base string) (*hosted.Handoff, error) {
+	if err := signin.New(client.Secrets()).Ready(); err != nil {
 		return nil, err
 	}
 	if req.Login == "" && len(req.Origins) > 0 {
@@ -93,26 +90,33 @@ func (s *Server) Open(req Request, base string) (*hosted.Handoff, error) {
 			return nil, err
 		}
 	}
-	l, err := s.linkFor(req)
+	l, err := s.linkFor(client, req)
 	if err != nil {
 		return nil, err
 	}
 	return &hosted.Handoff{Ref: l.ref, URL: base + Path + l.ref + "." + l.secret, ExpiresAt: l.expires.UTC().Format(time.RFC3339)}, nil
 }
 
-func (s *Server) linkFor(req Request) (*link, error) {
+func (s *Server) linkFor(client *bowmark.Client, req Request) (*link, error) {
+	waiting := 0
 	for ref, l := range s.links {
 		switch left := time.Until(l.expires); {
 		case left < -s.lifetime || (len(s.links) >= maxLinks && l.state() != Pending):
 			delete(s.links, ref)
-		case left > s.lifetime/2 && l.unopened() && reflect.DeepEqual(l.Request, req):
+		case !l.belongsTo(client):
+		case left > s.lifetime/2 && l.client == client && l.unopened() && reflect.DeepEqual(l.Request, req):
 			return l, nil
+		default:
+			waiting++
 		}
 	}
-	if len(s.links) >= maxLinks {
+	if waiting >= maxLinks {
 		return nil, fault.New(fault.RateLimited, "too many sign-in links are waiting (%d); try again when some have expired", maxLinks)
 	}
-	l := &link{Request: req, server: s, ref: rand.Text(), secret: rand.Text(), expires: time.Now().Add(s.lifetime)}
+	l := &link{
+		Request: req, client: client, keeper: signin.New(client.Secrets()),
+		ref: rand.Text(), secret: rand.Text(), expires: time.Now().Add(s.lifetime),
+	}
 	l.life, l.end = context.WithCancelCause(context.Background())
 	expiry := time.AfterFunc(s.lifetime, func() { l.end(endCause(Expired)) })
 	context.AfterFunc(l.life, func() { expiry.Stop(); l.closeTab() })
@@ -139,10 +143,10 @@ func (s *Server) link(ref string) *link {
 	return s.links[ref]
 }
 
-// Wait returns a handoff's state once it is no longer pending, or ctx ends.
-func (s *Server) Wait(ctx context.Context, ref string) State {
+// Wait returns a handoff's state once it is no longer pending, or ctx ends. Another tenant's is unknown.
+func (s *Server) Wait(ctx context.Context, client *bowmark.Client, ref string) State {
 	l := s.link(ref)
-	if l == nil {
+	if l == nil || !l.belongsTo(client) {
 		return Unknown
 	}
 	select {

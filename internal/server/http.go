@@ -3,14 +3,11 @@ package server
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/internal/server/schema"
@@ -25,7 +22,7 @@ type Route struct {
 	// Handler answers. An error that it returns is written as an envelope, with
 	// the HTTP status that suits its code.
 	Handler func(http.ResponseWriter, *http.Request) error
-	// Public routes need no key.
+	// Public routes need no credentials.
 	Public bool
 
 	// The rest is for the OpenAPI document, which omits a route with no Name.
@@ -60,7 +57,7 @@ func (s *Server) Handle(routes ...Route) {
 			s.metrics.requests.WithLabelValues(route.Pattern).Inc()
 			var err error
 			if !route.Public {
-				err = s.authorize(r)
+				r, err = s.authenticate(r)
 			}
 			if err == nil {
 				err = route.Handler(w, r)
@@ -77,26 +74,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set(hosted.ServerHeader, version.String())
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	r.Body = http.MaxBytesReader(w, r.Body, s.cfg.MaxBody)
+	w, end := limitWrites(w, r, s.cfg.WriteTime)
+	defer end()
 	s.mux.ServeHTTP(w, withBase(r))
-}
-
-const keyAdvice = "The key is the value of BOWMARK_API_KEY where `bowmark serve` was started, or else the one that it printed then; " +
-	"ask whoever runs it. Send it in the header `Authorization: Bearer KEY`"
-
-func (s *Server) authorize(r *http.Request) error {
-	given := r.Header.Get("X-Bowmark-Key")
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		given = cmp.Or(given, strings.TrimSpace(token))
-	}
-	if given == "" {
-		return fault.New(hosted.NoKey, "this server needs a key. %s", keyAdvice)
-	}
-	// Digests have one length, so the time taken tells nothing of the key's.
-	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(s.cfg.Key))
-	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
-		return fault.New(hosted.BadKey, "that is not this server's key. %s", keyAdvice)
-	}
-	return nil
 }
 
 // badMethod is the code of a request with the wrong HTTP method.

@@ -15,7 +15,7 @@ func (s *Server) libraryRoute() Route {
 		Summary: "Describe the functions that match queries in plain words: as Markdown, or as JSON if Accept asks for it.",
 		Query:   map[string]*schema.Schema{"query": schema.For[[]string]()}, Reply: schema.For[catalog.Answer](),
 		Handler: func(w http.ResponseWriter, r *http.Request) error {
-			answer := s.Catalog().Query(s.cfg.Client, r.URL.Query()["query"]...)
+			answer := s.Catalog().Query(s.caller(r.Context()), r.URL.Query()["query"]...)
 			w.Header().Set("Vary", "Accept")
 			if strings.Contains(r.Header.Get("Accept"), "application/json") {
 				return WriteJSON(w, http.StatusOK, answer)

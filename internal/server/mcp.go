@@ -16,7 +16,7 @@ import (
 
 func (s *Server) newMCP(instructions string) *mcp.Server {
 	m := mcp.NewServer(&mcp.Implementation{Name: "bowmark", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
-	m.AddReceivingMiddleware(s.mcpHTTP.stopWithCaller)
+	m.AddReceivingMiddleware(s.mcpHTTP.forCaller)
 	return m
 }
 

@@ -2,9 +2,9 @@ package server
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -15,6 +15,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -36,12 +38,14 @@ const (
 type mcpHTTP struct {
 	withSessions http.Handler
 	requests     sync.Map // the *mcpRequest in progress, by key
+	sessions     sync.Map // has the owned id of each open session
 }
 
 // mcpRequest is a POST in progress. Its context ends when its caller has gone.
 type mcpRequest struct {
 	ctx    context.Context
 	cancel context.CancelFunc
+	client *bowmark.Client
 }
 
 func mcpHandler(m *mcp.Server, opts mcp.StreamableHTTPOptions) http.Handler {
@@ -55,7 +59,11 @@ func mcpHandler(m *mcp.Server, opts mcp.StreamableHTTPOptions) http.Handler {
 func (s *Server) MCPRoute(pattern string, pick func(*http.Request) (*mcp.Server, error)) Route {
 	// It asks for the key itself, since the origin is judged first.
 	return Route{Pattern: pattern, Public: true, Handler: func(w http.ResponseWriter, r *http.Request) error {
-		if err := cmp.Or(s.checkOrigin(r), s.authorize(r)); err != nil {
+		if err := s.checkOrigin(r); err != nil {
+			return err
+		}
+		r, err := s.authenticate(r)
+		if err != nil {
 			return err
 		}
 		m, err := pick(r)
@@ -81,8 +89,8 @@ func (s *Server) checkOrigin(r *http.Request) error {
 }
 
 func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request, m *mcp.Server) error {
-	session := r.Header.Get(sessionHeader)
-	known, open := s.findMCPSession(session)
+	session := s.own(r.Context(), r.Header.Get(sessionHeader))
+	_, known := s.mcpHTTP.sessions.Load(session)
 	known = known && m == s.mcp
 	if r.Method == http.MethodDelete && known {
 		s.mcpHTTP.withSessions.ServeHTTP(w, r)
@@ -99,16 +107,16 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request, m *mcp.Server)
 	message := gjson.ParseBytes(body)
 	r = r.Clone(r.Context())
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	defer s.mcpHTTP.register(r, message)()
+	defer s.mcpHTTP.register(r, s.caller(r.Context()), session, message)()
 
 	switch message.Get("method").Str {
 	case "notifications/cancelled":
-		if request, ok := s.mcpHTTP.requests.Load(session + " " + message.Get("params.requestId").Raw); ok {
+		if request, ok := s.mcpHTTP.requests.Load(requestKey(session, message.Get("params.requestId"))); ok {
 			request.(*mcpRequest).cancel()
 		}
 	case "initialize":
 		r.Header.Del(sessionHeader)
-		known = m == s.mcp && open < s.sessions.limit && message.Get("params.capabilities.elicitation.url").Exists()
+		known = m == s.mcp && message.Get("params.capabilities.elicitation.url").Exists() && s.mcpHTTP.open(session.tenant) < s.sessions.limit
 		if !known { // nothing is kept under this id: it only tells whose request a cancellation means
 			w.Header().Set(sessionHeader, rand.Text())
 		}
@@ -123,23 +131,28 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request, m *mcp.Server)
 	return nil
 }
 
-// findMCPSession reports whether id is that of an open MCP session, and how many are open.
-func (s *Server) findMCPSession(id string) (found bool, open int) {
-	for session := range s.mcp.Sessions() {
-		if session.ID() != "" {
-			found, open = found || session.ID() == id, open+1
+// open counts a tenant's MCP sessions.
+func (h *mcpHTTP) open(tenant access.Tenant) (n int) {
+	for key := range h.sessions.Range {
+		if key.(owned).tenant == tenant {
+			n++
 		}
 	}
-	return found, open
+	return n
+}
+
+// requestKey names a request as its cancellation does.
+func requestKey(session owned, id gjson.Result) string {
+	return fmt.Sprintf("%s %q %s", session.tenant, session.id, id.Raw)
 }
 
 // register lists a request until done is called.
-func (h *mcpHTTP) register(r *http.Request, message gjson.Result) (done func()) {
+func (h *mcpHTTP) register(r *http.Request, client *bowmark.Client, session owned, message gjson.Result) (done func()) {
 	key := rand.Text()
-	if session, id := r.Header.Get(sessionHeader), message.Get("id"); session != "" && id.Exists() && message.Get("method").Exists() {
-		key = session + " " + id.Raw
+	if id := message.Get("id"); session.id != "" && id.Exists() && message.Get("method").Exists() {
+		key = requestKey(session, id)
 	}
-	request := new(mcpRequest)
+	request := &mcpRequest{client: client}
 	request.ctx, request.cancel = context.WithCancel(r.Context())
 	h.requests.Store(key, request)
 	r.Header.Set(requestHeader, key)
@@ -149,21 +162,31 @@ func (h *mcpHTTP) register(r *http.Request, message gjson.Result) (done func()) 
 	}
 }
 
-// stopWithCaller is MCP middleware that ends a tool call's context when its HTTP caller hangs up or cancels. No answer
-// is stored for later, so nobody could receive it.
-func (h *mcpHTTP) stopWithCaller(next mcp.MethodHandler) mcp.MethodHandler {
+// forCaller is MCP middleware that ties a message to the HTTP request that brought it. A new session becomes that
+// caller's. A tool call goes through the caller's client, and ends when the caller hangs up or cancels: no answer is
+// stored for later, so nobody could receive it.
+func (h *mcpHTTP) forCaller(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		extra := req.GetExtra()
-		if method != "tools/call" || extra == nil || extra.Header.Get(requestHeader) == "" {
+		if (method != "tools/call" && method != "initialize") || extra == nil || extra.Header.Get(requestHeader) == "" {
 			return next(ctx, method, req)
 		}
-		request, ok := h.requests.Load(extra.Header.Get(requestHeader))
+		found, ok := h.requests.Load(extra.Header.Get(requestHeader))
 		if !ok {
 			return nil, context.Canceled
 		}
-		ctx, cancel := context.WithCancel(ctx)
+		request := found.(*mcpRequest)
+		if session, ok := req.GetSession().(*mcp.ServerSession); ok && method == "initialize" && session.ID() != "" {
+			key := owned{access.Of(request.client).Tenant, session.ID()}
+			h.sessions.Store(key, true)
+			go func() {
+				_ = session.Wait() // however it ends
+				h.sessions.Delete(key)
+			}()
+		}
+		ctx, cancel := context.WithCancel(request.client.Bind(ctx))
 		defer cancel()
-		defer context.AfterFunc(request.(*mcpRequest).ctx, cancel)()
+		defer context.AfterFunc(request.ctx, cancel)()
 		return next(ctx, method, req)
 	}
 }

@@ -38,7 +38,7 @@ func (s *Server) runTool(ctx context.Context, req *mcp.CallToolRequest, run func
 
 	reply, asked := req.Params.InputResponses[signInInput].(*mcp.ElicitResult)
 	if asked && reply.Action == "accept" {
-		s.handoffs.Wait(forPerson, req.Params.RequestState) // however it ends, the run tells
+		s.handoffs.Wait(forPerson, s.caller(ctx), req.Params.RequestState) // however it ends, the run tells
 	}
 	out, err := run(ctx)
 	if err != nil || asked || !s.mayElicit(req, out) {
@@ -52,7 +52,7 @@ func (s *Server) runTool(ctx context.Context, req *mcp.CallToolRequest, run func
 		return &mcp.CallToolResult{RequestState: link.Ref, InputRequests: mcp.InputRequestMap{signInInput: ask}}, nil
 	}
 	reply, err = req.Session.Elicit(forPerson, ask)
-	if err != nil || reply.Action != "accept" || s.handoffs.Wait(forPerson, link.Ref) != handoff.Done {
+	if err != nil || reply.Action != "accept" || s.handoffs.Wait(forPerson, s.caller(ctx), link.Ref) != handoff.Done {
 		return out, nil // it has the link, and says how to wait
 	}
 	_ = req.Session.NotifyElicitationComplete(ctx, &mcp.ElicitationCompleteParams{ElicitationID: link.Ref}) // the answer tells too

@@ -27,8 +27,8 @@ func newMetrics(s *Server) *metrics {
 	gauge := func(name, help string, value func() int) {
 		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
 	}
-	gauge("bowmark_runs_in_progress", "Scripts and single calls in progress.", func() int { return len(s.slots) })
-	gauge("bowmark_sessions_open", "Open sessions.", func() int { return len(s.sessions.ids()) })
+	gauge("bowmark_runs_in_progress", "Scripts and single calls in progress.", s.slots.taken)
+	gauge("bowmark_sessions_open", "Open sessions.", s.sessions.count)
 	gauge("bowmark_script_engines_waiting", "Script engines started ahead.", s.pool.Spares)
 	return &metrics{
 		registry: registry,
@@ -56,6 +56,9 @@ func (s *Server) metricsRoute() Route {
 	return Route{
 		Pattern: "GET /metrics", Name: "metrics", Summary: "Give metrics in Prometheus's text format.",
 		Handler: func(w http.ResponseWriter, r *http.Request) error {
+			if err := s.checkKey(r); err != nil { // they count every tenant's work
+				return err
+			}
 			handler.ServeHTTP(w, r)
 			return nil
 		},

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/bowmark/bowmark/internal/server/reports"
@@ -18,11 +19,11 @@ type reportReply struct {
 	ReportID string `json:"reportId"`
 }
 
-func (s *Server) report(req reportRequest) (reportReply, error) {
+func (s *Server) report(ctx context.Context, req reportRequest) (reportReply, error) {
 	if s.cfg.Home == "" {
 		return reportReply{}, fault.New(fault.Unsupported, "this server has no folder to keep reports in; its operator can set BOWMARK_HOME")
 	}
-	run, _ := s.recent.Peek(req.RunID)
+	run, _ := s.recent.Peek(s.own(ctx, req.RunID))
 	id, err := reports.In(s.cfg.Home).Add(reports.Report{Text: req.Report, RunID: req.RunID, Run: run})
 	return reportReply{err == nil, id}, err
 }
@@ -36,7 +37,7 @@ func (s *Server) reportRoute() Route {
 			if err := ReadJSON(r, &body); err != nil {
 				return err
 			}
-			reply, err := s.report(body)
+			reply, err := s.report(r.Context(), body)
 			if err != nil {
 				return err
 			}

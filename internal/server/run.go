@@ -21,7 +21,9 @@ func (s *Server) Run(ctx context.Context, script string) (*hosted.Run, error) {
 	if strings.TrimSpace(script) == "" {
 		return nil, fault.Argument("script", "give the body of an async JavaScript function, such as `return 1`")
 	}
-	return s.work(ctx, func() *hosted.Run { return runner.Script(s.Attend(ctx), s.pool, s.cfg.Client, s.cfg.Library(), script) })
+	return s.work(ctx, func() *hosted.Run {
+		return runner.Script(s.Attend(ctx), s.pool, s.caller(ctx), s.cfg.Library(), script)
+	})
 }
 
 // Call calls one function outside any session, with its whole request as one
@@ -31,7 +33,7 @@ func (s *Server) Call(ctx context.Context, fn bowmark.Function, request json.Raw
 	if err != nil {
 		return nil, err
 	}
-	return s.call(s.cfg.Client.Bind(ctx), lib, fn.Info().Path, schema.Positional(fn.Info(), request))
+	return s.call(s.caller(ctx).Bind(ctx), lib, fn.Info().Path, schema.Positional(fn.Info(), request))
 }
 
 // call gives one call the time that a script has.
@@ -44,19 +46,16 @@ func (s *Server) call(ctx context.Context, lib *bowmark.Library, path string, ar
 // work is the one way of every run and call: it takes a slot, and records how
 // the work went.
 func (s *Server) work(ctx context.Context, do func() *hosted.Run) (*hosted.Run, error) {
-	select {
-	case s.slots <- struct{}{}:
-		defer func() { <-s.slots }()
-	default:
-		e := fault.New(fault.RateLimited, "Too many runs at once (%d); nothing ran, so send it again shortly", cap(s.slots))
-		e.RetryAfter = time.Second
-		return nil, e
+	release, err := s.slots.take(s.tenant(ctx))
+	if err != nil {
+		return nil, err
 	}
+	defer release()
 	began := time.Now()
 	run := do()
 	s.HandOver(ctx, run)
 	s.metrics.countRun(run, time.Since(began))
-	s.recent.Add(run.RunID, describeRun(run))
+	s.recent.Add(s.own(ctx, run.RunID), describeRun(run))
 	s.cfg.Logger.InfoContext(ctx, "bowmark run",
 		"runId", run.RunID, "status", run.Status, "code", run.Code, "steps", len(run.Trace), "ms", run.Ms)
 	return run, nil

@@ -55,7 +55,7 @@ func (s *Server) secretTools() {
 		Annotations: harmless}, s.requestSecret)
 	AddTool(s.mcp, &mcp.Tool{Name: "list_secrets", Title: "List logins", Description: listSecretsDescription, Annotations: local},
 		func(ctx context.Context, _ *mcp.CallToolRequest, _ struct{}) (secretList, error) {
-			all, err := s.cfg.Client.Logins(ctx)
+			all, err := s.caller(ctx).Logins(ctx)
 			return secretList{all}, err
 		})
 	AddTool(s.mcp, &mcp.Tool{Name: "wait_for_sign_in", Title: "Wait for a sign-in", Description: waitDescription, Annotations: local},
@@ -91,7 +91,7 @@ func (s *Server) requestSecret(ctx context.Context, _ *mcp.CallToolRequest, in s
 }
 
 func (s *Server) listSites(ctx context.Context, _ *mcp.CallToolRequest, in sitesRequest) (siteList, error) {
-	index := siteinfo.Index{Client: s.cfg.Client, Library: s.cfg.Library(), Book: s.walls}
+	index := siteinfo.Index{Client: s.caller(ctx), Library: s.cfg.Library(), Book: s.wallsOf(ctx)}
 	var site *siteinfo.Site
 	var err error
 	switch {

@@ -14,12 +14,14 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/handoff"
 	"github.com/bowmark/bowmark/internal/server/catalog"
 	"github.com/bowmark/bowmark/internal/server/sandbox"
@@ -27,18 +29,23 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// DefaultToolTime is the default of Config.ToolTime.
-const DefaultToolTime = 50 * time.Second
+// The defaults of Config.ToolTime and Config.MaxConcurrent.
+const (
+	DefaultToolTime      = 50 * time.Second
+	DefaultMaxConcurrent = 64
+)
 
 // Config configures a [Server]. Client and Library are required.
 type Config struct {
-	// Client makes every call. Its address guard binds every script.
+	// Client makes the calls whose context has no client bound.
 	Client *bowmark.Client
 	// Library returns the functions to serve. It is asked on each request, so
 	// they may change; return the same Library for as long as they do not.
 	Library func() *bowmark.Library
 	// Key is what HTTP callers must present. If it is empty, all are refused.
 	Key string
+	// Authenticate, if set, returns the client of an HTTP caller who does not present Key.
+	Authenticate func(*http.Request) (*bowmark.Client, error)
 	// Home is the folder for reports, and for notes of walls. If it is empty,
 	// reports are refused.
 	Home string
@@ -55,9 +62,13 @@ type Config struct {
 	Spare int
 	// MaxConcurrent bounds the runs and calls in progress: 64.
 	MaxConcurrent int
+	// MaxConcurrentEach bounds those of one tenant: as many, by default.
+	MaxConcurrentEach int
+	// WriteTime is how long a caller may take over reading one piece of an answer: 30 seconds.
+	WriteTime time.Duration
 	// MaxBody bounds a request's body in bytes: 1 MB.
 	MaxBody int64
-	// MaxSessions bounds the open sessions: 1024.
+	// MaxSessions bounds one tenant's open sessions: 1024.
 	MaxSessions int
 	// SessionIdle is how long an unused session lasts: 5 minutes.
 	SessionIdle time.Duration
@@ -74,12 +85,13 @@ type Server struct {
 	listed   []Route // for the OpenAPI document
 	mcp      *mcp.Server
 	mcpHTTP  mcpHTTP
-	slots    chan struct{}
+	slots    slots
 	sessions *sessions
 	metrics  *metrics
 	handoffs *handoff.Server
 	walls    *siteinfo.Book
-	recent   *lru.Cache[string, string] // how recent runs went, by id
+	recent   *lru.Cache[owned, string] // how recent runs went
+	offered  atomic.Pointer[[]string]  // the names of the MCP tools, or nil for all
 
 	mu        sync.Mutex
 	indexedOf *bowmark.Library
@@ -92,10 +104,11 @@ func New(cfg Config) (*Server, error) {
 	switch {
 	case cfg.Client == nil || cfg.Library == nil:
 		return nil, fault.New(fault.BadArgument, "a server needs a Client and a Library")
-	case cfg.MaxConcurrent < 0 || cfg.MaxBody < 0 || cfg.MaxSessions < 0 || cfg.SessionIdle < 0 || cfg.ToolTime < 0:
+	case min(cfg.MaxConcurrent, cfg.MaxConcurrentEach, cfg.MaxSessions) < 0 || cfg.MaxBody < 0 || min(cfg.SessionIdle, cfg.ToolTime) < 0:
 		return nil, fault.New(fault.BadArgument, "a server's limits cannot be negative; zero means the default")
 	}
 	cfg.MaxBody, cfg.ToolTime = cmp.Or(cfg.MaxBody, 1<<20), cmp.Or(cfg.ToolTime, DefaultToolTime)
+	cfg.MaxConcurrent, cfg.WriteTime = cmp.Or(cfg.MaxConcurrent, DefaultMaxConcurrent), cmp.Or(cfg.WriteTime, 30*time.Second)
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
 	pool, err := sandbox.NewPool(cfg.Limits, cmp.Or(cfg.Spare, 4))
 	if err != nil {
@@ -103,13 +116,14 @@ func New(cfg Config) (*Server, error) {
 	}
 	s := &Server{
 		cfg: cfg, pool: pool, mux: http.NewServeMux(),
-		slots:    make(chan struct{}, cmp.Or(cfg.MaxConcurrent, 64)),
+		slots:    slots{limit: cfg.MaxConcurrent, limitEach: cmp.Or(cfg.MaxConcurrentEach, cfg.MaxConcurrent), each: map[access.Tenant]int{}},
 		sessions: newSessions(cmp.Or(cfg.MaxSessions, 1024), cmp.Or(cfg.SessionIdle, 5*time.Minute)),
 	}
-	s.handoffs, s.walls = handoff.New(cfg.Client, 0), siteinfo.NewBook(cfg.Home)
-	s.recent, _ = lru.New[string, string](1024) // only a size below 1 fails
+	s.handoffs, s.walls = handoff.New(0), siteinfo.NewBook(cfg.Home)
+	s.recent, _ = lru.New[owned, string](1024) // only a size below 1 fails
 	s.metrics = newMetrics(s)
 	s.mcp = s.newMCP(instructions)
+	s.mcp.AddReceivingMiddleware(s.offerOnly)
 	s.mcpHTTP.withSessions = mcpHandler(s.mcp, mcp.StreamableHTTPOptions{SessionTimeout: mcpSessionIdle})
 	s.tools()
 	s.Handle(s.routes()...)

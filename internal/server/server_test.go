@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/internal/server/reports"
 	"github.com/bowmark/bowmark/internal/server/sandbox"
@@ -370,14 +371,16 @@ func TestIdleSessionsEnd(t *testing.T) {
 		ss := newSessions(1, time.Minute)
 		opened, err := ss.add(client)
 		require.NoError(t, err)
-		_, done, err := ss.use(opened.SessionID)
+		key := owned{access.Of(client).Tenant, opened.SessionID}
+		_, done, err := ss.use(key)
 		require.NoError(t, err)
 		time.Sleep(time.Hour)
 		done()
+		ss.expire(key) // a timer that had fired already
 		time.Sleep(59 * time.Second)
-		assert.Len(t, ss.ids(), 1, "a call in progress keeps it open")
+		assert.Equal(t, 1, ss.count(), "a call in progress keeps it open")
 		time.Sleep(2 * time.Second)
-		assert.Empty(t, ss.ids())
+		assert.Zero(t, ss.count())
 	})
 }
 
@@ -385,11 +388,7 @@ func TestScriptsCannotLiftTheGuard(t *testing.T) {
 	t.Parallel()
 	private := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the private site was reached") }))
 	defer private.Close()
-	get := define(bowmark.Def[item, items]{Path: "web.get", Run: func(ctx context.Context, call *bowmark.Call, req item) (*items, error) {
-		_, err := call.Do(ctx, reach.Request{URL: req.Name})
-		return new(items), err
-	}})
-	r := newRig(t, Config{Client: newClient(t, bowmark.Config{})}, get)
+	r := newRig(t, Config{Client: newClient(t, bowmark.Config{})}, fetchURL)
 	r.run(t, `return bowmark.web.get({name: "`+private.URL+`", allowPrivate: true}, {AllowPrivate: true})`).
 		has(t, map[string]string{"status": `"error"`, "code": `"forbidden_address"`})
 }

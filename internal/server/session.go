@@ -2,7 +2,9 @@ package server
 
 import (
 	"crypto/rand"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -17,83 +20,96 @@ import (
 
 // sessions holds the open sessions. One ends when it has been idle for a while.
 type sessions struct {
-	limit int
+	limit int // for each tenant
 	idle  time.Duration
 
 	mu   sync.Mutex
-	open map[string]*session
+	open map[owned]*session
+	each map[access.Tenant]int
 }
 
 type session struct {
 	*bowmark.Session
-	began       time.Time
+	began, used time.Time
 	expiry      *time.Timer
 	calls, busy int
 }
 
 func newSessions(limit int, idle time.Duration) *sessions {
-	return &sessions{limit: limit, idle: idle, open: map[string]*session{}}
+	return &sessions{limit: limit, idle: idle, open: map[owned]*session{}, each: map[access.Tenant]int{}}
 }
 
 func (ss *sessions) add(client *bowmark.Client) (hosted.Opened, error) {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	if len(ss.open) >= ss.limit {
+	key, now := owned{access.Of(client).Tenant, rand.Text()}, time.Now()
+	if ss.each[key.tenant] >= ss.limit {
 		return hosted.Opened{}, fault.New(fault.RateLimited, "too many sessions are open (%d); close those that are done with", ss.limit)
 	}
-	id, now := rand.Text(), time.Now()
-	ss.open[id] = &session{Session: client.NewSession(), began: now, expiry: time.AfterFunc(ss.idle, func() { ss.close(id) })}
-	return hosted.Opened{SessionID: id, ExpiresAt: now.Add(ss.idle).UTC().Format(time.RFC3339)}, nil
+	ss.each[key.tenant]++
+	ss.open[key] = &session{Session: client.NewSession(), began: now, used: now, expiry: time.AfterFunc(ss.idle, func() { ss.expire(key) })}
+	return hosted.Opened{SessionID: key.id, ExpiresAt: now.Add(ss.idle).UTC().Format(time.RFC3339)}, nil
 }
 
 // use returns a session for one call. It cannot expire until done is called.
-func (ss *sessions) use(id string) (_ *bowmark.Session, done func(), _ error) {
+func (ss *sessions) use(key owned) (_ *bowmark.Session, done func(), _ error) {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	s := ss.open[id]
+	s := ss.open[key]
 	if s == nil {
 		return nil, nil, fault.New(fault.Closed, "the session has expired or was closed; open another with POST /v1/session")
 	}
-	s.expiry.Stop()
 	s.calls, s.busy = s.calls+1, s.busy+1
 	return s.Session, func() {
 		ss.mu.Lock()
 		defer ss.mu.Unlock()
-		s.busy--
-		if s.busy == 0 && ss.open[id] != nil {
+		s.busy, s.used = s.busy-1, time.Now()
+		if ss.open[key] != nil {
 			s.expiry.Reset(ss.idle)
 		}
 	}, nil
 }
 
+// expire ends a session that is idle. Its timer may have fired just as a call took it.
+func (ss *sessions) expire(key owned) {
+	ss.closeIf(key, func(s *session) bool { return s.busy == 0 && time.Since(s.used) >= ss.idle })
+}
+
 // close ends a session, if it is still open.
-func (ss *sessions) close(id string) hosted.Closed {
+func (ss *sessions) close(key owned) hosted.Closed {
+	return ss.closeIf(key, func(*session) bool { return true })
+}
+
+func (ss *sessions) closeIf(key owned, due func(*session) bool) hosted.Closed {
 	ss.mu.Lock()
-	s, closed := ss.open[id], hosted.Closed{OK: true}
-	if s != nil {
-		delete(ss.open, id)
-		s.expiry.Stop()
-		closed.Calls, closed.Ms = s.calls, float64(time.Since(s.began).Milliseconds())
+	s := ss.open[key]
+	if s == nil || !due(s) {
+		ss.mu.Unlock()
+		return hosted.Closed{OK: true}
 	}
+	delete(ss.open, key)
+	if ss.each[key.tenant]--; ss.each[key.tenant] == 0 {
+		delete(ss.each, key.tenant)
+	}
+	s.expiry.Stop()
+	closed := hosted.Closed{OK: true, Calls: s.calls, Ms: float64(time.Since(s.began).Milliseconds())}
 	ss.mu.Unlock()
-	if s != nil {
-		_ = s.Close() // only a hosted client's can fail, and that one expires by itself
-	}
+	_ = s.Close() // only a hosted client's can fail, and that one expires by itself
 	return closed
 }
 
-func (ss *sessions) ids() (ids []string) {
+func (ss *sessions) count() int {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	for id := range ss.open {
-		ids = append(ids, id)
-	}
-	return ids
+	return len(ss.open)
 }
 
 func (ss *sessions) closeAll() {
-	for _, id := range ss.ids() {
-		ss.close(id)
+	ss.mu.Lock()
+	keys := slices.Collect(maps.Keys(ss.open))
+	ss.mu.Unlock()
+	for _, key := range keys {
+		ss.close(key)
 	}
 }
 
@@ -101,8 +117,8 @@ func (s *Server) openSessionRoute() Route {
 	return Route{
 		Pattern: "POST /v1/session", Name: "openSession", Summary: "Open a session: calls that share cookies.",
 		Reply: schema.For[hosted.Opened](),
-		Handler: func(w http.ResponseWriter, _ *http.Request) error {
-			opened, err := s.sessions.add(s.cfg.Client)
+		Handler: func(w http.ResponseWriter, r *http.Request) error {
+			opened, err := s.sessions.add(s.caller(r.Context()))
 			if err != nil {
 				return err
 			}
@@ -126,7 +142,7 @@ func (s *Server) callInSession(w http.ResponseWriter, r *http.Request) error {
 	if len(body.Path) < 2 {
 		return fault.Argument("path", `want a unit and a function, such as ["flights", "search"] or ["providers", "kayak", "search"]`)
 	}
-	session, done, err := s.sessions.use(r.PathValue("id"))
+	session, done, err := s.sessions.use(s.own(r.Context(), r.PathValue("id")))
 	if err != nil {
 		return err
 	}
@@ -156,7 +172,7 @@ func (s *Server) closeSessionRoute() Route {
 		Pattern: "POST /v1/session/{id}/close", Name: "closeSession", Summary: "Close a session. Closing twice is harmless.",
 		Reply: schema.For[hosted.Closed](),
 		Handler: func(w http.ResponseWriter, r *http.Request) error {
-			return WriteJSON(w, http.StatusOK, s.sessions.close(r.PathValue("id")))
+			return WriteJSON(w, http.StatusOK, s.sessions.close(s.own(r.Context(), r.PathValue("id"))))
 		},
 	}
 }

@@ -21,7 +21,7 @@ import (
 // Attend returns a context whose calls take a site's only login, and ask for a
 // person, with a link, at a wall. Runs and calls of the server have one already.
 func (s *Server) Attend(ctx context.Context) context.Context {
-	attendant := s.walls.Attendant()
+	attendant := s.wallsOf(ctx).Attendant()
 	if !s.cfg.NoHandoff {
 		attendant.Link = func(need error) string {
 			if n, ok := errors.AsType[*bowmark.Need](need); ok {
@@ -54,7 +54,7 @@ func withBase(r *http.Request) *http.Request {
 // Link returns a link at which a person meets req.
 func (s *Server) Link(ctx context.Context, req handoff.Request) (*hosted.Handoff, error) {
 	base, _ := ctx.Value(baseKey{}).(string)
-	return s.handoffs.Open(req, cmp.Or(strings.TrimRight(s.cfg.PublicURL, "/"), base))
+	return s.handoffs.Open(s.caller(ctx), req, cmp.Or(strings.TrimRight(s.cfg.PublicURL, "/"), base))
 }
 
 // HandOver adds to a run that needs a person the link for its first need.
@@ -95,7 +95,7 @@ func (s *Server) waitForSignIn(ctx context.Context, in waitRequest) waitReply {
 	ms := min(*cmp.Or(in.WaitMs, new(45_000)), 50_000)
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(max(ms, 0))*time.Millisecond)
 	defer cancel()
-	state := s.handoffs.Wait(ctx, in.Ref)
+	state := s.handoffs.Wait(ctx, s.caller(ctx), in.Ref)
 	return waitReply{state, state}
 }
 
@@ -117,7 +117,7 @@ func (s *Server) signInRoute() Route {
 	}
 }
 
-// Client returns the client that makes the server's calls.
+// Client returns the server's own client.
 func (s *Server) Client() *bowmark.Client { return s.cfg.Client }
 
 // Waiting returns the need after which run may simply be made again, or nil.

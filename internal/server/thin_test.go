@@ -49,7 +49,7 @@ func TestThinClientSessionsAndRawCalls(t *testing.T) {
 	r := newRig(t, Config{}, find, cart)
 	client := r.thin(t)
 	session := client.NewSession()
-	assert.Empty(t, r.sessions.ids(), "it opens lazily")
+	assert.Zero(t, r.sessions.count(), "it opens lazily")
 	ctx := session.Bind(t.Context())
 	_, err := cart.Call(ctx, item{"a"})
 	require.NoError(t, err)
@@ -57,7 +57,7 @@ func TestThinClientSessionsAndRawCalls(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "ab", held.Items[0].Name)
 	require.NoError(t, session.Close())
-	assert.Empty(t, r.sessions.ids())
+	assert.Zero(t, r.sessions.count())
 
 	run, err := client.Run(t.Context(), `log("a"); await bowmark.providers.shop.find("thin"); return 1`)
 	require.NoError(t, err)

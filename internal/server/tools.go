@@ -61,8 +61,8 @@ type libraryRequest struct {
 func (s *Server) tools() {
 	local := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	AddTool(s.mcp, &mcp.Tool{Name: "get_library", Title: "Find functions", Description: libraryDescription, Annotations: local},
-		func(_ context.Context, _ *mcp.CallToolRequest, in libraryRequest) (string, error) {
-			return s.Catalog().Query(s.cfg.Client, append([]string{in.Query}, in.Queries...)...).Library.Library, nil
+		func(ctx context.Context, _ *mcp.CallToolRequest, in libraryRequest) (string, error) {
+			return s.Catalog().Query(s.caller(ctx), append([]string{in.Query}, in.Queries...)...).Library.Library, nil
 		})
 
 	AddTool(s.mcp, &mcp.Tool{Name: "run", Title: "Run a script", Description: fmt.Sprintf(runDescription, s.toolTime())},
@@ -73,7 +73,7 @@ func (s *Server) tools() {
 
 	harmless := &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 	AddTool(s.mcp, &mcp.Tool{Name: "report", Title: "Report a miss", Description: reportDescription, Annotations: harmless},
-		func(_ context.Context, _ *mcp.CallToolRequest, in reportRequest) (reportReply, error) {
-			return s.report(in)
+		func(ctx context.Context, _ *mcp.CallToolRequest, in reportRequest) (reportReply, error) {
+			return s.report(ctx, in)
 		})
 }

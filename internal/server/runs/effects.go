@@ -19,6 +19,9 @@ const (
 	unstarted  delivery = "unstarted"
 )
 
+// byFunction is the method of the entry that stands for all that a function may write by means of its own.
+const byFunction = "function"
+
 // entry is a line of a run's ledger of effects. It is committed before the
 // write leaves, so after a crash no entry means that nothing was sent.
 type entry struct {
@@ -35,6 +38,15 @@ func (e entry) mayHaveTaken() bool {
 
 // recent returns the entries that starting the function again would repeat.
 func (st *state) recent() []entry { return st.Entries[st.Accounted:] }
+
+// trustRefusal takes a function's word that it stopped before any write of its own.
+func (st *state) trustRefusal() {
+	for i, e := range st.recent() {
+		if e.Method == byFunction {
+			st.recent()[i].Delivery = unstarted
+		}
+	}
+}
 
 func (st *state) receipt() *Receipt {
 	r := &Receipt{Dispatched: []Effect{}, Uncertain: []Effect{}, Unstarted: []Effect{}}

@@ -91,9 +91,14 @@ type FunctionUsage struct {
 	P95Ms     *int64         `json:"p95Ms"`
 }
 
-// Usage counts verified successes from a day on, in UTC, beside each function's health.
+// Usage counts the caller's verified successes from a day on, in UTC, beside each function's health.
 func (s *Service) Usage(ctx context.Context, since time.Time) (*Usage, error) {
-	successes, err := s.cfg.DB.Usage(ctx, since)
+	tenant, err := s.tenant(ctx)
+	if err != nil {
+		return nil, err
+	}
+	client := s.caller(ctx)
+	successes, err := s.cfg.DB.Usage(ctx, tenant, since)
 	if err != nil {
 		return nil, err
 	}
@@ -106,9 +111,9 @@ func (s *Service) Usage(ctx context.Context, since time.Time) (*Usage, error) {
 	}
 	usage := &Usage{Functions: []FunctionUsage{}}
 	for _, path := range slices.Sorted(maps.Keys(infos)) {
-		h := s.cfg.Client.Health(path)
+		h := client.Health(path)
 		line := FunctionUsage{
-			Path: path, Successes: successes[path], Health: catalog.HealthOf(s.cfg.Client, infos[path]), Calls: h.Calls, Failures: h.Failures,
+			Path: path, Successes: successes[path], Health: catalog.HealthOf(client, infos[path]), Calls: h.Calls, Failures: h.Failures,
 		}
 		if h.Calls > h.Failures {
 			line.P50Ms, line.P95Ms = new(h.P50.Milliseconds()), new(h.P95.Milliseconds())

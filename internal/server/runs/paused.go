@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -30,13 +31,13 @@ func (p pauseStore) Get(ctx context.Context, token string) ([]byte, error) {
 }
 
 // deletePaused deletes what the runs that have ended, or that were made before a
-// time, kept while they waited.
-func (s *Service) deletePaused(ctx context.Context, before time.Time) error {
-	secrets := s.cfg.Client.Secrets()
+// time, kept among a client's secrets while they waited.
+func (s *Service) deletePaused(ctx context.Context, client *bowmark.Client, prefix string, before time.Time) error {
+	secrets := client.Secrets()
 	if secrets == nil {
 		return nil
 	}
-	keys, err := secrets.Keys(ctx, pausedPrefix)
+	keys, err := secrets.Keys(ctx, prefix)
 	if err != nil {
 		return err
 	}
@@ -52,4 +53,18 @@ func (s *Service) deletePaused(ctx context.Context, before time.Time) error {
 		}
 	}
 	return nil
+}
+
+// forgetPaused is deletePaused for one run of a tenant, whose secrets are not swept at intervals.
+func (s *Service) forgetPaused(ctx context.Context, st *state) {
+	if st.tenant == "" || st.Asked == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	defer cancel()
+	client, err := s.clientOf(ctx, st.tenant)
+	if err == nil {
+		err = s.deletePaused(ctx, client, pausedPrefix+st.ID+"/", time.Now().Add(-s.cfg.Keep))
+	}
+	s.logFailure("what a run kept while it waited was not deleted", err)
 }

@@ -32,7 +32,7 @@ var (
 // Submit stores a run. Once it has returned, the run is not lost.
 func (s *Service) Submit(ctx context.Context, req Request) (*Run, error) {
 	s.syncRecipesFor(ctx, req.Function)
-	st, err := s.newState(req)
+	st, err := s.newState(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,11 @@ func (s *Service) Submit(ctx context.Context, req Request) (*Run, error) {
 	return first.view(), nil
 }
 
-func (s *Service) newState(req Request) (*state, error) {
+func (s *Service) newState(ctx context.Context, req Request) (*state, error) {
+	tenant, err := s.tenant(ctx)
+	if err != nil {
+		return nil, err
+	}
 	req.Task = strings.TrimSpace(req.Task)
 	if err := req.check(); err != nil {
 		return nil, err
@@ -74,10 +78,10 @@ func (s *Service) newState(req Request) (*state, error) {
 	at := now()
 	st := &state{
 		Run:    Run{ID: "run_" + strings.ToLower(rand.Text()), Status: Accepted, Task: req.Task, Args: req.Args, CreatedAt: at, UpdatedAt: at},
-		Digest: req.digest(), Queue: s.cfg.Queue, Input: req.Input,
+		Digest: req.digest(), Queue: s.cfg.Queue, Input: req.Input, tenant: tenant,
 	}
 	if req.Task != "" {
-		if _, err := s.candidates(req.Task); err != nil {
+		if _, err := s.candidates(ctx, req.Task); err != nil {
 			st.set(Failed, fault.From(err))
 		}
 		return st, nil
@@ -119,23 +123,13 @@ func (r Request) digest() string {
 	return hex.EncodeToString(sum[:])
 }
 
-func checkID(id string) error {
-	if !idShape.MatchString(id) {
-		return store.NoRun(id)
-	}
-	return nil
-}
-
 // Get returns a run. While it is busy, Get waits for up to wait.
 func (s *Service) Get(ctx context.Context, id string, wait time.Duration) (*Run, error) {
-	if err := checkID(id); err != nil {
-		return nil, err
-	}
 	for until := time.Now().Add(wait); ; {
 		s.mu.Lock()
 		changed, closing := s.changed, s.closing
 		s.mu.Unlock()
-		st, err := s.read(ctx, id)
+		st, err := s.find(ctx, id)
 		if err != nil {
 			return nil, err
 		}
@@ -159,7 +153,7 @@ func (s *Service) read(ctx context.Context, id string) (*state, error) {
 	return load(row)
 }
 
-// List returns the newest runs, without results: all, or those of a status.
+// List returns the caller's newest runs, without results: all, or those of a status.
 func (s *Service) List(ctx context.Context, status Status, limit int) ([]*Run, error) {
 	if err := checkStatus(status); err != nil {
 		return nil, err
@@ -167,7 +161,11 @@ func (s *Service) List(ctx context.Context, status Status, limit int) ([]*Run, e
 	if limit < 0 || limit > maxList {
 		return nil, fault.Argument("limit", "want a number from 1 to %d", maxList)
 	}
-	rows, err := s.cfg.DB.Runs(ctx, string(status), cmp.Or(limit, 50))
+	tenant, err := s.tenant(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.cfg.DB.Runs(ctx, tenant, string(status), cmp.Or(limit, 50))
 	if err != nil {
 		return nil, err
 	}
@@ -184,7 +182,7 @@ func (s *Service) List(ctx context.Context, status Status, limit int) ([]*Run, e
 
 // Resume gives a run that asked for input those fields, and queues it again.
 func (s *Service) Resume(ctx context.Context, id string, input Fields) (*Run, error) {
-	if err := checkID(id); err != nil {
+	if _, err := s.find(ctx, id); err != nil {
 		return nil, err
 	}
 	lib := s.cfg.Library()
@@ -218,7 +216,7 @@ func (s *Service) Resume(ctx context.Context, id string, input Fields) (*Run, er
 // Cancel stops a run, and returns it with its receipt. No write starts after it
 // has returned. A run that has ended is returned as it is.
 func (s *Service) Cancel(ctx context.Context, id string) (*Run, error) {
-	if err := checkID(id); err != nil {
+	if _, err := s.find(ctx, id); err != nil {
 		return nil, err
 	}
 	st, err := s.change(ctx, id, func(_ store.Tx, st *state) error {
@@ -235,6 +233,7 @@ func (s *Service) Cancel(ctx context.Context, id string) (*Run, error) {
 			a.halt(false)
 		}
 	}
+	s.forgetPaused(ctx, st)
 	run := st.view()
 	run.Receipt = st.receipt()
 	return run, nil

@@ -40,7 +40,7 @@ func (s *Service) rescue(ctx context.Context) error {
 }
 
 func (s *Service) rescueRuns(ctx context.Context, alive func(server string) bool) error {
-	rows, err := s.cfg.DB.Runs(ctx, string(Working), maxInProgress)
+	rows, err := s.cfg.DB.OldestRuns(ctx, string(Working), maxInProgress)
 	errs, active := []error{err}, s.attempts()
 	for _, row := range rows {
 		// One of our own is orphaned if its outcome could not be stored.
@@ -125,8 +125,17 @@ func (s *Service) noticeCancellations(ctx context.Context) error {
 // prune removes the old runs that are not busy.
 func (s *Service) prune(ctx context.Context) error {
 	before := time.Now().Add(-s.cfg.Keep)
-	if err := s.deletePaused(ctx, before); err != nil {
+	if err := s.deletePaused(ctx, s.cfg.Client, pausedPrefix, before); err != nil {
 		return err
+	}
+	waiting, err := s.cfg.DB.OldestRuns(ctx, string(InputRequired), maxInProgress)
+	if err != nil {
+		return err
+	}
+	for _, row := range waiting {
+		if st, err := load(&row); err == nil && row.Created.Before(before) {
+			s.forgetPaused(ctx, st)
+		}
 	}
 	for _, status := range slices.DeleteFunc(statuses(), Status.Busy) {
 		if err := s.cfg.DB.DeleteRuns(ctx, string(status), before); err != nil {

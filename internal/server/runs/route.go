@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/core/hosted"
 	"github.com/bowmark/bowmark/internal/server/catalog"
 	"github.com/bowmark/bowmark/internal/server/schema"
@@ -27,12 +28,13 @@ const (
 const teachAdvice = "see what there is with `bowmark library` or GET /v1/library, or teach it the site with `bowmark learn`"
 
 // candidates returns the healthy functions that match a task, best first.
-func (s *Service) candidates(task string) (healthy []bowmark.Function, err error) {
+func (s *Service) candidates(ctx context.Context, task string) (healthy []bowmark.Function, err error) {
 	var unwell []string
+	client := s.caller(ctx)
 	for _, fn := range s.cfg.Catalog().Rank(task) {
 		info := fn.Info()
-		switch h := catalog.HealthOf(s.cfg.Client, info); {
-		case h == catalog.Healthy || h == catalog.Untested || h == catalog.Degraded || s.recovered(info.Path):
+		switch h := catalog.HealthOf(client, info); {
+		case h == catalog.Healthy || h == catalog.Untested || h == catalog.Degraded || recovered(client, info.Path):
 			healthy = append(healthy, fn)
 		case len(unwell) < maxCandidates:
 			unwell = append(unwell, fmt.Sprintf("%s is %s", info.Path, h))
@@ -49,8 +51,8 @@ func (s *Service) candidates(task string) (healthy []bowmark.Function, err error
 	return nil, fault.New(NoCapability, "no function matches the task; %s", teachAdvice)
 }
 
-func (s *Service) recovered(path string) bool {
-	last := s.ledger.tracker.Stats(path).LastFailure
+func recovered(client *bowmark.Client, path string) bool {
+	last := access.Of(client).Health.Stats(path).LastFailure
 	return !last.IsZero() && time.Since(last) > probation
 }
 
@@ -65,7 +67,7 @@ type choice struct {
 // later attempt makes the same call. It returns an outcome if the run must stop.
 func (a *attempt) route(ctx context.Context, st *state) (*state, *outcome) {
 	s := a.service
-	candidates, err := s.candidates(st.Task)
+	candidates, err := s.candidates(ctx, st.Task)
 	if err != nil {
 		return nil, &outcome{err: fault.From(err)}
 	}

@@ -93,7 +93,7 @@ type Receipt struct {
 // Effect is one write.
 type Effect struct {
 	Function string    `json:"function"`
-	Method   string    `json:"method,omitempty" doc:"HTTP's, or browser or hosted for all that a page or a service sends"`
+	Method   string    `json:"method,omitempty" doc:"HTTP's, or browser, hosted or function for all that one of those sends"`
 	URL      string    `json:"url,omitempty" doc:"without its query"`
 	Status   int       `json:"status,omitempty" doc:"the HTTP status of the answer"`
 	At       time.Time `json:"at,omitzero"`
@@ -120,11 +120,11 @@ type state struct {
 	// Crashes are the interruptions in which the server died.
 	Crashes int `json:"crashes,omitempty"`
 
-	owner string
+	tenant, owner string
 }
 
 func load(row *store.Run) (*state, error) {
-	st := &state{owner: row.Owner}
+	st := &state{tenant: row.Tenant, owner: row.Owner}
 	if err := json.Unmarshal(row.State, st); err != nil {
 		return nil, fault.New(fault.Internal, "the store's record of run %s is damaged: %w", row.ID, err)
 	}
@@ -139,7 +139,9 @@ func (st *state) row() (*store.Run, error) {
 	if err != nil {
 		return nil, fault.New(fault.Internal, "run %s cannot be written as JSON: %w", st.ID, err)
 	}
-	return &store.Run{ID: st.ID, Status: string(st.Status), Owner: st.owner, Created: st.CreatedAt, State: raw, Result: st.Result}, nil
+	return &store.Run{
+		ID: st.ID, Tenant: st.tenant, Status: string(st.Status), Owner: st.owner, Created: st.CreatedAt, State: raw, Result: st.Result,
+	}, nil
 }
 
 func (st *state) view() *Run {

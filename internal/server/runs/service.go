@@ -30,12 +30,16 @@ import (
 // Config configures a [Service]. The first four fields are required.
 type Config struct {
 	DB *store.DB
-	// Client makes every call. Its health is kept in DB from now on.
+	// Client makes the calls of the runs that are no tenant's. Its health is kept in DB from now on.
 	Client *bowmark.Client
 	// Library and Catalog return the functions and their index, which may change.
 	Library func() *bowmark.Library
 	Catalog func() *catalog.Catalog
 
+	// Tenant, if set, returns the client that has a Tenant.ID.
+	Tenant func(ctx context.Context, id string) (*bowmark.Client, error)
+	// OwnWrites says that functions may write by means of their own, which no journal sees.
+	OwnWrites bool
 	// Model, if set, chooses among the functions that match a task.
 	Model *chat.Client
 	// Writes, if set, lists the writes that a function will make, or none if it
@@ -130,7 +134,8 @@ func (s *Service) newQueue() (*river.Client[*sql.Tx], error) {
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[job]) error { return s.work(ctx, j.Args.Run) }))
 	return river.NewClient(s.cfg.DB.Driver(), &river.Config{
 		ID: s.presence.ID, Workers: workers, Queues: map[string]river.QueueConfig{s.cfg.Queue: {MaxWorkers: s.cfg.Workers}},
-		JobTimeout:    -1, // an attempt has its own
+		// An attempt ends sooner by itself. River rescues only jobs that have a limit: an hour after it.
+		JobTimeout:    s.cfg.Timeout + 2*storeTimeout,
 		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: 500 * time.Millisecond,
 		CompletedJobRetentionPeriod: time.Hour,
 		Logger:                      slog.New(warningsOnly{s.cfg.Logger.Handler()}),

@@ -63,6 +63,7 @@ func (s *Service) work(ctx context.Context, id string) error {
 		s.logFailure("a run's outcome was not stored", err) // rescue will find the run
 		return nil
 	}
+	s.forgetPaused(ctx, st)
 	s.cfg.Logger.Info("bowmark durable run",
 		"id", id, "function", st.Function, "status", st.Status, "code", st.Code, "ms", time.Since(began).Milliseconds())
 	return nil
@@ -103,6 +104,11 @@ func (s *Service) claim(ctx context.Context, a *attempt) (*state, error) {
 // perform routes a task that has no function yet, and makes the call.
 func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	s := a.service
+	client, err := s.clientOf(ctx, st.tenant)
+	if err != nil {
+		return outcome{err: fault.From(err)}
+	}
+	ctx = client.Bind(ctx)
 	s.syncRecipesFor(ctx, st.Function)
 	if st.Function == "" {
 		var stop *outcome
@@ -116,7 +122,12 @@ func (a *attempt) perform(ctx context.Context, st *state) outcome {
 	if err != nil {
 		return outcome{err: fault.From(err)}
 	}
-	ctx, done := a.callContext(ctx, fn.Info())
+	if s.cfg.OwnWrites && fn.Info().Writes {
+		if _, err := a.announce(byFunction, ""); err != nil {
+			return outcome{err: fault.From(err)}
+		}
+	}
+	ctx, done := a.callContext(ctx, client, fn.Info())
 	defer done()
 	ctx, trace := bowmark.WithTrace(ctx)
 	out := outcome{envelope: runner.Call(ctx, lib, st.Function, st.Args...)}
@@ -135,17 +146,17 @@ func (a *attempt) perform(ctx context.Context, st *state) outcome {
 }
 
 // callContext returns the context in which the attempt calls a function.
-func (a *attempt) callContext(ctx context.Context, info bowmark.Info) (_ context.Context, done func()) {
+func (a *attempt) callContext(ctx context.Context, client *bowmark.Client, info bowmark.Info) (_ context.Context, done func()) {
 	cfg := a.service.cfg
-	ctx, done = cfg.Client.Bind(ctx), func() {}
+	done = func() {}
 	if info.Stateful {
-		session := cfg.Client.NewSession()
+		session := client.NewSession()
 		ctx, done = session.Bind(ctx), func() { _ = session.Close() } // a hosted one ends by itself too
 	}
 	if info.Writes {
 		ctx = callctx.WithJournal(ctx, a.announce)
 	}
-	if secrets := cfg.Client.Secrets(); secrets != nil {
+	if secrets := client.Secrets(); secrets != nil {
 		ctx = callctx.With(ctx, func(s *callctx.State) { s.Paused = pauseStore{secrets, a.id} })
 	}
 	if cfg.Attend != nil {
@@ -171,7 +182,7 @@ func (a *attempt) record(ctx context.Context, out outcome) (st *state, err error
 			}
 			st.conclude(out)
 			if st.Verified != nil && *st.Verified {
-				return tx.CountSuccess(ctx, st.Function, now())
+				return tx.CountSuccess(ctx, st.tenant, st.Function, now())
 			}
 			return nil
 		})
@@ -189,6 +200,9 @@ func (a *attempt) record(ctx context.Context, out outcome) (st *state, err error
 // conclude gives the run the status that its outcome and its writes amount to.
 func (st *state) conclude(out outcome) {
 	e := out.err
+	if e != nil && slices.Contains([]fault.Code{fault.BadArgument, fault.InputRequired, fault.NeedsUser}, e.Code) {
+		st.trustRefusal()
+	}
 	wrote := slices.ContainsFunc(st.recent(), entry.mayHaveTaken)
 	switch {
 	case e == nil:
@@ -217,7 +231,7 @@ func (st *state) succeed(result json.RawMessage) {
 	unverified := len(st.Planned) > 0 && json.Unmarshal(result, &said) == nil && said.Verified != nil && !*said.Verified
 	st.Result, st.Verified = result, new(!unverified)
 	for i, e := range st.Entries {
-		if e.URL == "" {
+		if e.URL == "" && e.Delivery == uncertain {
 			st.Entries[i].Delivery = dispatched
 		}
 	}

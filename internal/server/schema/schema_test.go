@@ -61,7 +61,7 @@ type Node = { price: number | null; children: Record<string, unknown>[] }`, ts.S
 
 	bare.ResultSchema = json.RawMessage(`{"title": "Node", "type": "object", "properties": {"b": {"type": "integer"}, "a": {}}, ` +
 		`"required": ["b"]}`)
-	assert.Equal(t, "bowmark.a.b(): Promise<Node2>\ntype Node2 = { a?: unknown; b: number }", ts.Signature(bare))
+	assert.Equal(t, "bowmark.a.b(): Promise<Node2>\ntype Node2 = { b: number; a?: unknown }", ts.Signature(bare))
 }
 
 func TestRequest(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/bowmark/bowmark/internal/core/health"
@@ -70,21 +71,24 @@ func (db *DB) CallsAfter(ctx context.Context, id int64) ([]Call, error) {
 	}, `SELECT id, path, server, started, took_us, rung, error FROM bowmark_calls WHERE id > $1 ORDER BY id`, id)
 }
 
-// CountSuccess adds one to a function's usage.
-func (tx Tx) CountSuccess(ctx context.Context, path string, at time.Time) error {
+// CountSuccess adds one to a tenant's usage of a function.
+func (tx Tx) CountSuccess(ctx context.Context, tenant, path string, at time.Time) error {
 	_, err := tx.ExecContext(ctx, `INSERT INTO bowmark_usage (path, day, successes) VALUES ($1, $2, 1)
-		ON CONFLICT (path, day) DO UPDATE SET successes = bowmark_usage.successes + 1`, path, at.UTC().Format(time.DateOnly))
+		ON CONFLICT (path, day) DO UPDATE SET successes = bowmark_usage.successes + 1`, within(tenant, path), at.UTC().Format(time.DateOnly))
 	return err
 }
 
-// Usage returns the successes from a day on, in UTC, by path.
-func (db *DB) Usage(ctx context.Context, since time.Time) (map[string]int64, error) {
-	usage := map[string]int64{}
-	_, err := collect(ctx, db, func(rows *sql.Rows, path *string) error {
+// Usage returns a tenant's successes from a day on, in UTC, by path.
+func (db *DB) Usage(ctx context.Context, tenant string, since time.Time) (map[string]int64, error) {
+	usage, prefix := map[string]int64{}, within(tenant, "")
+	_, err := collect(ctx, db, func(rows *sql.Rows, name *string) error {
 		var successes int64
-		err := rows.Scan(path, &successes)
-		usage[*path] = successes
+		err := rows.Scan(name, &successes)
+		if path := strings.TrimPrefix(*name, prefix); !strings.Contains(path, "\n") {
+			usage[path] = successes
+		}
 		return err
-	}, `SELECT path, CAST(SUM(successes) AS BIGINT) FROM bowmark_usage WHERE day >= $1 GROUP BY path`, since.UTC().Format(time.DateOnly))
+	}, `SELECT path, CAST(SUM(successes) AS BIGINT) FROM bowmark_usage WHERE day >= $1 AND substr(path, 1, $2) = $3 GROUP BY path`,
+		since.UTC().Format(time.DateOnly), len(prefix), prefix)
 	return usage, err
 }

@@ -12,7 +12,9 @@ import (
 // Run is a stored run. What State and Result hold is the business of package runs.
 type Run struct {
 	ID string
-	// Key is the idempotency key, or empty.
+	// Tenant is whose run it is, or empty for the server's own.
+	Tenant string
+	// Key is the idempotency key, or empty. Only Insert reads it.
 	Key    string
 	Status string
 	// Owner is the server that is working on the run, or empty.
@@ -21,11 +23,11 @@ type Run struct {
 	State, Result []byte
 }
 
-const runColumns = `id, COALESCE(idem_key, ''), status, owner, created, state`
+const runColumns = `id, tenant, status, owner, created, state`
 
 func (r *Run) scan(row interface{ Scan(...any) error }) error {
 	var created int64
-	err := row.Scan(&r.ID, &r.Key, &r.Status, &r.Owner, &created, &r.State, &r.Result)
+	err := row.Scan(&r.ID, &r.Tenant, &r.Status, &r.Owner, &created, &r.State, &r.Result)
 	r.Created = time.UnixMilli(created).UTC()
 	return err
 }
@@ -50,28 +52,45 @@ func (db *DB) Run(ctx context.Context, id string) (*Run, error) {
 	return oneRun(db.sql.QueryRowContext(ctx, `SELECT `+runColumns+`, result FROM bowmark_runs WHERE id = $1`, id), id)
 }
 
-// Runs returns the newest runs, without results: all of them, or those of a status.
-func (db *DB) Runs(ctx context.Context, status string, limit int) ([]Run, error) {
-	scan := func(rows *sql.Rows, r *Run) error { return r.scan(rows) }
-	const from, order = `SELECT ` + runColumns + `, NULL FROM bowmark_runs `, ` ORDER BY created DESC, id LIMIT $1`
+// Runs returns a tenant's newest runs, without results: all of them, or those of a status.
+func (db *DB) Runs(ctx context.Context, tenant, status string, limit int) ([]Run, error) {
 	if status == "" {
-		return collect(ctx, db, scan, from+order, limit)
+		return db.listRuns(ctx, `tenant = $1 ORDER BY created DESC, id LIMIT $2`, tenant, limit)
 	}
-	return collect(ctx, db, scan, from+`WHERE status = $2`+order, limit, status)
+	return db.listRuns(ctx, `tenant = $1 AND status = $2 ORDER BY created DESC, id LIMIT $3`, tenant, status, limit)
 }
 
-// Insert adds a run, unless one has its key: it then returns that one.
+// OldestRuns returns the oldest runs of a status, whoever's they are, without results.
+func (db *DB) OldestRuns(ctx context.Context, status string, limit int) ([]Run, error) {
+	return db.listRuns(ctx, `status = $1 ORDER BY created LIMIT $2`, status, limit)
+}
+
+func (db *DB) listRuns(ctx context.Context, where string, args ...any) ([]Run, error) {
+	scan := func(rows *sql.Rows, r *Run) error { return r.scan(rows) }
+	return collect(ctx, db, scan, `SELECT `+runColumns+`, NULL FROM bowmark_runs WHERE `+where, args...)
+}
+
+// within returns a name that is unique among all tenants'. No name has a newline of its own.
+func within(tenant, name string) string {
+	if tenant == "" {
+		return name
+	}
+	return tenant + "\n" + name
+}
+
+// Insert adds a run, unless one of its tenant's has its key: it then returns that one.
 func (tx Tx) Insert(ctx context.Context, r *Run) (earlier *Run, err error) {
-	res, err := tx.ExecContext(ctx, `INSERT INTO bowmark_runs (id, idem_key, status, owner, created, state, result)
-		VALUES ($1, NULLIF($2, ''), $3, $4, $5, $6, $7) ON CONFLICT (idem_key) DO NOTHING`,
-		r.ID, r.Key, r.Status, r.Owner, r.Created.UnixMilli(), r.State, r.Result)
+	key := sql.NullString{String: within(r.Tenant, r.Key), Valid: r.Key != ""}
+	res, err := tx.ExecContext(ctx, `INSERT INTO bowmark_runs (id, tenant, idem_key, status, owner, created, state, result)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (idem_key) DO NOTHING`,
+		r.ID, r.Tenant, key, r.Status, r.Owner, r.Created.UnixMilli(), r.State, r.Result)
 	if err != nil {
 		return nil, err
 	}
 	if added, err := res.RowsAffected(); added == 1 || err != nil {
 		return nil, err
 	}
-	return oneRun(tx.QueryRowContext(ctx, `SELECT `+runColumns+`, result FROM bowmark_runs WHERE idem_key = $1`, r.Key), r.ID)
+	return oneRun(tx.QueryRowContext(ctx, `SELECT `+runColumns+`, result FROM bowmark_runs WHERE idem_key = $1`, key), r.ID)
 }
 
 // Take returns a run, which nobody else can change until the transaction ends.
