@@ -176,6 +176,7 @@ func (s *Site) run(ctx context.Context, call *bowmark.Call, req Request) (*Resul
 	if err != nil {
 		return nil, err
 	}
+	decoded.Dir = s.workDirOf(bowmark.Bound(ctx))
 	out, err := replay.Run(ctx, call, s.recipe, decoded)
 	if err != nil && out.Choice == nil {
 		return nil, err

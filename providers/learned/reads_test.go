@@ -356,6 +356,21 @@ func TestDownload(t *testing.T) {
 	assert.Equal(t, "%PDF-1.7 1003.pdf", string(data))
 	assert.Equal(t, learned.Download{ID: file.ID, Path: file.Path, Name: "1003.pdf", Type: "application/pdf", Size: 17}, *file)
 	assert.True(t, strings.HasPrefix(file.Path, dir))
+
+	tenant := func(id string) *bowmark.Client {
+		client, err := bowmark.Bound(s.ctx).Derive(bowmark.Tenant{ID: id})
+		require.NoError(t, err)
+		return client
+	}
+	res, err := site.Call(tenant("acme").Bind(t.Context()), learned.Request{"invoice": 1004})
+	require.NoError(t, err)
+	path, err := site.DownloadOf(tenant("acme"), res.File.ID)
+	require.NoError(t, err)
+	assert.Equal(t, res.File.Path, path)
+	_, err = site.DownloadOf(tenant("globex"), res.File.ID)
+	assert.Equal(t, bowmark.CodeNotFound, bowmark.CodeOf(err))
+	_, err = site.Download(res.File.ID)
+	assert.Equal(t, bowmark.CodeNotFound, bowmark.CodeOf(err))
 }
 
 func TestWhatCannotBeLearnedIsSaid(t *testing.T) {

@@ -126,13 +126,14 @@ func (s *Site) runConfined(ctx context.Context, _ *bowmark.Call, req Request) (*
 	if err != nil {
 		return nil, err
 	}
+	site := newSite(s.recipe, s.yaml, s.workDirOf(client))
 	if client, err = client.Derive(bowmark.Tenant{PublicOnly: true}); err != nil {
 		return nil, err
 	}
 	defer client.Close()
 	callctx.Of(ctx).Meter.Used(int(reach.RungHTTP))
 	res, err := bowmark.Define(bowmark.Def[Request, Result]{
-		Path: "learning.confined", Run: newSite(s.recipe, s.yaml, s.dir).run,
+		Path: "learning.confined", Run: site.run,
 	}).Call(client.Bind(valueless{ctx}), req)
 	if res != nil {
 		for i := range res.Warnings {
