@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/bowmark/bowmark/internal/base/recent"
 )
 
 // maxKept bounds the values that one client keeps for its functions.
@@ -40,10 +40,10 @@ type keptValue struct {
 
 type keptValues struct {
 	once   sync.Once
-	values *lru.Cache[string, keptValue]
+	values recent.Cache[string, keptValue]
 }
 
-func (k *keptValues) cache() *lru.Cache[string, keptValue] {
-	k.once.Do(func() { k.values, _ = lru.New[string, keptValue](maxKept) }) // only a size below 1 fails
+func (k *keptValues) cache() recent.Cache[string, keptValue] {
+	k.once.Do(func() { k.values = recent.New[string, keptValue](maxKept, nil) })
 	return k.values
 }

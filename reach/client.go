@@ -20,8 +20,7 @@ import (
 	"time"
 	"weak"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
+	"github.com/bowmark/bowmark/internal/base/recent"
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/fetch/egress"
 	"github.com/bowmark/bowmark/internal/fetch/jar"
@@ -40,8 +39,8 @@ type Client struct {
 
 	proxy func(*url.URL) (*url.URL, error) // or nil
 	// With a pool or PickProxy, ways has a client for each proxy, and rests when each may be used for a host again.
-	ways  *lru.Cache[string, *Client]
-	rests *lru.Cache[rest, time.Time]
+	ways  recent.Cache[string, *Client]
+	rests recent.Cache[rest, time.Time]
 
 	// Shared with derived clients.
 	pacer *pace.Pacer
@@ -51,7 +50,7 @@ type Client struct {
 	pooled, fresh, chrome http.RoundTripper
 	clearance             *jar.Jar
 	rungs                 *rungMemory
-	robots                *robotsCache
+	robots                robotsCache
 	validators            *validatorCache // nil unless Config.Revalidate
 }
 
@@ -103,8 +102,8 @@ func newClient(cfg Config, pacer *pace.Pacer, pool *browser.Pool) (*Client, erro
 	}
 	if c.picksProxy() {
 		// An LRU fails only for a size below 1.
-		c.ways, _ = lru.NewWithEvict(maxWays, func(_ string, way *Client) { way.egress.CloseIdle() })
-		c.rests, _ = lru.New[rest, time.Time](maxRests)
+		c.ways = recent.New(maxWays, func(_ string, way *Client) { way.egress.CloseIdle() })
+		c.rests = recent.New[rest, time.Time](maxRests, nil)
 	}
 	if cfg.Revalidate {
 		c.validators = newValidatorCache()

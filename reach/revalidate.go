@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"github.com/bowmark/bowmark/internal/base/recent"
 )
 
 const validatorBytes = 32 << 20
@@ -15,7 +15,7 @@ const validatorBytes = 32 << 20
 // If-None-Match or If-Modified-Since. It never answers without asking.
 type validatorCache struct {
 	mu      sync.Mutex
-	answers *simplelru.LRU[string, keptAnswer]
+	answers recent.Cache[string, keptAnswer]
 	size    int
 }
 
@@ -26,7 +26,7 @@ type keptAnswer struct {
 
 func newValidatorCache() *validatorCache {
 	c := new(validatorCache)
-	c.answers, _ = simplelru.NewLRU(1024, func(_ string, a keptAnswer) { c.size -= len(a.body) }) // fails only for a size below 1
+	c.answers = recent.New(1024, func(_ string, a keptAnswer) { c.size -= len(a.body) })
 	return c
 }
 

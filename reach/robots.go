@@ -5,8 +5,7 @@ import (
 	"net/url"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
+	"github.com/bowmark/bowmark/internal/base/recent"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/robots"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -19,11 +18,10 @@ type robotsEntry struct {
 	expires time.Time
 }
 
-type robotsCache = lru.Cache[string, robotsEntry]
+type robotsCache = recent.Cache[string, robotsEntry]
 
-func newRobotsCache() *robotsCache {
-	cache, _ := lru.New[string, robotsEntry](512) // fails only for a size below 1
-	return cache
+func newRobotsCache() robotsCache {
+	return recent.New[string, robotsEntry](512, nil)
 }
 
 // obeyRobots refuses u if robots.txt applies and forbids it.

@@ -3,7 +3,7 @@ package reach
 import (
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/bowmark/bowmark/internal/base/recent"
 )
 
 // Rung is a way to reach a site. Higher rungs cost more.
@@ -37,11 +37,10 @@ type route struct {
 	expires   time.Time
 }
 
-type rungMemory struct{ hosts *lru.Cache[string, route] }
+type rungMemory struct{ hosts recent.Cache[string, route] }
 
 func newRungMemory() *rungMemory {
-	hosts, _ := lru.New[string, route](4096) // fails only for a size below 1
-	return &rungMemory{hosts}
+	return &rungMemory{recent.New[string, route](4096, nil)}
 }
 
 func (m *rungMemory) recall(host string) route {

@@ -17,10 +17,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/base/recent"
 	"github.com/bowmark/bowmark/internal/core/access"
 	"github.com/bowmark/bowmark/internal/handoff"
 	"github.com/bowmark/bowmark/internal/server/catalog"
@@ -90,8 +90,8 @@ type Server struct {
 	metrics  *metrics
 	handoffs *handoff.Server
 	walls    *siteinfo.Book
-	recent   *lru.Cache[owned, string] // how recent runs went
-	offered  atomic.Pointer[[]string]  // the names of the MCP tools, or nil for all
+	recent   recent.Cache[owned, string] // how recent runs went
+	offered  atomic.Pointer[[]string]    // the names of the MCP tools, or nil for all
 
 	mu        sync.Mutex
 	indexedOf *bowmark.Library
@@ -120,7 +120,7 @@ func New(cfg Config) (*Server, error) {
 		sessions: newSessions(cmp.Or(cfg.MaxSessions, 1024), cmp.Or(cfg.SessionIdle, 5*time.Minute)),
 	}
 	s.handoffs, s.walls = handoff.New(0), siteinfo.NewBook(cfg.Home)
-	s.recent, _ = lru.New[owned, string](1024) // only a size below 1 fails
+	s.recent = recent.New[owned, string](1024, nil)
 	s.metrics = newMetrics(s)
 	s.mcp = s.newMCP(instructions)
 	s.mcp.AddReceivingMiddleware(s.offerOnly)

@@ -12,8 +12,7 @@ import (
 	"sync"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
+	"github.com/bowmark/bowmark/internal/base/recent"
 	"github.com/bowmark/bowmark/internal/fetch/callctx"
 	"github.com/bowmark/bowmark/internal/fetch/pace"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -29,7 +28,7 @@ type Group struct {
 	mu       sync.Mutex
 	runs     map[string]*run
 	lifetime time.Duration
-	cache    *lru.Cache[string, cached] // nil if lifetime is zero
+	cache    recent.Cache[string, cached] // nil if lifetime is zero
 }
 
 type cached struct {
@@ -57,7 +56,7 @@ type run struct {
 func NewGroup(lifetime time.Duration) *Group {
 	g := &Group{runs: map[string]*run{}, lifetime: lifetime}
 	if lifetime > 0 {
-		g.cache, _ = lru.New[string, cached](cacheEntries) // fails only for a size below 1
+		g.cache = recent.New[string, cached](cacheEntries, nil)
 	}
 	return g
 }

@@ -8,8 +8,9 @@ import (
 	"net/url"
 	"sync/atomic"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	utls "github.com/refraction-networking/utls"
+
+	"github.com/bowmark/bowmark/internal/base/recent"
 )
 
 // ChromeUserAgent is the User-Agent of the browser whose handshake [Egress.Chrome] makes.
@@ -27,7 +28,7 @@ type chrome struct {
 	egress   *Egress
 	proxy    *url.URL
 	h1, h2   *http.Transport
-	speaksH2 *lru.Cache[string, bool]
+	speaksH2 recent.Cache[string, bool]
 }
 
 // spareKey is the context key of an *atomic.Pointer[utls.UConn]: the connection
@@ -36,7 +37,7 @@ type spareKey struct{}
 
 func (e *Egress) newChrome(proxy *url.URL) *chrome {
 	c := &chrome{egress: e, proxy: proxy, h1: e.newTransport(), h2: e.newTransport()}
-	c.speaksH2, _ = lru.New[string, bool](maxHosts) // fails only for a size below one
+	c.speaksH2 = recent.New[string, bool](maxHosts, nil)
 	c.h1.DialTLSContext, c.h2.DialTLSContext = c.dialer(false), c.dialer(true)
 	// "Unencrypted" only tells net/http to speak HTTP/2 on the connection as it is given.
 	c.h2.Protocols = new(http.Protocols)

@@ -25,8 +25,7 @@ import (
 	"strings"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
+	"github.com/bowmark/bowmark/internal/base/recent"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -62,8 +61,8 @@ type Config struct {
 type Egress struct {
 	cfg     Config
 	direct  *route
-	proxied *lru.Cache[string, *route]    // by the proxy's URL
-	vetted  *lru.Cache[string, time.Time] // when a name was last let through to a proxy
+	proxied recent.Cache[string, *route]    // by the proxy's URL
+	vetted  recent.Cache[string, time.Time] // when a name was last let through to a proxy
 }
 
 // route is one way out: direct, or through one proxy. Routes share no connection.
@@ -93,8 +92,8 @@ func New(cfg Config) *Egress {
 	e := &Egress{cfg: cfg}
 	e.direct = e.newRoute(nil)
 	// An LRU fails only for a size below one.
-	e.proxied, _ = lru.NewWithEvict(maxRoutes, func(_ string, r *route) { r.closeIdle() })
-	e.vetted, _ = lru.New[string, time.Time](maxHosts)
+	e.proxied = recent.New(maxRoutes, func(_ string, r *route) { r.closeIdle() })
+	e.vetted = recent.New[string, time.Time](maxHosts, nil)
 	return e
 }
 

@@ -13,9 +13,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/bowmark/bowmark/internal/base/recent"
 )
 
 // Past these, the site that was used longest ago goes, and a site's oldest cookie.
@@ -27,7 +28,7 @@ const (
 // Jar is an [http.CookieJar]. It is safe for concurrent use.
 type Jar struct {
 	mu    sync.Mutex
-	sites *simplelru.LRU[string, []entry] // by registrable domain, oldest first; nil until needed
+	sites recent.Cache[string, []entry] // by registrable domain, oldest first; nil until needed
 	count int
 }
 
@@ -158,7 +159,7 @@ func (j *Jar) set(host, path string, c http.Cookie) {
 	c.Domain, c.MaxAge, c.Raw, c.RawExpires, c.Unparsed = domain, 0, "", "", nil
 
 	if j.sites == nil {
-		j.sites, _ = simplelru.NewLRU[string, []entry](maxSites, nil) // fails only for a size below 1
+		j.sites = recent.New[string, []entry](maxSites, nil)
 	}
 	site := Site(host)
 	entries, _ := j.sites.Get(site)
