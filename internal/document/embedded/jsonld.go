@@ -19,23 +19,26 @@ const maxNesting = 8
 // together), and a block that is still not JSON is passed over.
 func JSONLD(page []byte, types ...string) []gjson.Result {
 	var nodes []gjson.Result
-	for t := range tags(page, "script") {
-		if !strings.Contains(strings.ToLower(t.attrs["type"]), "ld+json") {
-			continue
+	for kind, text := range Scripts(page) {
+		if strings.Contains(kind, "ld+json") {
+			nodes = append(nodes, Nodes(text)...)
 		}
-		block := t.content
-		if !json.Valid(block) {
-			block = mend(block)
-			if !json.Valid(block) {
-				continue
-			}
-		}
-		nodes = flatten(nodes, gjson.ParseBytes(block), 0)
 	}
 	if len(types) == 0 {
 		return nodes
 	}
 	return slices.DeleteFunc(nodes, func(n gjson.Result) bool { return !IsType(n, types...) })
+}
+
+// Nodes is [JSONLD] for the text of one script.
+func Nodes(block []byte) []gjson.Result {
+	if !json.Valid(block) {
+		block = mend(block)
+		if !json.Valid(block) {
+			return nil
+		}
+	}
+	return flatten(nil, gjson.ParseBytes(block), 0)
 }
 
 // IsType reports whether a node's @type, which may be a list, names one of the

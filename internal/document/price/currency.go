@@ -22,18 +22,18 @@ var signs = func() map[string]unit {
 		"USD CAD AUD NZD MXN SGD HKD TWD ARS CLP COP UYU DOP BRL JMD TTD BBD BSD BZD BMD XCD FJD NAD BND": "$ dollar dollars",
 
 		"JPY CNY": "¥ ￥", "GBP EGP GIP FKP LBP": "£ ￡", "CNY TWD": "元", "INR PKR LKR NPR MUR": "rs ₨",
-		"? SEK NOK DKK ISK": "kr", "RUB BYN": "руб р рублей", "RON MDL": "lei", "AED MAD": "dh dhs",
+		"? SEK NOK DKK ISK": "kr", "RUB BYN": "руб р рублей рубля рубль", "RON MDL": "lei лей", "AED MAD": "dh dhs درهم",
 		"? SAR QAR IRR OMR YER": "﷼ ريال ریال", "CHF XOF XAF": "fr",
 
 		"USD": "us$ u$s $us usd$", "CAD": "c$ ca$ can$ cad$ cdn$ $ca", "AUD": "a$ au$ aud$", "NZD": "nz$", "HKD": "hk$",
 		"SGD": "s$ sg$", "TWD": "nt$", "MXN": "mx$ mex$", "BRL": "r$", "DOP": "rd$", "UYU": "$u",
 		"EUR": "€ euro euros", "JPY": "円 yen jp¥", "CNY": "rmb cn¥ yuan", "KRW": "₩ ￦ 원", "INR": "₹",
-		"RUB": "₽", "UAH": "₴ грн", "KZT": "₸ тг", "GEL": "₾", "AZN": "₼", "AMD": "֏", "MNT": "₮",
-		"PLN": "zł zl", "CZK": "kč", "HUF": "ft", "BGN": "лв", "RSD": "дин", "MKD": "ден", "CHF": "sfr", "TRY": "₺ tl",
-		"ILS": "₪ nis ש״ח", "THB": "฿ บาท baht", "VND": "₫ đ vnđ", "IDR": "rp", "MYR": "rm", "PHP": "₱", "BDT": "৳",
+		"RUB": "₽", "UAH": "₴ грн", "KZT": "₸ тг тенге", "GEL": "₾ ლარი", "AZN": "₼", "AMD": "֏ դր", "MNT": "₮",
+		"PLN": "zł zl", "CZK": "kč", "HUF": "ft", "BGN": "лв", "RSD": "дин din", "MKD": "ден", "CHF": "sfr", "TRY": "₺ tl",
+		"ILS": `₪ nis ש״ח ש"ח`, "THB": "฿ บาท baht", "VND": "₫ đ vnđ đồng", "IDR": "rp", "MYR": "rm", "PHP": "₱", "BDT": "৳",
 		"NGN": "₦", "GHS": "₵ gh₵", "KES": "ksh", "ZAR": "r", "PEN": "s/", "CRC": "₡", "PYG": "₲",
-		"AED": "د.إ", "SAR": "ر.س", "QAR": "ر.ق", "OMR": "ر.ع", "EGP": "ج.م جنيه e£", "KWD": "kd د.ك", "BHD": "د.ب",
-		"JOD": "د.ا", "TND": "dt د.ت", "DZD": "دج",
+		"AED": "د.إ", "SAR": "ر.س sr", "QAR": "ر.ق", "OMR": "ر.ع", "EGP": "ج.م جنيه e£", "KWD": "kd د.ك", "BHD": "د.ب",
+		"JOD": "د.ا", "TND": "dt د.ت", "DZD": "دج", "HRK": "kn", "UZS": "сум сўм so'm", "KGS": "сом", "ALL": "lekë",
 	} {
 		for sign := range strings.FieldsSeq(spellings) {
 			m[sign] = u

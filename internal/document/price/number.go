@@ -5,6 +5,8 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // number is a run of digits and separators at text[start:end].
@@ -62,9 +64,13 @@ func numberAt(text string, at int) number {
 		}
 	}
 	n := number{ungroup.Replace(digits), at, at + len(digits)}
-	// A bare fraction, as in "$.75", but not the stop of "Rs.75".
-	if at > 0 && text[at-1] == '.' && !strings.Contains(n.digits, ".") {
-		if lead := strings.TrimRight(text[:at], "."); lead == "" || strings.ContainsAny(lead[len(lead)-1:], " $") && len(n.digits) <= 2 {
+	// A bare fraction, as in "$.75" and ",79 €", but not the stop of "Rs.75" or the comma of "5 €,10 €".
+	if at > 0 && isMark(text[at-1]) && !strings.ContainsAny(n.digits, ".,") {
+		lead := strings.TrimRight(text[:at], text[at-1:at])
+		last, size := utf8.DecodeLastRuneInString(lead)
+		ahead := strings.TrimRight(lead[:len(lead)-size], " ")
+		ownSign := unicode.Is(unicode.Sc, last) && (ahead == "" || !isDigit(ahead[len(ahead)-1]))
+		if (lead == "" && text[at-1] == '.') || (len(n.digits) <= 2 && (lead == "" || last == ' ' || ownSign)) {
 			n.digits, n.start = "0."+n.digits, len(lead)
 		}
 	}
