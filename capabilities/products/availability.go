@@ -39,6 +39,7 @@ const (
 	FromJSONLD    Basis = "ld+json"   // schema.org data in a script
 	FromMicrodata Basis = "microdata" // schema.org attributes
 	FromOpenGraph Basis = "opengraph" // meta tags
+	FromEmbedded  Basis = "embedded"  // other JSON in the page, such as a shop platform's
 	FromPage      Basis = "page"      // the visible page: the least certain
 	FromNothing   Basis = "none"      // nothing was found
 )
@@ -73,7 +74,7 @@ func moneyOf(a *bowmark.Amount, currency string) *Money {
 
 // AvailabilityRequest names a product's page.
 type AvailabilityRequest struct {
-	// URL is the page's. A variant that its query names, by id or SKU, is the one priced.
+	// URL is the page's. A variant that its query or its fragment names is the one answered for.
 	URL string `json:"url"`
 }
 
@@ -90,22 +91,48 @@ type AvailabilityResult struct {
 	Price        *Money        `json:"price"`
 	Availability *Availability `json:"availability"`
 	// Source is where the price was read, or without one the availability.
-	Source Basis `json:"source" enum:"provider,ld+json,microdata,opengraph,page,none"`
+	Source Basis `json:"source" enum:"provider,ld+json,microdata,opengraph,embedded,page,none"`
+	// AvailabilitySource is where the availability was read. It is empty without one.
+	AvailabilitySource Basis `json:"availabilitySource,omitempty" enum:"provider,ld+json,microdata,opengraph,embedded,page"`
+	// WasPrice is the former or list price that the shop strikes out. It is above Price.
+	WasPrice *Money `json:"wasPrice"`
+	// SKU is the shop's own number for the product, and GTIN the barcode's (EAN, UPC or ISBN-13).
+	SKU   *string `json:"sku"`
+	GTIN  *string `json:"gtin"`
+	Brand *string `json:"brand"`
+	// Image is the address of the main picture.
+	Image *string `json:"image"`
+	// Rating is out of 5.
+	Rating      *float64 `json:"rating" doc:"out of 5"`
+	RatingCount *int     `json:"ratingCount"`
+	// Variants is empty unless the page describes several.
+	Variants []Variant `json:"variants"`
 	// Error and Code repeat the call's error, for the wire, where a failure is a result.
 	Error    *string           `json:"error"`
 	Code     bowmark.Code      `json:"code,omitempty"`
 	Warnings []bowmark.Warning `json:"warnings"`
 }
 
-// GetAvailability returns the price and stock of the main product at a URL. A page
-// that states neither is an error, as is a wall; the result then comes with it.
+// Variant is one of a product's sizes, colours or the like. A nil field is one that
+// the page does not state.
+type Variant struct {
+	Name         *string       `json:"name"`
+	SKU          *string       `json:"sku"`
+	GTIN         *string       `json:"gtin"`
+	URL          *string       `json:"url"`
+	Price        *Money        `json:"price"`
+	Availability *Availability `json:"availability"`
+}
+
+// GetAvailability returns the price, stock and facts of the main product at a URL. A page that
+// states neither price nor stock is an error, as is a wall; the result then comes with it.
 func GetAvailability(ctx context.Context, req AvailabilityRequest) (*AvailabilityResult, error) {
 	return getAvailability.Call(ctx, req)
 }
 
 var getAvailability = bowmark.Define(bowmark.Def[AvailabilityRequest, AvailabilityResult]{
 	Path:     "products.getAvailability",
-	Summary:  "Get the price and stock of the product at any URL.",
+	Summary:  "Get the price and stock of the product at any URL, with its SKU, barcode, brand, rating and variants.",
 	Keywords: availabilityKeywords,
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "url", Field: "url"}},
@@ -119,11 +146,9 @@ var getAvailability = bowmark.Define(bowmark.Def[AvailabilityRequest, Availabili
 		return fault.New(cmp.Or(r.Code, fault.Unknown), "%s", *cmp.Or(r.Error, new("no price or stock was found")))
 	},
 	Run: func(ctx context.Context, call *bowmark.Call, req AvailabilityRequest) (*AvailabilityResult, error) {
-		res := &AvailabilityResult{URL: req.URL, RequestedURL: req.URL, Source: FromNothing}
+		res := &AvailabilityResult{URL: req.URL, RequestedURL: req.URL}
 		if err := res.read(ctx, call); err != nil {
-			e := fault.From(err)
-			res.Source, res.Error, res.Code = FromNothing, &e.Message, e.Code
-			return res, e
+			return res, res.fail(err)
 		}
 		if res.Price == nil {
 			call.Warn(bowmark.CodeIncomplete, "no price is stated")
@@ -134,6 +159,13 @@ var getAvailability = bowmark.Define(bowmark.Def[AvailabilityRequest, Availabili
 		return res, nil
 	},
 })
+
+// fail puts err in the result, and returns it.
+func (r *AvailabilityResult) fail(err error) error {
+	e := fault.From(err)
+	r.Source, r.Error, r.Code = FromNothing, &e.Message, e.Code
+	return e
+}
 
 // read asks the store's own provider, which knows where its markup misleads, and
 // reads any other page as it comes.
@@ -148,9 +180,8 @@ func (r *AvailabilityResult) read(ctx context.Context, call *bowmark.Call) error
 	}
 	found, err := store.Read(ctx, u.String(), 0)
 	if err == nil {
-		p := found.Product
-		r.URL, r.Status, r.Source, r.Warnings = p.URL, http.StatusOK, FromProvider, found.Warnings
-		r.Title, r.Price, r.Availability = &p.Title, moneyOf(p.Price, p.Currency), p.Availability
+		r.takeProduct(found.Product)
+		r.Warnings = found.Warnings
 		if r.Price != nil || r.Availability != nil {
 			return nil
 		}
@@ -179,20 +210,19 @@ func (r *AvailabilityResult) fromPage(ctx context.Context, call *bowmark.Call, u
 	if err != nil && fault.CodeOf(err) != fault.NotFound {
 		return err
 	}
-	o := offer.Read(res)
+	o := offer.Read(res, u)
 	switch {
 	case err != nil && o.Availability != goods.OutOfStock && o.Availability != goods.Discontinued:
 		return err // some shops answer 404 with the sold-out product's own page
 	case err == nil && o.Price == nil && !res.Rendered && wall.Shell(res.Header, res.Body):
 		rendered, err := call.Visit().Render(ctx, reach.Page{URL: r.URL})
 		if err == nil {
-			o = offer.Read(rendered)
+			o = offer.Read(rendered, u)
 		} else if o.Availability == "" {
 			return err
 		}
 	}
-	r.Title, r.Source = kit.Optional(o.Title), Basis(o.Source)
-	r.Price, r.Availability = moneyOf(o.Price, o.Currency), kit.Optional(o.Availability)
+	r.takeOffer(o)
 	if r.Price == nil && r.Availability == nil {
 		e := fault.New(fault.Unsupported,
 			"the page states no product's price or stock; give the address of one product's page, or use read.page for its text")
@@ -206,4 +236,32 @@ func (r *AvailabilityResult) fromPage(ctx context.Context, call *bowmark.Call, u
 		call.Warn(bowmark.CodeCaveat, "%s", note)
 	}
 	return nil
+}
+
+func (r *AvailabilityResult) takeProduct(p goods.Product) {
+	r.URL, r.Status, r.Source = p.URL, http.StatusOK, FromProvider
+	r.Title, r.Price, r.Availability = &p.Title, moneyOf(p.Price, p.Currency), p.Availability
+	r.SKU, r.GTIN, r.Brand, r.Rating, r.RatingCount = p.SKU, kit.Optional(p.GTIN), p.Brand, p.Rating, p.RatingCount
+	r.Image = kit.Optional(cmp.Or(p.Images...))
+	if p.Availability != nil {
+		r.AvailabilitySource = FromProvider
+	}
+}
+
+func (r *AvailabilityResult) takeOffer(o offer.Offer) {
+	r.Title, r.Source, r.AvailabilitySource = kit.Optional(o.Title), Basis(o.Source), Basis(o.StockSource)
+	r.Price, r.WasPrice, r.Availability = moneyOf(o.Price, o.Currency), moneyOf(o.Former, o.Currency), kit.Optional(o.Availability)
+	r.SKU, r.GTIN, r.Brand, r.Image = kit.Optional(o.SKU), kit.Optional(o.GTIN), kit.Optional(o.Brand), kit.Optional(o.Image)
+	if o.Rating.Value > 0 {
+		r.Rating = &o.Rating.Value
+	}
+	if o.Rating.Count > 0 {
+		r.RatingCount = &o.Rating.Count
+	}
+	for _, v := range o.Variants {
+		r.Variants = append(r.Variants, Variant{
+			Name: kit.Optional(v.Name), SKU: kit.Optional(v.SKU), GTIN: kit.Optional(v.GTIN), URL: kit.Optional(v.URL),
+			Price: moneyOf(v.Price, v.Currency), Availability: kit.Optional(v.Availability),
+		})
+	}
 }

@@ -39,7 +39,15 @@ func ExampleGetAvailability() {
 		return
 	}
 	fmt.Println(*res.Title, res.Price, *res.Availability, res.Source)
-	// Output: Repair Toolkit 69.95 USD InStock ld+json
+	fmt.Println(*res.Brand, *res.SKU, *res.GTIN, "was", res.WasPrice, "rated", *res.Rating)
+	for _, v := range res.Variants {
+		fmt.Println(*v.Name, v.Price, *v.Availability)
+	}
+	// Output:
+	// Repair Toolkit 69.95 USD InStock ld+json
+	// Acme RT-64 2000000000015 was 79.95 USD rated 4.8
+	// 64 bits 69.95 USD InStock
+	// 112 bits 99.95 USD OutOfStock
 }
 
 func TestSearch(t *testing.T) {
@@ -134,10 +142,22 @@ func TestRedirectToAnotherProductIsWarnedOf(t *testing.T) {
 	assert.Contains(t, fmt.Sprint(res.Warnings), "may be another product")
 }
 
+func TestVariantInTheFragmentOutlivesARedirect(t *testing.T) {
+	site := http.NewServeMux()
+	site.Handle("/mug/", http.RedirectHandler("/mug", http.StatusFound))
+	site.HandleFunc("/mug", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, product(`"priceCurrency":"EUR","offers":[{"url":"#s","price":5},{"url":"#l","price":7}]`))
+	})
+	res, err := get(t, testkit.Transport(site), "https://shop.test/mug/#l")
+	require.NoError(t, err)
+	assert.Equal(t, "7.00 EUR", res.Price.String())
+}
+
 func TestKnownStoresUseTheirProviders(t *testing.T) {
 	res, err := get(t, samples.Transport{}, "https://www.amazon.com/dp/B0DR8G428S?tag=x")
 	require.NoError(t, err)
 	assert.Equal(t, "32.99 USD provider", fmt.Sprint(res.Price, " ", res.Source))
+	assert.Equal(t, []any{"B0DR8G428S", products.FromProvider}, []any{*res.SKU, res.AvailabilitySource})
 
 	// With its provider failing, the page still answers.
 	for _, url := range []string{"https://www.walmart.com/ip/1", "https://www.target.com/p/-/A-1"} {

@@ -33,7 +33,7 @@ var signs = func() map[string]unit {
 		"ILS": `₪ nis ש״ח ש"ח`, "THB": "฿ บาท baht", "VND": "₫ đ vnđ đồng", "IDR": "rp", "MYR": "rm", "PHP": "₱", "BDT": "৳",
 		"NGN": "₦", "GHS": "₵ gh₵", "KES": "ksh", "ZAR": "r", "PEN": "s/", "CRC": "₡", "PYG": "₲",
 		"AED": "د.إ", "SAR": "ر.س sr", "QAR": "ر.ق", "OMR": "ر.ع", "EGP": "ج.م جنيه e£", "KWD": "kd د.ك", "BHD": "د.ب",
-		"JOD": "د.ا", "TND": "dt د.ت", "DZD": "دج", "HRK": "kn", "UZS": "сум сўм so'm", "KGS": "сом", "ALL": "lekë",
+		"JOD": "د.ا", "TND": "dt د.ت", "DZD": "دج", "HRK": "kn", "UZS": "сум сўм so'm", "KGS": "сом", "BYN": "б.р", "ALL": "lekë",
 	} {
 		for sign := range strings.FieldsSeq(spellings) {
 			m[sign] = u

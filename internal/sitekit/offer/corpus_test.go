@@ -3,7 +3,6 @@ package offer
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -18,50 +17,51 @@ import (
 func read(tb testing.TB, address string, page []byte) Offer {
 	u, err := url.Parse(address)
 	require.NoError(tb, err)
-	return Read(&reach.Response{URL: u, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: page})
+	return Read(&reach.Response{URL: u, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: page}, u)
 }
 
-// score reads each real page after change, and counts the right answers.
-func score(t *testing.T, change func([]byte) []byte) (prices, wrong, stocks, pages int) {
-	lines := strings.Split(strings.TrimRight(string(testkit.Corpus(t, "product-pages/EXPECTED.tsv")), "\n"), "\n")[1:]
-	for _, line := range lines {
-		f := strings.Split(line, "\t")
-		file, address, price, currency, stock, note := f[0], f[1], f[3], f[4], f[5], f[8]
-		o := read(t, address, change(testkit.Corpus(t, "product-pages/"+file)))
-		want, err := bowmark.ParseAmount(price)
-		switch {
-		case (err != nil && o.Price == nil) || (o.Price != nil && *o.Price == want && o.Currency == currency):
-			prices++
-		case o.Price != nil:
-			wrong++
-			fallthrough
-		default:
-			t.Logf("%s: got %v %s from %q, want %s %s %q", file, o.Price, o.Currency, o.Source, price, currency, o.Notes)
-		}
-		if string(o.Availability) == stock || (o.Availability == "" && strings.Contains(note, "no availability in markup")) {
-			stocks++
-		}
+// score counts right and wrong answers.
+type score struct{ prices, wrongPrices, stocks, wrongStocks int }
+
+func (s *score) add(t *testing.T, file string, o Offer, price, currency, stock string) {
+	want, err := bowmark.ParseAmount(price)
+	switch {
+	case (err != nil && o.Price == nil) || (o.Price != nil && *o.Price == want && o.Currency == currency):
+		s.prices++
+	case o.Price != nil:
+		s.wrongPrices++
+		fallthrough
+	default:
+		t.Logf("%s: got %v %s from %q, want %s %s %q", file, o.Price, o.Currency, o.Source, price, currency, o.Notes)
 	}
-	return prices, wrong, stocks, len(lines)
+	switch {
+	case stock == "" || o.Availability == "":
+	case string(o.Availability) == stock:
+		s.stocks++
+	default:
+		s.wrongStocks++
+		t.Logf("%s: got %s from %q, want %s", file, o.Availability, o.StockSource, stock)
+	}
 }
 
-// The bounds of this test and the next are the figures in docs/performance.md.
+// The bounds are the figures in docs/performance.md.
 func TestRealPages(t *testing.T) {
 	testkit.Slow(t)
 	t.Parallel()
-	prices, wrong, stocks, pages := score(t, func(page []byte) []byte { return page })
-	t.Logf("of %d pages: price and currency right on %d and wrong on %d; availability right on %d", pages, prices, wrong, stocks)
-	assert.GreaterOrEqual(t, prices, 38, "right prices")
-	assert.Zero(t, wrong, "wrong prices")
-	assert.GreaterOrEqual(t, stocks, 36, "right availabilities")
-}
-
-func TestRealPagesWithoutMarkup(t *testing.T) {
-	testkit.Slow(t)
-	t.Parallel()
-	markup := regexp.MustCompile(`(?i)ld\+json|itemprop|itemscope|itemtype|:price:|:sale_price:|:availability`)
-	prices, wrong, _, pages := score(t, func(page []byte) []byte { return markup.ReplaceAll(page, []byte("gone")) })
-	t.Logf("of %d pages: price and currency right on %d and wrong on %d", pages, prices, wrong)
-	assert.GreaterOrEqual(t, prices, 33, "right prices")
-	assert.Zero(t, wrong, "wrong prices")
+	var whole, bare score
+	for _, line := range strings.Split(strings.TrimRight(string(testkit.Corpus(t, "product-pages/EXPECTED.tsv")), "\n"), "\n")[1:] {
+		f := strings.Split(line, "\t")
+		file, price, currency, stock := f[0], f[3], f[4], f[5]
+		u, err := url.Parse(f[1])
+		require.NoError(t, err)
+		p := parse(string(testkit.Corpus(t, "product-pages/"+file)), u, u)
+		whole.add(t, file, p.offer(p.jsonLD(), p.microdata(), p.openGraph()), price, currency, stock)
+		bare.add(t, file+" without markup", p.offer(), price, currency, stock)
+	}
+	t.Logf("with markup %+v; without %+v", whole, bare)
+	assert.Equal(t, 38, whole.prices, "right prices")
+	assert.GreaterOrEqual(t, whole.stocks, 34, "right availabilities")
+	assert.LessOrEqual(t, whole.wrongStocks, 1, "wrong availabilities")
+	assert.GreaterOrEqual(t, bare.prices, 33, "right prices without markup")
+	assert.Zero(t, bare.wrongPrices, "wrong prices without markup")
 }

@@ -69,6 +69,37 @@ var pages = []struct{ name, query, page, want string }{
 	{name: "visible page", page: `<html lang="en-CA"><p>Free shipping over $75</p>` + heading +
 		`<p class="old-price">$30.00</p><p class="price">$24<sup>50</sup></p><p hidden>Sold out</p>` + cards(4),
 		want: "24.5 CAD  page taken to mean CAD"},
+	{name: "the variant in the fragment", query: "#long", page: heading + `<p class="price">$20.00</p>` + mug(`[
+		{"url":"/mug#short","price":20,"priceCurrency":"USD"},{"url":"/mug#long","price":26,"priceCurrency":"USD"}]`),
+		want: "26 USD  ld+json"},
+	{name: "the variant in the query, where the page shows the first", query: "?utm_source=x&variant=2",
+		page: heading + `<p class="price">$20.00</p><p>In stock</p>` + buy + mug(`[{"url":"/mug","price":20,"priceCurrency":"USD"},
+		{"url":"/mug?variant=2","price":26,"priceCurrency":"USD","availability":"OutOfStock"}]`),
+		want: "26 USD OutOfStock ld+json"},
+	{name: "a variant that only the data has, in hundredths", query: "?variant=22",
+		page: heading + mug(`{"price":20,"priceCurrency":"USD","availability":"InStock"}`) + shopify, want: "26 USD OutOfStock embedded"},
+	{name: "a variant by its attributes", query: "?attribute_size=l",
+		page: heading + mug(`{"lowPrice":20,"priceCurrency":"USD"}`) + woo, want: "26 USD OutOfStock embedded"},
+	{name: "a variant that is not there", query: "?variant=99", page: heading + mug(`{"price":20,"priceCurrency":"USD"}`) + shopify,
+		want: `20 USD InStock ld+json does not describe the variant "99"`},
+	{name: "a kilo's price in a specification", page: mug(`{"priceSpecification":[
+		{"price":24,"priceCurrency":"EUR","referenceQuantity":{"value":1,"unitCode":"KGM"}},{"price":6,"priceCurrency":"EUR"}]}`),
+		want: "6 EUR  ld+json"},
+	{name: "a kilo's price first", page: heading + `<p class="price">23,60 € / kg</p><p class="price">5,90 €</p>`,
+		want: "5.9 EUR  page no price"},
+	{name: "a unit beside the price", page: heading + `<p class="price"><b>2,36 €</b><i>/ 100 g</i></p><p class="price">5,90 €</p>`,
+		want: "5.9 EUR  page no price"},
+	{name: "markup has a kilo's price", page: heading + `<p class="price">5,90 €</p><p>1 kg = 23,60 €</p>` +
+		mug(`{"price":23.6,"priceCurrency":"EUR"}`), want: "5.9 EUR  page weight or a measure"},
+	{name: "sold by the kilo", page: heading + `<p class="price">23,60 € / kg</p>` + buy, want: "23.6 EUR InStock page weight or a measure"},
+	{name: "cents alone", page: heading + `<p class="price">,79 €</p>`, want: "0.79 EUR  page no price"},
+	{name: "three decimals", page: `<html lang="en-GB">` + heading + `<p class="price">£4.350</p>`, want: "4.35 GBP  page no price"},
+	{name: "thousands in an English theme", page: `<html lang="en"><script>currency = "CLP"</script>` + heading + `<p class="price">$4.350</p>`,
+		want: "4350 CLP  page no price"},
+	{name: "thousands in markup", page: heading + `<p class="price">2.449 €</p>` + mug(`{"price":"2.449","priceCurrency":"EUR"}`),
+		want: "2449 EUR  ld+json"},
+	{name: "without tax first", page: heading + `<p class="price">Ex Tax: €10.00</p><p class="price">€12.00</p>`, want: "12 EUR  page no price"},
+	{name: "a sign in its own element", page: heading + `<p>Preis: <b>294</b><i>€</i> für 2</p>` + buy, want: "294 EUR InStock page no price"},
 	{name: "category", page: `<h1>Kitchen</h1>` + cards(12), want: "<nil>   "},
 	{name: "category with markup",
 		page: `<h1>Kitchen</h1>` + mug(`{"price":1}`) + ld(`{"@type":"Product","name":"Red Plate","offers":{"price":2}}`), want: "<nil>   "},
@@ -89,6 +120,15 @@ func TestRead(t *testing.T) {
 		})
 	}
 }
+
+const (
+	buy     = `<button>Add to cart</button>`
+	shopify = `<script>var product = {title: "Blue Mug", vendor: "Shop", variants: [
+		{id: 11, title: "S", sku: "MUG-S", price: 2000, available: true, barcode: "4006381333931"},
+		{id: 22, title: "L", sku: "MUG-L", price: 2600, compare_at_price: 3000, available: false}]}</script>`
+	woo = `<form data-product_variations='[{"attributes":{"attribute_size":"s"},"display_price":20,"is_in_stock":true},
+		{"attributes":{"attribute_size":"l"},"display_price":26,"is_in_stock":false}]'></form>`
+)
 
 func FuzzRead(f *testing.F) {
 	for _, c := range pages {

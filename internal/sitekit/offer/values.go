@@ -1,6 +1,7 @@
 package offer
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,12 +19,15 @@ var (
 )
 
 // stated reads a price and a currency from markup.
-func stated(text, currency string) quote {
+func stated(text, currency string) cost {
 	text = strings.TrimSpace(text)
-	q := quote{currency: currencyOf(currency)}
+	q := cost{currency: currencyOf(currency)}
 	if plainNumber.MatchString(text) && (!likeThousands.MatchString(text) || price.Decimals(q.currency) > 0) {
 		a, _ := bowmark.ParseAmount(text) // too long a number is no price
 		q.price = a.Div(1, max(2, price.Decimals(q.currency)))
+		if likeThousands.MatchString(text) {
+			q.grouped = a.Mul(1000)
+		}
 		return q
 	}
 	p, _ := price.Parse(text, price.Hint{Currency: q.currency})
@@ -50,7 +54,7 @@ var availabilities = []struct {
 	spellings []string
 }{
 	{goods.InStock, []string{"instock", "onlineonly", "available", "availablefororder", "true"}},
-	{goods.LimitedAvailability, []string{"limitedavailability", "limitedstock", "lowstock"}},
+	{goods.LimitedAvailability, []string{"limitedavailability", "limitedstock", "lowstock", "lastremainingitems"}},
 	{goods.InStoreOnly, []string{"instoreonly"}},
 	{goods.PreOrder, []string{"preorder", "presale", "pending"}},
 	{goods.BackOrder, []string{"backorder", "onbackorder", "backordered", "madetoorder"}},
@@ -71,6 +75,14 @@ func Availability(text string) goods.Availability {
 	return ""
 }
 
+// availabilityOf reads a value in markup or data, where shops also put their own words.
+func availabilityOf(text string) goods.Availability {
+	if text == "" || len(text) > maxLineLength {
+		return ""
+	}
+	return cmp.Or(Availability(text), Notice(text))
+}
+
 // bestOf returns the availability of whichever quote is easiest to get.
 func bestOf(quotes []quote) goods.Availability {
 	for _, a := range availabilities {
@@ -81,21 +93,20 @@ func bestOf(quotes []quote) goods.Availability {
 	return ""
 }
 
-// share returns the part of a's words that b has too.
-func share(a, b []string) float64 {
-	n := 0
-	for _, w := range a {
-		if slices.Contains(b, w) {
-			n++
-		}
+// narrow returns those that fit, or all of them if none does.
+func narrow[T any](all []T, fits func(T) bool) []T {
+	if kept := slices.DeleteFunc(slices.Clone(all), func(each T) bool { return !fits(each) }); len(kept) > 0 {
+		return kept
 	}
-	return float64(n) / float64(max(1, len(a)))
+	return all
 }
 
-// alike says from 0 to 1 how far two names agree. One may add words to the other,
-// such as the shop's name, at a small cost.
-func alike(a, b string) float64 {
-	x, y := kit.Words(a[:min(len(a), 400)]), kit.Words(b[:min(len(b), 400)])
-	ab, ba := share(x, y), share(y, x)
-	return 0.7*max(ab, ba) + 0.3*min(ab, ba)
+// isMeasure reports whether the unit of a price's referenceQuantity is a weight, a volume or the like, and not a piece.
+func isMeasure(unit string) bool {
+	return !slices.Contains([]string{"", "c62", "h87", "ea", "pce", "ct", "each", "item", "piece", "unit"}, strings.ToLower(unit))
+}
+
+// isFormerType reports whether schema.org's priceType is that of a price which no longer holds.
+func isFormerType(kind string) bool {
+	return strings.HasSuffix(kind, "StrikethroughPrice") || strings.HasSuffix(kind, "ListPrice")
 }

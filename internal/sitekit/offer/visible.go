@@ -2,276 +2,244 @@ package offer
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/document/price"
 	"github.com/bowmark/bowmark/providers/kit"
 )
 
 // tag is a price that the page shows.
 type tag struct {
-	text string
-	setting
-	// at counts the visible characters before it, and distance those from the
-	// product's heading.
-	at, distance int
-
-	// These are set by in. currency is empty where the text has only a shared sign.
+	line
+	// bare marks a number that has no sign of a currency, but is named as a price.
+	bare bool
+	// decimal is the mark that starts a fraction, where that is known.
+	decimal rune
+	// amount and currency are as the text alone has them, until in is called.
 	amount   bowmark.Amount
 	currency string
-	// sure reports that it is marked as a price and stands by the heading.
-	sure bool
 }
 
-// setting is what the elements around a text say of it.
-type setting struct {
-	struck, priced bool
-	// apart marks a price that is not the product's: that of shipping, say, or of
-	// another product. listed marks those in a list of products.
-	apart, listed bool
-}
+// adjacent is how many characters may part a price from the former one.
+const adjacent = 80
 
-const (
-	maxTagLength = 60
-	nearby       = 700 // characters
-)
+const measure = `(?:\d+(?:[.,]\d+)? ?)?(?:kg|kilo\pL*|g|gr|gramm?s?|lbs?|pound|(?:fl\.? ?)?oz|ounce|l|lt|ltr|lit(?:er|re|ro)|ml|cl|` +
+	`m[²³23]?|qm|met(?:er|re|ro)|sq\.? ?(?:ft|m)|кг|г|л|мл|м[²2]?)(?:$|[^\pL\d])`
 
 var (
 	number     = regexp.MustCompile(`\p{Nd}+(?:[.,'\s\x{a0}\x{202f}]\p{Nd}{3})*(?:[.,] ?\p{Nd}+)?%?`)
-	struckName = regexp.MustCompile(`\b(?:old|was|compare|strike\w*|line through|crossed|rrp|msrp|uvp|previous|before|original|` +
-		`(?:list|retail|standard) price|price (?:list|standard))\b|oldprice|wasprice|listprice`)
-	struckText = regexp.MustCompile(`(?i)\b(?:was|rrp|msrp|uvp|statt|antes|list price|compare at|orig(?:inal)?)\b`)
-	priceName  = regexp.MustCompile(`price|preis|prix|precio|prezzo|preco|prijs|cena|pris|money`)
-	apartName  = regexp.MustCompile(`\b(?:related|recommend\w*|up ?sells?|cross ?sells?|similar|recently|mini ?cart|cart drawer|` +
-		`shipping|delivery|installments?|klarna|afterpay|affirm|financ\w+|savings?|announcement|unit price|product (?:card|tile))\b`)
-	apartText = regexp.MustCompile(`(?i)\b(?:save|saving|off|shipping|delivery|orders?|over|month|mo|payments?|versand|livraison|` +
-		`env[ií]o|coupon|total|subtotal)\b|^[+-]`)
-	buyText = regexp.MustCompile(`(?i)add ?to ?(?:cart|bag|basket)|buy (?:it )?now|in den warenkorb|ajouter au panier|(?:añadir|` +
-		`agregar) al? (?:carr|la cesta)|aggiungi al carrello|adicionar ao carrinho|comprar|in winkelwagen|do koszyka|do košíku|` +
-		`в корзину|カートに入れる|加入购物车|장바구니`)
-	camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
+	bareNumber = regexp.MustCompile(`^\d[\d.,' ]*(?:[,.:]-+)?$`)
+	perText    = regexp.MustCompile(`(?i)(?:/|(?:^|[ (])(?:per|pro|je|par|le|au|por|el|al|za|за|pr\.?) ) ?` + measure +
+		`|^\(?` + measure + ` ?=`)
+	crowns     = regexp.MustCompile(`(?i)[\d-] ?kr\b|\bkr\.? ?\d`) // a sign with no commonest meaning
+	percentOff = regexp.MustCompile(`(\d\d?) ?%|%(\d\d?)`)
+	// An instalment, as in "12x $10", or an amount that is added or taken off.
+	partText = regexp.MustCompile(`^[+-]|\([+-]|\b\d\d? ?[x×](?: |$)`)
 )
 
-// surveyor walks the visible page.
-type surveyor struct {
-	*page
-	// around holds the heading and the elements around it: their names speak of
-	// the whole product, not of one price.
-	around map[*html.Node]bool
-	// at counts the characters so far, and anchor those up to the heading's end.
-	at, anchor int
+// oneNumber returns n's text if that is short and has just one number.
+func oneNumber(n *html.Node) (string, bool) {
+	text, short := shortText(n, maxTagLength)
+	return text, short && strings.ContainsFunc(text, unicode.IsDigit) && len(number.FindAllStringIndex(text, 2)) == 1
 }
 
-// survey finds the heading, the prices and the buttons.
-func (p *page) survey() {
-	s := surveyor{page: p, around: map[*html.Node]bool{}}
-	for n := p.findHeading(); n != nil; n = n.Parent {
-		s.around[n] = true
+// isPrice reports whether text has an amount with its currency.
+func isPrice(text string) bool {
+	if len(text) > maxTagLength || !strings.ContainsFunc(text, unicode.IsDigit) {
+		return false
 	}
-	s.walk(p.doc.Body, setting{})
-	for i := range p.tags {
-		t := &p.tags[i]
-		t.distance = t.at - s.anchor
-		if t.distance < 0 {
-			t.distance = 100 - 3*t.distance // prices mostly follow the heading
+	p, ok := price.Parse(text, price.Hint{})
+	return p.Currency != "" || (ok && crowns.MatchString(text))
+}
+
+// splitPrice reports whether one text is just a number and the other just a currency.
+func splitPrice(amount, sign string) bool {
+	return len(sign) < 8 && len(amount) < 16 && !strings.ContainsFunc(sign, unicode.IsDigit) && bareNumber.MatchString(amount) &&
+		!strings.Contains(sign, " ") && isPrice(amount+" "+sign)
+}
+
+// findTags picks the prices from the lines, with the likeliest to be the product's first.
+func (p *page) findTags() {
+	for i, l := range p.lines {
+		t := tag{line: l}
+		if !isPrice(l.text) {
+			if t.bare = true; !l.has(priced) || l.has(apart|pressable) || l.distance > nearby || !bareNumber.MatchString(l.text) {
+				continue
+			}
 		}
+		if !t.has(apart) {
+			t.setting |= worded(p.line(i-1).text, l.text, p.line(i+1).text)
+		}
+		p.tags = append(p.tags, t)
 	}
+	decimal := p.decimalMark()
+	for i, t := range p.tags {
+		t.decimal = decimal
+		p.tags[i] = t.in("")
+	}
+	p.strikeReduced()
+	p.unstrike()
 	rank := func(t tag) int {
-		if t.priced {
-			return t.distance
+		r := t.distance
+		if !t.has(priced) {
+			r = 4*r + 100
 		}
-		return 4*t.distance + 100
+		if t.bare || t.has(perMeasure|net|veiled) {
+			r += nearby
+		}
+		return r
 	}
 	slices.SortStableFunc(p.tags, func(a, b tag) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-func (s *surveyor) walk(n *html.Node, in setting) {
-	if n.Type == html.TextNode {
-		text := dom.OneLine(n.Data)
-		s.note(text, in)
-		s.at += len(text)
-		return
+func (p *page) line(i int) line {
+	if i < 0 || i >= len(p.lines) {
+		return line{}
 	}
-	if !s.around[n] {
-		if n.Type != html.ElementNode || hidden(n) {
-			return
-		}
-		in = in.with(n)
-		text, short := shortText(n, maxTagLength)
-		if isButton(n) && !in.apart && buyText.MatchString(text+" "+dom.Attr(n, "value")) {
-			s.buttons++
-		}
-		// The widest element with one number has the sign and any label too.
-		if short && len(number.FindAllStringIndex(text, 2)) == 1 && s.note(text, in.down(n)) {
-			s.at += len(text)
-			return
-		}
-	}
-	cards := cardsIn(n)
-	for c := range n.ChildNodes() {
-		own := in
-		if cards[c] && !s.around[c] {
-			own.apart, own.listed = true, true
-		}
-		s.walk(c, own)
-	}
-	if s.around[n] && s.anchor == 0 { // the innermost ends first
-		s.anchor = s.at
-	}
+	return p.lines[i]
 }
 
-// findHeading takes for the product's heading the one most like the page's title.
-func (p *page) findHeading() (heading *html.Node) {
-	best := 0.39
-	for n := range dom.All(p.doc.Body) {
-		if n.DataAtom != atom.H1 && n.DataAtom != atom.H2 {
+// worded returns what the words in a price's text say of it, and those of a label before or a unit after it.
+func worded(before, text, after string) setting {
+	words, label := fold(text), fold(before)
+	isLabel := strings.HasSuffix(before, ":") || formerPhrases.are(label) || pricePhrases.are(label)
+	if !isLabel || strings.ContainsFunc(before, unicode.IsDigit) {
+		label = ""
+	}
+	unit := perText.FindStringIndex(after)
+	lead := fold(text[:strings.IndexFunc(text, unicode.IsDigit)])
+	return (struck | crossed).when(formerPhrases.in(words) || formerPhrases.in(label)) |
+		priced.when(pricePhrases.in(lead) || pricePhrases.in(label)) | net.when(netPhrases.in(words) || netPhrases.in(label)) |
+		fee.when(apartPhrases.in(words) || apartPhrases.in(label) || partText.MatchString(text)) |
+		perMeasure.when(perText.MatchString(text) || measurePhrases.in(lead) || measurePhrases.in(label) ||
+			(unit != nil && unit[0] == 0 && !isPrice(after) && !strings.Contains(after, "=")) ||
+			(strings.HasSuffix(before, "=") && perText.MatchString(before)))
+}
+
+// decimalMark settles amounts such as "£4.350", which are thousands unless the page shows otherwise.
+func (p *page) decimalMark() rune {
+	commas, points := false, false
+	for _, t := range p.tags {
+		if n := number.FindString(t.text); len(n) > 3 {
+			commas, points = commas || n[len(n)-3] == ',', points || n[len(n)-3] == '.'
+		}
+	}
+	switch {
+	case commas && !points:
+		return ','
+	case !commas && strings.HasPrefix(strings.ToLower(p.lang), "en") &&
+		slices.Contains([]string{"GBP", "USD", "CAD", "AUD", "NZD", "INR", "SGD"}, p.localCurrency()):
+		return '.'
+	}
+	return 0
+}
+
+// strikeReduced reads two prices side by side. The one below a former price is a price. The higher is the former
+// one, though only a style sheet strikes it out, if the other is named as reduced or a percentage by them fits.
+func (p *page) strikeReduced() {
+	for i := 1; i < len(p.tags); i++ {
+		low, high := &p.tags[i-1], &p.tags[i]
+		if high.at-low.at > adjacent || low.distance > 4*nearby || (low.setting | high.setting).has(fee|apart|perMeasure|net|veiled) {
 			continue
 		}
-		text, _ := shortText(n, 400)
-		fit := max(alike(text, p.title), alike(text, p.meta["og:title"]))
-		if n.DataAtom == atom.H1 {
-			fit += 0.4
+		if low.amount.Compare(high.amount) > 0 {
+			low, high = high, low
 		}
-		if text != "" && fit > best {
-			heading, p.heading, best = n, text, fit
-		}
-	}
-	return heading
-}
-
-// cardsIn returns n's children if they are a list of other products: three or
-// more that are short and have a link and a picture or a heading.
-func cardsIn(n *html.Node) map[*html.Node]bool {
-	var children []*html.Node
-	for c := range n.ChildNodes() {
-		if c.Type == html.ElementNode {
-			children = append(children, c)
+		switch {
+		case low.amount == high.amount || low.amount.IsZero() || low.has(struck):
+		case high.has(struck):
+			low.setting |= priced
+		case low.currency != high.currency || low.bare != high.bare:
+		case (low.has(reduced) && !high.has(reduced)) || p.showsDiscount(low.at, 100-100*low.amount.Float64()/high.amount.Float64()):
+			high.setting |= struck
 		}
 	}
-	if len(children) < 3 {
-		return nil
-	}
-	cards := map[*html.Node]bool{}
-	for _, c := range children {
-		if isCard(c) {
-			cards[c] = true
+}
+
+// unstrike takes a price that is only named as a former one for the current one, where no other stands by it.
+func (p *page) unstrike() {
+	for i, t := range p.tags {
+		if t.setting&(struck|crossed|apart|veiled) == struck && t.distance < nearby &&
+			!slices.ContainsFunc(p.tags[max(i-4, 0):min(i+5, len(p.tags))], func(other tag) bool {
+				return !other.has(struck|apart|fee|perMeasure|net) && gap(other.line, t.line) < 3*adjacent
+			}) {
+			p.tags[i].setting &^= struck
 		}
 	}
-	if len(cards) < 3 {
-		return nil
-	}
-	return cards
 }
 
-func isCard(n *html.Node) bool {
-	link, shown, nodes := n.DataAtom == atom.A, false, 0
-	for c := range dom.All(n) {
-		nodes++
-		if nodes > 400 || c.DataAtom == atom.H1 {
-			return false
-		}
-		link = link || c.DataAtom == atom.A
-		shown = shown || c.DataAtom == atom.Img || dom.IsHeading(c.DataAtom)
-	}
-	return link && shown
-}
-
-// note keeps text if it is a price with its currency.
-func (s *surveyor) note(text string, around setting) bool {
-	if len(text) > maxTagLength || !strings.ContainsFunc(text, unicode.IsDigit) {
-		return false
-	}
-	if p, ok := price.Parse(text, price.Hint{}); !ok || p.Currency == "" {
-		return false
-	}
-	around.struck = around.struck || struckText.MatchString(text)
-	around.apart = around.apart || apartText.MatchString(text)
-	s.tags = append(s.tags, tag{text: text, setting: around, at: s.at})
-	return true
-}
-
-func hidden(n *html.Node) bool {
-	style := strings.ReplaceAll(dom.Attr(n, "style"), " ", "")
-	return dom.IsMute(n.DataAtom) || n.DataAtom == atom.Nav || n.DataAtom == atom.Footer || dom.HasAttr(n, "hidden") ||
-		strings.Contains(style, "display:none")
-}
-
-func isButton(n *html.Node) bool {
-	return n.DataAtom == atom.Button || n.DataAtom == atom.A || (n.DataAtom == atom.Input && dom.Attr(n, "type") != "hidden")
-}
-
-// with adds what the element's tag and names say.
-func (s setting) with(n *html.Node) setting {
-	s.struck = s.struck || n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike ||
-		strings.Contains(dom.Attr(n, "style"), "line-through")
-	names := dom.Attr(n, "class") + " " + dom.Attr(n, "id") + " " + dom.Attr(n, "data-testid") + " " + dom.Attr(n, "itemprop")
-	if len(names) == 3 {
-		return s
-	}
-	names = strings.Join(kit.Words(camelHump.ReplaceAllString(names, "$1 $2")), " ")
-	s.priced = s.priced || priceName.MatchString(names)
-	s.apart = s.apart || apartName.MatchString(names)
-	// A wrapper of both prices may be named for having an old one.
-	if !s.struck && struckName.MatchString(names) {
-		text, short := shortText(n, maxTagLength)
-		s.struck = short && len(number.FindAllStringIndex(text, 2)) == 1
-	}
-	return s
-}
-
-// down adds what the elements between n and its first digit say.
-func (s setting) down(n *html.Node) setting {
-	for c := range dom.All(n) {
-		if c.Type == html.TextNode && strings.ContainsFunc(c.Data, unicode.IsDigit) {
-			for e := c.Parent; e != n; e = e.Parent {
-				s = s.with(e)
-			}
+func (p *page) showsDiscount(at int, percent float64) bool {
+	from, _ := slices.BinarySearchFunc(p.lines, at-adjacent, func(l line, at int) int { return cmp.Compare(l.at, at) })
+	for _, l := range p.lines[from:] {
+		if l.at > at+adjacent {
 			break
 		}
+		if m := percentOff.FindStringSubmatch(l.text); m != nil {
+			if shown, _ := strconv.ParseFloat(m[1]+m[2], 64); math.Abs(shown-percent) < 1 {
+				return true
+			}
+		}
 	}
-	return s
+	return false
 }
 
 // in reads the tag's text, on a page whose currency may be known.
 func (t tag) in(currency string) tag {
-	if a, code := kit.Price(t.text, currency); a != nil {
-		t.amount, t.currency = *a, code
+	p, _ := price.Parse(t.text, price.Hint{Currency: currency, Decimal: t.decimal})
+	t.amount, t.currency = bowmark.Amount{}, ""
+	if a := kit.Amount(p.Amount, p.Currency); a != nil {
+		t.amount, t.currency = *a, p.Currency
 	}
-	t.sure = t.priced && t.distance < nearby
 	return t
 }
 
-// mainPrice returns the price that a shopper would take for the product's.
-func (p *page) mainPrice(currency string) (tag, bool) {
-	for _, t := range p.tags {
-		prose := !t.priced && strings.Count(t.text, " ") > 2
-		if t.struck || t.apart || prose || p.heading == "" || t.distance > 4*nearby {
-			continue
-		}
-		t = t.in(currency)
-		if !t.amount.IsZero() {
-			if shown, _ := price.Parse(t.text, price.Hint{Currency: currency}); shown.Guessed {
-				t.currency = ""
+// sure reports that it is marked as a price and stands by the heading.
+func (t tag) sure() bool { return t.has(priced) && !t.bare && t.distance < nearby }
+
+// near returns the tags around the heading that are about this product, best first.
+func (p *page) near(currency string) []tag {
+	tags, ok := p.nearTags[currency]
+	if !ok {
+		for _, t := range p.tags {
+			if t.distance < 4*nearby && !t.has(listed) {
+				tags = append(tags, t.in(currency))
 			}
-			return t, true
 		}
+		p.nearTags[currency] = tags
 	}
-	return tag{}, false
+	return tags
+}
+
+// mainPrice returns the price that a shopper would take for the product's: the nearest, or a
+// near one that the page's data has too. Its currency is empty where the text has only a shared sign.
+func (p *page) mainPrice(currency string) (tag, bool) {
+	tags := slices.DeleteFunc(slices.Clone(p.near(currency)), func(t tag) bool {
+		prose := !t.has(priced) && strings.Count(t.text, " ") > 2
+		return t.has(struck|apart|fee) || prose || t.amount.IsZero()
+	})
+	if len(tags) == 0 || p.heading == "" {
+		return tag{}, false
+	}
+	t := narrow(tags, func(t tag) bool { return t.distance < nearby && !t.has(perMeasure|net) && p.data.has(t.amount) })[0]
+	if shown, _ := price.Parse(t.text, price.Hint{Currency: currency}); shown.Guessed {
+		t.currency = ""
+	}
+	return t, true
 }
 
 // shownAmounts returns the amounts that the page gives as current, best first.
 func (p *page) shownAmounts(currency string) (amounts []bowmark.Amount) {
-	for _, t := range p.tags {
-		if !t.struck && !t.apart && t.distance < nearby {
-			amounts = append(amounts, t.in(currency).amount)
+	for _, t := range p.near(currency) {
+		if !t.has(struck|apart|fee|perMeasure) && t.distance < nearby {
+			amounts = append(amounts, t.amount)
 		}
 	}
 	for _, it := range p.openGraph() {
@@ -290,10 +258,22 @@ func (p *page) shownCurrency(quotes []quote) string {
 	return quotes[0].currency
 }
 
-// shows reports whether the page has amount near its heading, struck out or not.
-func (p *page) shows(amount bowmark.Amount, currency string, struck bool) bool {
-	return slices.ContainsFunc(p.tags, func(t tag) bool {
-		t = t.in(currency)
-		return t.struck == struck && t.distance < 4*nearby && t.amount == amount && (currency == "" || t.currency == currency)
+// shows reports whether the page has amount near its heading, as a price that is struck, perMeasure or neither.
+func (p *page) shows(amount bowmark.Amount, currency string, as setting) bool {
+	return slices.ContainsFunc(p.near(currency), func(t tag) bool {
+		return t.setting&(struck|perMeasure) == as && t.amount == amount && (currency == "" || t.currency == currency)
 	})
+}
+
+// shownFormer returns the higher price that is struck out beside amount, or zero.
+func (p *page) shownFormer(amount bowmark.Amount, currency string) bowmark.Amount {
+	tags := p.near(currency)
+	i := slices.IndexFunc(tags, func(t tag) bool { return t.amount == amount && !t.has(struck|apart) })
+	for _, t := range tags {
+		if i >= 0 && t.setting&(struck|apart|perMeasure|veiled) == struck && gap(t.line, tags[i].line) <= adjacent &&
+			t.currency == tags[i].currency && t.amount.Compare(amount) > 0 {
+			return t.amount
+		}
+	}
+	return bowmark.Amount{}
 }

@@ -1,0 +1,359 @@
+package offer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/bowmark/bowmark/internal/document/dom"
+)
+
+const (
+	maxTagLength  = 60  // bytes
+	maxLineLength = 200 // bytes
+	nearby        = 700 // characters
+)
+
+// line is a short text that the page shows, a control's label, or an attribute's value.
+type line struct {
+	text string
+	setting
+	// at counts the visible characters before it, and distance those from the
+	// product's heading.
+	at, distance int
+}
+
+func gap(a, b line) int { return max(a.at-b.at, b.at-a.at) }
+
+// setting is what the elements around a text say of it.
+type setting uint32
+
+const (
+	priced     setting = 1 << iota // marked as a price
+	struck                         // a former price
+	crossed                        // struck out by its element, where struck may rest on a name
+	reduced                        // marked as the price that holds now
+	perMeasure                     // the price of a kilo or a litre
+	net                            // a price without tax
+	fee                            // an amount such as that of shipping
+	apart                          // about another product, or the cart
+	listed                         // in a list of products
+	veiled                         // hidden, if its class means what it says
+	option                         // about one size, colour or branch
+	stockNamed                     // marked as telling of stock
+	pressable                      // in a button or a link
+	disabled
+	cartNamed // a control that is named for putting something in the cart
+)
+
+func (s setting) has(some setting) bool { return s&some != 0 }
+
+func (s setting) when(holds bool) setting {
+	if holds {
+		return s
+	}
+	return 0
+}
+
+// surveyor walks the visible page.
+type surveyor struct {
+	*page
+	// around holds the heading and the elements around it: their names speak of
+	// the whole product, not of one price.
+	around map[*html.Node]bool
+	// named remembers what each set of names says, since most are used many times.
+	named map[string]setting
+	// at counts the characters so far.
+	at int
+}
+
+// survey finds the heading, the short texts, the prices and the controls.
+func (p *page) survey() {
+	s := surveyor{page: p, around: map[*html.Node]bool{}, named: map[string]setting{}}
+	for n := p.findHeading(); n != nil; n = n.Parent {
+		s.around[n] = true
+	}
+	s.walk(p.doc.Body, 0)
+	for _, lines := range [][]line{p.lines, p.controls, p.marks} {
+		for i := range lines {
+			l := &lines[i]
+			if l.distance = l.at - s.anchor; l.distance < 0 {
+				l.distance = 100 - 3*l.distance // most things follow the heading
+			}
+		}
+	}
+	p.signs = p.findControls()
+	// A box with the price, the stock and the button may stand far from the heading.
+	if buy := p.signs.buy; buy != nil {
+		for i := range p.lines {
+			l := &p.lines[i]
+			l.distance = min(l.distance, nearby/2+max(2*(buy.at-l.at), 6*(l.at-buy.at)))
+		}
+	}
+	p.findNotices()
+	p.findTags()
+}
+
+func (s *surveyor) walk(n *html.Node, in setting) {
+	if n.Type == html.TextNode {
+		s.show(dom.OneLine(n.Data), in)
+		return
+	}
+	if !s.around[n] {
+		if n.Type != html.ElementNode || hidden(n) {
+			return
+		}
+		own := s.settingOf(n)
+		in |= own &^ (cartNamed | pressable.when(n.DataAtom == atom.Div))
+		if own.has(pressable) {
+			s.controls = append(s.controls, line{text: labelOf(n), setting: in | own, at: s.at})
+		}
+	}
+	if sku := skuAttribute(n); sku != "" {
+		s.marks = append(s.marks, line{text: sku, setting: in, at: s.at})
+	}
+	// The widest element with one number has the sign and any label too.
+	if text, ok := oneNumber(n); ok && !s.around[n] && isPrice(text) && !hasButton(n) {
+		s.show(text, in|s.down(n))
+		return
+	}
+	cards := cardsIn(n)
+	for c := range n.ChildNodes() {
+		s.walk(c, in|(apart|listed).when(cards[c] && !s.around[c]))
+	}
+	if s.around[n] && s.anchor == 0 { // the innermost ends first
+		s.anchor = s.at
+	}
+}
+
+func (s *surveyor) show(text string, in setting) {
+	// An amount and its sign may be in elements side by side.
+	if n := len(s.lines) - 1; n >= 0 && text != "" && s.lines[n].at+utf8.RuneCountInString(s.lines[n].text) == s.at &&
+		(splitPrice(s.lines[n].text, text) || splitPrice(text, s.lines[n].text)) {
+		s.lines[n].text += " " + text
+		s.lines[n].setting |= in
+	} else if text != "" && len(text) <= maxLineLength {
+		s.lines = append(s.lines, line{text: text, setting: in, at: s.at})
+	}
+	s.at += utf8.RuneCountInString(text)
+}
+
+// settingOf returns what an element's tag and names say.
+func (s *surveyor) settingOf(n *html.Node) setting {
+	names := dom.Attr(n, "class") + " " + dom.Attr(n, "id") + " " + dom.Attr(n, "data-testid") + " " + dom.Attr(n, "itemprop")
+	control := isControl(n)
+	if control {
+		names += " " + dom.Attr(n, "name") + " " + dom.Attr(n, "data-action") + " " + dom.Attr(n, "data-button-action")
+	}
+	own, known := s.named[names]
+	if !known {
+		own = namedSetting(names)
+		s.named[names] = own
+	}
+	// A wrapper of both prices may be named for having an old one.
+	if own.has(struck | perMeasure | net) {
+		if _, ok := oneNumber(n); !ok {
+			own &^= struck | perMeasure | net
+		}
+	}
+	if !control && own.has(pressable) && hasControl(n) {
+		own &^= pressable
+	}
+	if own |= pressable.when(control); !own.has(pressable) {
+		own &^= disabled | cartNamed
+	}
+	return own | option.when(n.DataAtom == atom.Label || n.DataAtom == atom.Dialog) | veiled.when(isVeiled(n)) |
+		disabled.when(dom.HasAttr(n, "disabled") || dom.Attr(n, "aria-disabled") == "true") |
+		(struck | crossed).when(n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike ||
+			strings.Contains(dom.Attr(n, "style"), "line-through"))
+}
+
+var priceNames = strings.Fields("price preis prix precio prezzo preco prijs cena cijena pris fiyat hinta money")
+
+func namedSetting(names string) setting {
+	var each []string
+	for name := range strings.FieldsSeq(names) {
+		if !strings.Contains(name, ":") { // "disabled:opacity-50" holds only in some state
+			each = append(each, nameWords(name))
+		}
+	}
+	words := strings.Join(each, " | ")
+	isPriced := slices.ContainsFunc(priceNames, func(name string) bool { return strings.Contains(words, name) })
+	return priced.when(isPriced) | reduced.when(isPriced && saleNames.in(words)) | struck.when(struckNames.in(words)) |
+		perMeasure.when(measureNames.in(words)) | fee.when(feeNames.in(words)) | apart.when(apartNames.in(words)) |
+		option.when(optionNames.in(words)) | pressable.when(buttonNames.in(words)) | disabled.when(disabledNames.in(words)) |
+		cartNamed.when(cartNames.in(words)) | net.when(netNames.in(words)) | stockNamed.when(stockNames.in(words))
+}
+
+// down returns what the elements between n and its first digit say.
+func (s *surveyor) down(n *html.Node) (in setting) {
+	for c := range dom.All(n) {
+		if c.Type == html.TextNode && strings.ContainsFunc(c.Data, unicode.IsDigit) {
+			for e := c.Parent; e != n; e = e.Parent {
+				in |= s.settingOf(e) | veiled.when(hidden(e))
+			}
+			break
+		}
+	}
+	return in
+}
+
+func hidden(n *html.Node) bool {
+	style := strings.ReplaceAll(dom.Attr(n, "style"), " ", "")
+	return dom.IsMute(n.DataAtom) || n.DataAtom == atom.Nav || n.DataAtom == atom.Footer || dom.HasAttr(n, "hidden") ||
+		strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden")
+}
+
+// isVeiled reports whether n has a class that commonly hides, and none that shows it on wider screens.
+func isVeiled(n *html.Node) (hides bool) {
+	for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
+		switch class {
+		case "hidden", "hide", "d-none", "is-hidden", "is--hidden", "u-hidden", "js-hidden", "ng-hide", "invisible", "no-display":
+			hides = true
+		default:
+			if (strings.HasPrefix(class, "d-") || strings.Contains(class, ":")) &&
+				(strings.HasSuffix(class, "block") || strings.HasSuffix(class, "flex") || strings.HasSuffix(class, "grid")) {
+				return false
+			}
+		}
+	}
+	return hides
+}
+
+func isControl(n *html.Node) bool {
+	return n.DataAtom == atom.Button || n.DataAtom == atom.A || dom.Attr(n, "role") == "button" ||
+		(n.DataAtom == atom.Input && slices.Contains([]string{"submit", "button", "image"}, strings.ToLower(dom.Attr(n, "type"))))
+}
+
+// hasControl reports whether n has a control in it, or is too large to be one.
+func hasControl(n *html.Node) bool {
+	nodes := 0
+	for c := range dom.All(n) {
+		if nodes++; nodes > 20 || isControl(c) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasButton reports whether n has a button or a link beside its number.
+func hasButton(n *html.Node) bool {
+	for c := range dom.All(n) {
+		if isControl(c) && !strings.ContainsFunc(dom.Text(c), unicode.IsDigit) {
+			return true
+		}
+	}
+	return false
+}
+
+func labelOf(n *html.Node) string {
+	text, whole := shortText(n, maxLineLength)
+	if !whole {
+		return ""
+	}
+	if text == "" && n.FirstChild != nil {
+		text = dom.Attr(n.FirstChild, "alt")
+	}
+	return cmp.Or(text, dom.Attr(n, "aria-label"), dom.Attr(n, "value"), dom.Attr(n, "alt"), dom.Attr(n, "title"))
+}
+
+func skuAttribute(n *html.Node) string {
+	if n.DataAtom == atom.Input && strings.EqualFold(dom.Attr(n, "name"), "sku") {
+		return dom.Attr(n, "value")
+	}
+	return cmp.Or(dom.Attr(n, "data-product-sku"), dom.Attr(n, "data-product_sku"), dom.Attr(n, "data-sku"))
+}
+
+// findHeading takes for the product's heading the one most like the page's title or
+// address. Where there is none, an element that is named as one may do.
+func (p *page) findHeading() (heading *html.Node) {
+	best, slug := 0.39, terms(p.url.Path)
+	for n := range dom.All(p.doc.Body) {
+		bonus := -0.45
+		switch {
+		case n.DataAtom == atom.H1:
+			bonus = 0.4
+		case n.DataAtom == atom.H2:
+			bonus = 0
+		case best > 0.55 || n.Type != html.ElementNode || !(dom.IsHeading(n.DataAtom) || namedAsTitle(n)):
+			continue
+		}
+		text, _ := shortText(n, 400)
+		words := terms(text)
+		fit := max(alike(words, p.titles[0]), alike(words, p.titles[1]), 0.8*alike(words, slug)) + bonus
+		if text != "" && fit > best && !p.isLogo(n, text) {
+			heading, p.heading, best = n, text, fit
+		}
+	}
+	p.titles[2] = terms(p.heading)
+	return heading
+}
+
+// isLogo reports whether a heading is the shop's name.
+func (p *page) isLogo(n *html.Node, text string) bool {
+	name := strings.ReplaceAll(fold(text), " ", "")
+	host := strings.TrimPrefix(p.url.Hostname(), "www.")
+	site, _, _ := strings.Cut(host, ".")
+	return strings.Contains(strings.ToLower(dom.Attr(n, "class")+dom.Attr(n, "id")), "logo") || text == p.meta["og:site_name"] ||
+		name == strings.ReplaceAll(fold(site), " ", "") || name == strings.ReplaceAll(fold(host), " ", "")
+}
+
+func namedAsTitle(n *html.Node) bool {
+	class := strings.ToLower(dom.Attr(n, "class"))
+	return !strings.Contains(class, "crumb") && n.DataAtom != atom.A && (strings.Contains(class, "title") || strings.Contains(class, "name") ||
+		(dom.Attr(n, "itemprop") == "name" && n.Parent.DataAtom != atom.Li && n.Parent.DataAtom != atom.A))
+}
+
+// cardsIn returns n's children if they are a list of other products: three or
+// more that are short and have a link and a picture or a heading.
+func cardsIn(n *html.Node) map[*html.Node]bool {
+	var children []*html.Node
+	for c := range n.ChildNodes() {
+		if c.Type == html.ElementNode {
+			children = append(children, c)
+		}
+	}
+	if len(children) < 3 {
+		return nil
+	}
+	cards := map[*html.Node]bool{}
+	for _, c := range children {
+		if isCard(c) {
+			cards[c] = true
+		}
+	}
+	// The parts of a product's own page may each have a link and a picture, but are not of one kind.
+	kinds := map[string]int{}
+	for c := range cards {
+		kinds[kindOf(c)]++
+	}
+	for c := range cards {
+		if kinds[kindOf(c)] < 3 {
+			delete(cards, c)
+		}
+	}
+	return cards
+}
+
+func kindOf(n *html.Node) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(dom.Attr(n, "class")), " ")
+	return n.Data + " " + nameWords(first)
+}
+
+func isCard(n *html.Node) bool {
+	link, shown, nodes := n.DataAtom == atom.A, false, 0
+	for c := range dom.All(n) {
+		nodes++
+		if nodes > 400 || c.DataAtom == atom.H1 {
+			return false
+		}
+		link = link || c.DataAtom == atom.A
+		shown = shown || c.DataAtom == atom.Img || dom.IsHeading(c.DataAtom)
+	}
+	return link && shown
+}
