@@ -13,6 +13,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/sitekit/offer"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/retailer"
 	"github.com/bowmark/bowmark/providers/rows/goods"
@@ -83,7 +84,7 @@ func origin(market string) string { return "https://www.amazon." + market }
 func get(ctx context.Context, call *bowmark.Call, market, path string) (*goquery.Selection, error) {
 	if market != "com" {
 		call.Warn(bowmark.CodeCaveat,
-			"amazon.%s is read as amazon.com is, which is experimental; stock and condition are understood only in English", market)
+			"amazon.%s is read as amazon.com is, which is experimental; condition is understood only in English", market)
 	}
 	return kit.GetDOM(ctx, call, reach.Request{URL: origin(market) + path, Judge: func(res *reach.Response) error {
 		// This is its refusal, not an outage: to ask again the same way is useless.
@@ -139,9 +140,11 @@ func runProduct(ctx context.Context, call *bowmark.Call, ref retailer.Ref) (good
 	if asin != ref.ID {
 		call.Warn(bowmark.CodeCaveat, "the page for %s shows %s, which may be another size or colour", ref.ID, asin)
 	}
+	stock := kit.Text(doc.Find("#availability"))
+	sentence, _, _ := strings.Cut(stock, ". ")
 	p := goods.Product{
 		Title: kit.Text(doc.Find("#productTitle")), SKU: &asin, URL: origin(ref.Market) + "/dp/" + asin,
-		Availability: kit.Optional(retailer.Stock(kit.Text(doc.Find("#availability")))),
+		Availability: kit.Optional(cmp.Or(retailer.Stock(stock), offer.Notice(sentence))),
 		Rating:       kit.Rating(kit.Text(doc.Find("#averageCustomerReviews .a-icon-alt")), 5),
 		RatingCount:  kit.Count(kit.Text(doc.Find("#acrCustomerReviewText"))),
 		Description:  kit.Optional(kit.Text(doc.Find("#feature-bullets ul, #productDescription"))),

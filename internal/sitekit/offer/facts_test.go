@@ -58,7 +58,8 @@ func TestFacts(t *testing.T) {
 			want: "MUG-L Shop was 30 [S MUG-S 4006381333931 20 InStock] [L MUG-L 26 OutOfStock]"},
 		{name: "variants in an unknown unit", page: `<p class="price">7,00 €</p>` + shopify,
 			want: "Shop [S MUG-S 4006381333931 <nil> InStock] [L MUG-L <nil> OutOfStock]"},
-		{name: "sellers are not variants", page: mug(`[{"url":"/a","price":9,"seller":{"name":"A"}},{"url":"/b","price":7,"seller":{"name":"B"}}]`)},
+		{name: "sellers are not variants",
+			page: mug(`[{"url":"/a","price":9,"seller":{"name":"A"}},{"url":"/b","price":7,"seller":{"name":"B"}}]`)},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			o := read(t, "https://shop.test/mug"+c.address, []byte(heading+c.page))
