@@ -285,7 +285,7 @@ func (c *crawler) load(ctx context.Context, cl *claim, old *CrawledPage) *Crawle
 	case page.Unchanged:
 		return page.as(old)
 	case page.OK && page.Content != "":
-		page.Fingerprint = fingerprint(page.Content)
+		page.Fingerprint = fingerprint(&page.Result)
 	}
 	return page
 }

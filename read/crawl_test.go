@@ -3,6 +3,7 @@ package read_test
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -173,6 +174,9 @@ func TestCrawl(t *testing.T) {
 		"a start that moves": {want: "https://b.test/en, https://b.test/x", pages: map[string]string{
 			"/": "=> https://b.test/en", "https://b.test/en": linking("home", "/x", "/en"), "https://b.test/x": linking("x"),
 		}},
+		"links within a copy": {want: "/, /index.html = /", pages: map[string]string{
+			"/": linking(`See <a href="#below">below</a>.`, "/index.html"), "/index.html": linking(`See <a href="#below">below</a>.`),
+		}},
 		"frames": {want: "/ site_changed, /a", pages: map[string]string{"/": `<a href="/a"></a>`, "/a": linking("a")}},
 		"duplicates": {want: "/, /a, /print = /a, /copy = /a, /wrong, /lost not_found, /kept, /behind", pages: map[string]string{
 			"/":      linking("home", "/print", "/copy", "/wrong", "/kept"),
@@ -252,6 +256,13 @@ func TestCrawlAgain(t *testing.T) {
 		return &read.CrawledPage{Result: read.Result{ETag: first[0].ETag}}
 	}})
 	assert.ErrorContains(t, last.Err(), "without their Links")
+}
+
+func TestAStoredFingerprintStillMatches(t *testing.T) {
+	t.Parallel()
+	pages, _ := (&crawlSite{pages: map[string]string{"/": "<p>" + sentence}}).crawl(t, read.CrawlOptions{})
+	assert.Equal(t, "54onIwrjj8ouj7SIoDv+YQAATAAAAACaAA8AANIAAMUAAAAAAAAAAAAAggAAAAAAAOgAAAAAFwAALNsAAAAAABYAAAB3cQAAAAAAAAAAAAA=",
+		base64.StdEncoding.EncodeToString(pages[0].Fingerprint))
 }
 
 func TestCrawlResumesAtAnyPage(t *testing.T) {

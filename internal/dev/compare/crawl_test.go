@@ -3,6 +3,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -26,10 +27,10 @@ import (
 	"github.com/bowmark/bowmark/read"
 )
 
-const (
-	sitePages = 10_000
-	atOnce    = 4 // requests, for both crawlers
-)
+var sitePages = flag.Int("pages", 10_000, "the size of the site in BenchmarkCrawl")
+
+// atOnce is how many requests each crawler may have open.
+const atOnce = 4
 
 // shape is a kind of page: how many sections it has, and how many links in its menu.
 type shape struct {
@@ -93,9 +94,9 @@ func serve(b *testing.B, page func(n int) string) string {
 func BenchmarkCrawl(b *testing.B) {
 	for _, s := range shapes {
 		b.Run(s.name, func(b *testing.B) {
-			pages := make([]string, sitePages)
+			pages := make([]string, *sitePages)
 			for n := range pages {
-				pages[n] = s.page(n, sitePages)
+				pages[n] = s.page(n, *sitePages)
 			}
 			start := serve(b, func(n int) string { return pages[n] })
 			var ours, theirs cost
@@ -119,8 +120,8 @@ func (c *cost) add(b *testing.B, crawl func() int) {
 	runtime.GC()
 	wall, cpu := time.Now(), cpuTime(b)
 	pages := crawl()
-	if pages < sitePages { // colly fetches a few twice, which count for it
-		b.Fatalf("%d pages gave markdown, want %d", pages, sitePages)
+	if pages < *sitePages { // colly fetches a few twice, which count for it
+		b.Fatalf("%d pages gave markdown, want %d", pages, *sitePages)
 	}
 	c.wall, c.cpu, c.pages = c.wall+time.Since(wall).Seconds(), c.cpu+(cpuTime(b)-cpu).Seconds(), c.pages+float64(pages)
 }
