@@ -61,6 +61,10 @@ func kindOf(text []byte, contentType string) Kind {
 	if len(text) > 0 && (text[0] == '{' || text[0] == '[' || strings.Contains(declared, "json")) && json.Valid(text) {
 		return JSON
 	}
+	const doctype = "<!doctype html"
+	if strings.Contains(declared, "html") && bytes.EqualFold(text[:min(len(text), len(doctype))], []byte(doctype)) {
+		return HTML
+	}
 	switch root := rootElement(text); {
 	case root == "rss", root == "feed", root == "rdf" && bytes.Contains(head(text), []byte("/rss/")):
 		return Feed

@@ -9,32 +9,75 @@ import (
 	"github.com/bowmark/bowmark/internal/document/dom"
 )
 
-// plainBlock returns a paragraph or a heading as markdown if it is only words,
-// links and pictures with nothing to escape, as most are. It gives what the
-// library would, in a tenth of the time.
+// plainBlock returns a paragraph, a heading or a flat list as markdown if it is only words, links, pictures and simple
+// marks with nothing to escape, as most are. It gives what the library would, in a tenth of the time.
 func plainBlock(block *html.Node) (string, bool) {
 	var out []byte
-	if dom.IsHeading(block.DataAtom) {
-		out = append(out, "######"[:block.Data[1]-'0']+" "...)
-	} else if block.DataAtom != atom.P {
-		return "", false
+	switch {
+	case dom.IsHeading(block.DataAtom):
+		out = appendLine([]byte("######"[:block.Data[1]-'0']+" "), block)
+	case block.DataAtom == atom.P:
+		out = appendLine(nil, block)
+	case block.DataAtom == atom.Ul:
+		for item := range block.ChildNodes() {
+			if item != block.FirstChild {
+				out = append(out, '\n')
+			}
+			if out = appendLine(append(out, "- "...), item); out == nil || item.DataAtom != atom.Li {
+				return "", false
+			}
+		}
 	}
+	return string(out), out != nil
+}
+
+// appendLine appends the content of a block. It returns nil if that is not plain.
+func appendLine(out []byte, block *html.Node) []byte {
 	for n := block.FirstChild; n != nil; n = n.NextSibling {
-		switch text := n.FirstChild; {
+		text := onlyText(n)
+		switch mark := markOf(n); {
 		case n.Type == html.TextNode && isPlain(n.Data, n.PrevSibling == nil):
 			out = append(out, n.Data...)
-		case n.DataAtom == atom.A && text != nil && text == n.LastChild && text.Type == html.TextNode && isPlain(text.Data, true):
-			out = appendTarget(append(append(out, '['), text.Data...), dom.Attr(n, "href"))
+		case n.DataAtom == atom.A && isPlain(text, true):
+			out = appendTarget(append(append(out, '['), text...), dom.Attr(n, "href"))
 		case n.DataAtom == atom.Img && n == block.LastChild && n == block.FirstChild && isPlain(dom.Attr(n, "alt"), false):
 			out = appendTarget(append(append(out, "!["...), dom.Attr(n, "alt")...), dom.Attr(n, "src"))
+		case mark != "" && isPlain(text, true) && text == strings.TrimSpace(text) && isText(n.PrevSibling) && isText(n.NextSibling):
+			out = append(append(append(out, mark...), text...), mark...)
 		default:
-			return "", false
+			return nil
 		}
 		if out == nil {
-			return "", false
+			return nil
 		}
 	}
-	return string(out), block.FirstChild != nil && out[len(out)-1] > ' ' && out[len(out)-1] != '#'
+	if block.FirstChild == nil || out[len(out)-1] <= ' ' || out[len(out)-1] == '#' {
+		return nil
+	}
+	return out
+}
+
+// onlyText returns the text that is all of an element, or "".
+func onlyText(n *html.Node) string {
+	if text := n.FirstChild; text != nil && text == n.LastChild && text.Type == html.TextNode {
+		return text.Data
+	}
+	return ""
+}
+
+// isText reports whether n is text, or no node at all. The library joins a mark to an element beside it.
+func isText(n *html.Node) bool { return n == nil || n.Type == html.TextNode }
+
+func markOf(n *html.Node) string {
+	switch n.DataAtom {
+	case atom.B, atom.Strong:
+		return "**"
+	case atom.I, atom.Em:
+		return "*"
+	case atom.Code:
+		return "`"
+	}
+	return ""
 }
 
 // appendTarget ends a link. It returns nil if the address may need escapes.

@@ -14,10 +14,11 @@ import (
 func TestPlainBlocksAreAsTheLibraryWritesThem(t *testing.T) {
 	t.Parallel()
 	pieces := strings.Split(`word| |é|1|.|-|+|=|#|!|(|)|"|$|*|`+
-		`<a href=/a/b_c.html>|<a href="/a?b=c d">|</a>|<img src=/i.png alt="a (b)">|<br>`, "|")
+		`<a href=/a/b_c.html>|<a href="/a?b=c d">|</a>|<img src=/i.png alt="a (b)">|<br>|`+
+		`<b>two words</b>|<i>|</i>|<code>f()</code>|<code>|</code>|<b>|</b>|<li>|&nbsp;`, "|")
 	random, plain := rand.New(rand.NewPCG(1, 2)), 0
-	for range 2000 {
-		source := []string{"<p>", "<h2>"}[random.IntN(2)]
+	for range 4000 {
+		source := []string{"<p>", "<h2>", "<ul><li>"}[random.IntN(3)]
 		for range 1 + random.IntN(6) {
 			source += pieces[random.IntN(len(pieces))]
 		}
