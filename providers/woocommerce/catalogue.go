@@ -170,7 +170,7 @@ func fromPage(ctx context.Context, call *bowmark.Call, ref storefront.Ref, apiEr
 	if err != nil {
 		return nil, apiErr
 	}
-	o := offer.Read(res)
+	o := offer.Read(res, res.URL)
 	if o.Price == nil {
 		return nil, apiErr
 	}

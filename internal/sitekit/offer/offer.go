@@ -118,8 +118,9 @@ func (p *page) offer(markups ...[]item) (o Offer) {
 	if o.Price != nil && *o.Price != c.price {
 		c = choice{} // the markup's was overruled
 	}
-	p.completeCurrency(&o)
+	guesses := p.completeCurrency(&o)
 	c = p.vary(&o, items, c)
+	o.Notes = append(o.Notes, guesses...)
 	p.stock(&o, c.named)
 	p.describe(&o, items, c.quote, c.named)
 	if o.Price == nil {

@@ -145,8 +145,12 @@ func (p *page) sells() bool {
 		return true
 	}
 	t, ok := p.mainPrice("")
-	return ok && t.distance < nearby &&
-		(p.sellsOrSold() || p.data.has(t.amount) || (t.sure() && (t.distance < 150 || p.number != "")))
+	return ok && t.distance < nearby && (p.sellsOrSold() || p.data.has(t.amount) || (t.sure() && t.distance < 150) || p.numbered(t))
+}
+
+// numbered reports that the address has a product's number, and that t is not a bound in a category's filter.
+func (p *page) numbered(t tag) bool {
+	return p.number != "" && t.has(priced) && !t.bare && !t.has(option)
 }
 
 // sellsOrSold reports that the page has a way to buy, or says why it has none.
@@ -164,8 +168,10 @@ func (p *page) lists() bool {
 		}
 	}
 	t, _ := p.mainPrice("")
-	offered := p.sellsOrSold() || (t.has(priced) && t.distance <= 30) || p.number != ""
-	return count >= 12 && (!offered || slices.Contains(kit.Words(p.heading), "results"))
+	// A button far off may be that of a row which was not taken for one.
+	offered := (p.sellsOrSold() && (p.signs.buy == nil || p.signs.buy.distance < 4*nearby)) ||
+		(t.has(priced) && t.distance <= 30) || p.numbered(t)
+	return count >= 12 && (!offered || resultPhrases.in(fold(p.heading)))
 }
 
 var scriptCurrency = regexp.MustCompile(`(?i)^(?:_?code)?\\?["']?\s*(?:[:=]|= ?\{"active":)\s*\\?["']([A-Z]{3})\\?["']`)
@@ -196,23 +202,24 @@ func (p *page) localCurrency() string {
 }
 
 // completeCurrency finds the currency of a price that came without one, or with
-// only a sign that several share.
-func (p *page) completeCurrency(o *Offer) {
+// only a sign that several share. It returns a note if that took a guess.
+func (p *page) completeCurrency(o *Offer) (notes []string) {
 	if o.Price == nil || o.Currency != "" {
-		return
+		return nil
 	}
 	local := p.localCurrency()
 	for _, t := range p.near(local) {
 		if t.amount == *o.Price && !t.bare {
 			if shown, _ := price.Parse(t.text, price.Hint{}); shown.Guessed {
-				o.Notes = append(o.Notes, fmt.Sprintf("the page shows %q, whose sign was taken to mean %s", t.text, t.currency))
+				notes = append(notes, fmt.Sprintf("the page shows %q, whose sign was taken to mean %s", t.text, t.currency))
 			}
 			o.Currency = cmp.Or(t.currency, local)
-			return
+			return notes
 		}
 	}
 	o.Currency = local
 	if local != "" {
-		o.Notes = append(o.Notes, "the price names no currency; "+local+" is that of the page")
+		notes = append(notes, "the price names no currency; "+local+" is that of the page")
 	}
+	return notes
 }

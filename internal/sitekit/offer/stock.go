@@ -1,13 +1,11 @@
 package offer
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/providers/rows/goods"
 )
 
@@ -177,7 +175,7 @@ func (p *page) stock(o *Offer, ofVariant bool) {
 	case contradicted:
 		o.Notes = append(o.Notes, fmt.Sprintf("the page itself shows %q, which differs from its data", shown.text))
 	case o.Availability != "":
-	case ofVariant && len(o.Variants) > 0 && !p.shows(*cmp.Or(o.Price, new(bowmark.Amount)), o.Currency, 0):
+	case ofVariant && len(o.Variants) > 0:
 		o.StockSource = ""
 	case shown.says != "":
 		o.Availability, o.StockSource = shown.says, Visible

@@ -107,6 +107,10 @@ var (
 		není, nije, nema, не, нет, немає, няма, ei, pole, nav, nėra, nem, nincs, δεν, yok, غير, لا, לא, אין, नहीं, không, tidak, ไม่, 没, 沒, 无, 無`)
 )
 
+// resultPhrases are in the heading of a search.
+var resultPhrases = phrasesOf(`results, result for, ergebnisse, suchergebnisse, treffer, resultaten, zoekresultaten, résultats, resultados,
+	risultati, wyniki, výsledky, результаты, 検索結果, 搜索结果, 搜尋結果, 검색결과`)
+
 // The labels of facts.
 var (
 	skuLabels = phrasesOf(`sku, sku code, sku no, sku number, sku id, product sku, item sku, item no, item number, item code, item id,
