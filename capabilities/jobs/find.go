@@ -32,6 +32,8 @@ type found struct {
 	*job.Board
 }
 
+func (b found) total() int { return max(len(b.Jobs), kit.Value(b.Total)) }
+
 // finder looks for a company's board, and remembers where it has looked.
 type finder struct {
 	call *bowmark.Call
@@ -95,17 +97,19 @@ func (f *finder) crawl(ctx context.Context, start *url.URL) (boards []found, dow
 // byName tries the company's name on every board.
 func (f *finder) byName(ctx context.Context, start *url.URL) []found {
 	var home string
-	if start != nil && !otherBoard.MatchString(start.Host) {
+	if start != nil && !otherBoard.MatchString(start.Host) && !ownBoard.MatchString(start.Host) {
 		_, home = kit.Domain(start.Host) // an IP address has no name to try
 	}
 	for _, token := range tokensOf(f.req.Company, home) {
 		var candidates []candidate
 		for _, s := range sites {
-			candidates = append(candidates, candidate{s.Name, token})
+			if s.Name != "workday" { // its addresses cannot be guessed
+				candidates = append(candidates, candidate{s.Name, token})
+			}
 		}
-		// Ashby answers with no jobs for a name that it does not know.
+		// The other sites answer with no jobs for a name that they do not know, or for an account that was only tried out.
 		boards := slices.DeleteFunc(f.ask(ctx, candidates, f.req.Descriptions || home != ""), func(b found) bool {
-			return b.site == "ashby" && len(b.Jobs) == 0
+			return b.site != "greenhouse" && b.site != "lever" && len(b.Jobs) == 0
 		})
 		if len(boards) == 0 {
 			continue
@@ -138,7 +142,7 @@ func (f *finder) ask(ctx context.Context, candidates []candidate, descriptions b
 	for i, l := range candidates {
 		site := sites[slices.Index(fanout.Names(sites), l.site):][:1]
 		wg.Go(func() {
-			outcomes[i], errs[i] = fanout.First(ctx, site, job.Query{Board: l.token, Descriptions: descriptions}, f.req.Timeout)
+			outcomes[i], errs[i] = fanout.First(ctx, site, boardRequest{job.Query{Board: l.token, Descriptions: descriptions}, f.req}, f.req.Timeout)
 		})
 	}
 	wg.Wait()
@@ -152,7 +156,7 @@ func (f *finder) ask(ctx context.Context, candidates []candidate, descriptions b
 			f.warnings, f.failures = append(f.warnings, outcomes[i].Warnings...), append(f.failures, errs[i])
 		}
 	}
-	slices.SortStableFunc(boards, func(a, b found) int { return min(len(b.Jobs), 1) - min(len(a.Jobs), 1) })
+	slices.SortStableFunc(boards, func(a, b found) int { return min(b.total(), 1) - min(a.total(), 1) })
 	return boards
 }
 
@@ -171,11 +175,11 @@ func (f *finder) orError(ctx context.Context, boards []found) ([]found, error) {
 	}
 	if f.other != "" {
 		return nil, fault.New(fault.Unsupported,
-			"the company's jobs seem to be on %s; only Greenhouse, Lever and Ashby can be read (checked: %s)", f.other, strings.Join(checked, ", "))
+			"the company's jobs seem to be on %s; only those on %s can be read (checked: %s)", f.other, siteNames, strings.Join(checked, ", "))
 	}
 	if len(f.failures) == 0 {
 		e := fault.New(fault.NotFound,
-			"no board on Greenhouse, Lever or Ashby was found (checked: %s); give the URL of the company's job list", strings.Join(checked, ", "))
+			"no board on %s was found (checked: %s); give the URL of the company's job list", siteNames, strings.Join(checked, ", "))
 		e.Field, e.Fixable = "url", true
 		return nil, e
 	}

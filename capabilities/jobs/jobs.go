@@ -1,20 +1,18 @@
-// Package jobs lists the openings at one company, from its own board on
-// Greenhouse, Lever or Ashby. On the wire it is job_search.
+// Package jobs lists the openings at one company, from its own board on Greenhouse,
+// Lever, Ashby, Workable, SmartRecruiters or Workday. On the wire it is job_search.
 package jobs
 
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/bowmark/bowmark"
-	"github.com/bowmark/bowmark/providers/ashby"
-	"github.com/bowmark/bowmark/providers/greenhouse"
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
-	"github.com/bowmark/bowmark/providers/lever"
 	"github.com/bowmark/bowmark/providers/rows/job"
 	"github.com/bowmark/bowmark/reach/fault"
 )
@@ -32,12 +30,14 @@ type Request struct {
 	// Query keeps the jobs that have each of its words in their title, department or team.
 	Query string `json:"query,omitempty" doc:"words that the title, department or team must all have"`
 	// Location keeps the jobs whose location has this text. "remote" also keeps
-	// those that the board calls remote.
+	// those that the board calls remote. Workday's jobs whose places it does not name
+	// are kept too: last, and with a warning.
 	Location string `json:"location,omitempty" doc:"text that the location must have"`
 	// MaxJobs is the most jobs to return, with a warning if more match. By
 	// default there is no limit.
 	MaxJobs int `json:"maxJobs,omitempty"`
-	// Descriptions asks for each job's full text, which is long.
+	// Descriptions asks for each job's full text, which is long. The lists of Workday
+	// and SmartRecruiters have none; their providers' GetJob gives it.
 	Descriptions bool `json:"descriptions,omitempty" hosted:"no"`
 	// Timeout is the budget of each page and board that is asked: 30 s by default.
 	Timeout time.Duration `json:"-" wire:"timeoutMs" doc:"each site's budget"`
@@ -46,7 +46,7 @@ type Request struct {
 // Result is a company's jobs, and how its board was found.
 type Result struct {
 	Company *string `json:"company"`
-	// ATS is the board's site: greenhouse, lever or ashby.
+	// ATS is the board's site: greenhouse, lever, ashby, workable, smartrecruiters or workday.
 	ATS        string `json:"ats"`
 	BoardToken string `json:"boardToken"`
 	BoardURL   string `json:"boardUrl"`
@@ -79,12 +79,6 @@ func AtCompany(ctx context.Context, req Request) (*Result, error) { return atCom
 // Functions returns the capability's functions, for a library.
 func Functions() []bowmark.Function { return []bowmark.Function{atCompany} }
 
-var sites = []fanout.Site[job.Query, job.Board]{
-	{Name: "greenhouse", Ask: greenhouse.Provider{}.ListJobs},
-	{Name: "lever", Ask: lever.Provider{}.ListJobs},
-	{Name: "ashby", Ask: ashby.Provider{}.ListJobs},
-}
-
 var atCompany = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "job_search.atCompany",
 	Summary:  "List the open jobs at a company, from its site, careers page or name.",
@@ -116,15 +110,31 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 	best := boards[0]
 	res := &Result{
 		Company: cmp.Or(best.Company, kit.Optional(req.Company)), ATS: best.site, BoardToken: best.token, BoardURL: best.URL,
-		DetectedBy: f.by, DetectedOn: kit.Optional(f.on), Total: len(best.Jobs), PagesChecked: f.pages,
+		DetectedBy: f.by, DetectedOn: kit.Optional(f.on), Total: best.total(), PagesChecked: f.pages,
 		Warnings: slices.Concat(f.warnings, best.Warnings),
 	}
 	for _, b := range boards[1:] {
 		if len(b.Jobs) > 0 {
-			res.AlsoFound = append(res.AlsoFound, Board{b.site, b.token, b.URL, len(b.Jobs)})
+			res.AlsoFound = append(res.AlsoFound, Board{b.site, b.token, b.URL, b.total()})
 		}
 	}
-	res.Jobs = slices.DeleteFunc(best.Jobs, func(j Job) bool { return !req.matches(j) })
+	var unplaced []Job
+	for _, j := range best.Jobs {
+		switch {
+		case !req.matchesQuery(j):
+		case req.matchesLocation(j):
+			res.Jobs = append(res.Jobs, j)
+		case j.Source == "workday" && noPlace.MatchString(kit.Value(j.Location)):
+			unplaced = append(unplaced, j)
+		}
+	}
+	if res.Jobs = append(res.Jobs, unplaced...); len(unplaced) > 0 {
+		call.Warn(bowmark.CodeNotApplied, "location was not applied to %d jobs whose places the list does not name; "+
+			"they come last, and providers.workday.getJob has their places", len(unplaced))
+	}
+	if req.Descriptions && (best.site == "workday" || best.site == "smartrecruiters") {
+		call.Warn(bowmark.CodeNotApplied, "descriptions was not applied: the list has none; providers.%s.getJob gives one job's", best.site)
+	}
 	if req.MaxJobs > 0 && len(res.Jobs) > req.MaxJobs {
 		call.Warn(bowmark.CodeIncomplete, "only %d of %d matching jobs are listed; raise maxJobs for the rest", req.MaxJobs, len(res.Jobs))
 		res.Jobs = res.Jobs[:req.MaxJobs]
@@ -137,7 +147,10 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 	return res, nil
 }
 
-func (r Request) matches(j Job) bool {
+// noPlace matches what Workday's list has for a job with several places, or none.
+var noPlace = regexp.MustCompile(`^(?:\d+ Locations)?$`)
+
+func (r Request) matchesQuery(j Job) bool {
 	about := strings.ToLower(j.Title + " " + kit.Value(j.Department) + " " + kit.Value(j.Team))
 	for word := range strings.FieldsSeq(strings.ToLower(r.Query)) {
 		// Signs count, so that "C++" is not any word with a c in it.
@@ -145,6 +158,10 @@ func (r Request) matches(j Job) bool {
 			return false
 		}
 	}
+	return true
+}
+
+func (r Request) matchesLocation(j Job) bool {
 	place := kit.Fold(r.Location)
 	return strings.Contains(kit.Fold(kit.Value(j.Location)), place) || (place == "remote" && kit.Value(j.Remote))
 }

@@ -3,7 +3,10 @@ package jobs_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -11,6 +14,8 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/jobs"
 	"github.com/bowmark/bowmark/internal/dev/sitetest"
+	"github.com/bowmark/bowmark/internal/recording/har"
+	"github.com/bowmark/bowmark/internal/recording/vcr"
 )
 
 type replies = map[string]sitetest.Reply
@@ -56,13 +61,14 @@ func TestNoBoard(t *testing.T) {
 		code         bowmark.Code
 		says         string
 	}{
-		{sitetest.OK("<p>Hello</p>"), missing, bowmark.CodeNotFound, "https://acme.example, greenhouse/acme, lever/acme, ashby/acme"},
+		{sitetest.OK("<p>Hello</p>"), missing, bowmark.CodeNotFound,
+			"https://acme.example, greenhouse/acme, lever/acme, ashby/acme, workable/acme, smartrecruiters/acme)"},
 		{sitetest.OK("<p>Hello</p>"), sitetest.Down(), bowmark.CodeAllFailed, "greenhouse"},
 		{sitetest.Down(), missing, bowmark.CodeAllFailed, "could not be read"},
-		{sitetest.OK(`<a href="https://acme.wd5.myworkdayjobs.com/x">Apply</a>`), missing, bowmark.CodeUnsupported, "myworkdayjobs.com"},
+		{sitetest.OK(`<a href="https://acme.bamboohr.com/x">Apply</a>`), missing, bowmark.CodeUnsupported, "bamboohr.com"},
 		{sitetest.OK(`<a href="https://job-boards.greenhouse.io/own">Apply</a>`), sitetest.Down(), bowmark.CodeAllFailed, "greenhouse/own)"},
 	} {
-		_, err := jobs.AtCompany(sitetest.Samples(t, replies{"acme.example": c.page, "boards-api": c.boards, "api.": missing}),
+		_, err := jobs.AtCompany(sitetest.Samples(t, replies{"acme.example": c.page, "boards-api": c.boards, "api.": missing, "apply.": missing}),
 			jobs.Request{URL: "acme.example"})
 		assert.Equal(t, c.code, bowmark.CodeOf(err), c.says)
 		assert.ErrorContains(t, err, c.says)
@@ -87,4 +93,43 @@ func TestWire(t *testing.T) {
 
 func FuzzCareersPage(f *testing.F) {
 	sitetest.Fuzz(f, jobs.AtCompany, jobs.Request{URL: "acme.example"}, "ashby/board.json", "duckduckgo/results.html")
+}
+
+// The first release asked three boards, so its recordings have nothing of the others.
+func TestOlderRecordingsGiveTheSameAnswers(t *testing.T) {
+	var entries []*har.Entry
+	for address, body := range map[string]string{
+		"https://boards-api.greenhouse.io/v1/boards/tea/jobs?content=true":           `{"jobs":[{"id":1,"title":"Taster","absolute_url":"u"}]}`,
+		"https://boards-api.greenhouse.io/v1/boards/none/jobs?content=true":          "",
+		"https://api.ashbyhq.com/posting-api/job-board/tea?includeCompensation=true": "", "https://api.lever.co/v0/postings/tea?mode=json": "",
+		"https://api.ashbyhq.com/posting-api/job-board/none?includeCompensation=true": "", "https://api.lever.co/v0/postings/none?mode=json": "",
+		"https://api.eu.lever.co/v0/postings/tea?mode=json": "", "https://api.eu.lever.co/v0/postings/none?mode=json": "",
+		"https://tea.example/": `<a href="https://tea.wd1.myworkdayjobs.com/Careers">Apply</a>`,
+"https://tea.wd1.myworkdayjobs.com/Careers": "<p>Jobs</p>",
+	} {
+		res := &http.Response{StatusCode: http.StatusOK}
+		if body == "" {
+			res.StatusCode = http.StatusNotFound
+		}
+		entries = append(entries, har.NewEntry(httptest.NewRequest(http.MethodGet, address, nil), nil, res, []byte(body), time.Now(), 0))
+	}
+	log, path := har.New(entries...), filepath.Join(t.TempDir(), "old.har")
+	log.Creator.Version = "1"
+	require.NoError(t, log.WriteFile(path))
+	var cfg bowmark.Config
+	player, err := vcr.Replay(&cfg, path)
+	require.NoError(t, err)
+	client, err := bowmark.New(cfg)
+	require.NoError(t, err)
+	defer client.Close()
+
+	res, err := jobs.AtCompany(client.Bind(t.Context()), jobs.Request{Company: "tea"})
+	require.NoError(t, err)
+	assert.Empty(t, res.Warnings)
+	res, err = jobs.AtCompany(client.Bind(t.Context()), jobs.Request{URL: "https://tea.example/"})
+	require.NoError(t, err)
+	assert.Equal(t, "greenhouse", res.ATS)
+	_, err = jobs.AtCompany(client.Bind(t.Context()), jobs.Request{Company: "none"})
+	assert.Equal(t, bowmark.CodeNotFound, bowmark.CodeOf(err))
+	assert.Empty(t, player.Misses())
 }

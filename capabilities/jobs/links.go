@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark/providers/kit"
+	"github.com/bowmark/bowmark/providers/workday"
 	"github.com/bowmark/bowmark/reach"
 )
 
@@ -16,11 +17,21 @@ var boardLinks = map[string]*regexp.Regexp{
 		`]+\?(?:[^"'\s<>]*?[&;])?for=|v1/boards/)?([\w-]+)`),
 	"lever": regexp.MustCompile(`\b(?:jobs(?:\.eu)?\.lever\.co|api(?:\.eu)?\.lever\.co/v0/postings)/([\w.-]*\w)`),
 	"ashby": regexp.MustCompile(`\b(?:jobs\.ashbyhq\.com|api\.ashbyhq\.com/posting-api/job-board)/([\w.%-]*\w)`),
+
+	"workable": regexp.MustCompile(`\bapply\.workable\.com/(?:api/v\d/(?:widget/)?accounts/)?([\w-]+)`),
+	"smartrecruiters": regexp.MustCompile(
+		`\b(?:(?:jobs|careers)\.smartrecruiters\.com/(?:oneclick-ui/company/)?|api\.smartrecruiters\.com/v1/companies/)([\w-]+)`),
+	"workday": regexp.MustCompile(`\b((?:[\w-]+\.wd\d+\.myworkdayjobs|wd\d+\.myworkdaysite)\.com/[\w/-]+)`),
 }
 
+// notBoards stand where a board's name would, in the sites' other addresses.
+var notBoards = []string{"", "embed", "v1", "j", "api"}
+
+// ownBoard matches hosts that are a site's own, so that their names are no company's.
+var ownBoard = regexp.MustCompile(`\b(?:myworkday(?:jobs|site)|workable|smartrecruiters)\.com$`)
+
 var otherBoard = regexp.MustCompile(
-	`\b(?:myworkdayjobs\.com|workable\.com|smartrecruiters\.com|recruitee\.com|teamtailor\.com|bamboohr\.com|ats\.rippling\.com|` +
-		`jobs\.personio\.\w+|breezy\.hr|icims\.com)\b`)
+	`\b(?:recruitee\.com|teamtailor\.com|bamboohr\.com|ats\.rippling\.com|jobs\.personio\.\w+|breezy\.hr|icims\.com)\b`)
 
 // candidatesIn returns the boards that text links to, the most often linked first.
 func candidatesIn(text string) (candidates []candidate) {
@@ -29,7 +40,10 @@ func candidatesIn(text string) (candidates []candidate) {
 	for _, s := range sites {
 		for _, m := range boardLinks[s.Name].FindAllStringSubmatch(text, -1) {
 			token, err := url.PathUnescape(m[1])
-			if err != nil || token == "embed" || token == "v1" {
+			if s.Name == "workday" {
+				token = workday.BoardAt(token)
+			}
+			if err != nil || slices.Contains(notBoards, token) {
 				continue
 			}
 			l := candidate{s.Name, token}

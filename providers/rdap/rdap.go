@@ -1,10 +1,11 @@
-// Package rdap asks a domain's registry whether it is registered.
+// Package rdap asks the registries who holds a domain, a block of IP addresses or an AS number.
 package rdap
 
 import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -55,25 +56,29 @@ func (Provider) Lookup(ctx context.Context, req Request) (*Result, error) {
 }
 
 // Functions returns the provider's functions, for a library.
-func (Provider) Functions() []bowmark.Function { return []bowmark.Function{lookup} }
+func (Provider) Functions() []bowmark.Function {
+	return []bowmark.Function{lookup, lookupIP, lookupASN}
+}
+
+var unit = bowmark.Unit{
+	Title:    "RDAP",
+	Summary:  "The registries' own records, the successor of WHOIS.",
+	Evidence: "captures of 2021-06 to 2022-07; none of an unregistered name or number",
+	Terms:    "Each registry has its own terms and unpublished limits; most forbid bulk queries.",
+	Rung:     reach.RungHTTP,
+	Pace:     reach.Pace{Every: time.Second, Burst: 5},
+	Hosted:   true,
+}
 
 var lookup = bowmark.Define(bowmark.Def[Request, Result]{
 	Path:     "providers.rdap.lookup",
 	Summary:  "Read a domain's registration record from its registry, over RDAP.",
 	Keywords: []string{"nameservers", "iana"},
-	Unit: bowmark.Unit{
-		Title:    "RDAP",
-		Summary:  "The domain registries' own records, the successor of WHOIS.",
-		Evidence: "captures of 2021-06 and 2022-07; none of an unregistered name",
-		Terms:    "Each registry has its own terms and unpublished limits; most forbid bulk queries.",
-		Rung:     reach.RungHTTP,
-		Pace:     reach.Pace{Every: time.Second, Burst: 5},
-		Hosted:   true,
-	},
-	Args:    []bowmark.Arg{{Name: "name", Field: "name"}},
-	Example: func(bowmark.Date) Request { return Request{Name: "example.com"} },
-	Check:   (*Request).Check,
-	Run:     run,
+	Unit:     unit,
+	Args:     []bowmark.Arg{{Name: "name", Field: "name"}},
+	Example:  func(bowmark.Date) Request { return Request{Name: "example.com"} },
+	Check:    (*Request).Check,
+	Run:      run,
 })
 
 func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
@@ -81,11 +86,18 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 	if host != name { // a registry knows nothing of subdomains, and would call it unregistered
 		call.Warn(bowmark.CodeCaveat, "%s is a subdomain, so %s was looked up", host, name)
 	}
-	server, err := serverOf(ctx, call, name)
+	server, err := serverIn(ctx, call, "dns", func(ending string) int {
+		if strings.HasSuffix(name, "."+ending) {
+			return len(ending)
+		}
+		return 0
+	})
 	if err != nil {
 		return nil, err
+	} else if server == "" {
+		return nil, fault.New(fault.Unsupported, "IANA lists no RDAP server for %s; ask a registrar", path.Ext(name))
 	}
-	res, err := call.Do(ctx, reach.Request{URL: server + "/domain/" + name, Header: http.Header{"Accept": {"application/rdap+json"}}})
+	res, err := ask(ctx, call, server+"/domain/"+name)
 	if bowmark.CodeOf(err) == bowmark.CodeNotFound && res != nil && res.Status == http.StatusNotFound {
 		return &Result{Name: name}, nil
 	} else if err != nil {
@@ -94,31 +106,46 @@ func run(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 	return parse(res, name)
 }
 
-// serverOf returns the base URL of the registry of name, from IANA's list.
-func serverOf(ctx context.Context, call *bowmark.Call, name string) (string, error) {
+// serverIn returns the base URL of the registry whose entry in one of IANA's lists fits best, or "". fit gives zero for
+// an entry that does not apply.
+func serverIn(ctx context.Context, call *bowmark.Call, listName string, fit func(entry string) int) (server string, err error) {
 	var list struct{ Services [][][]string }
-	if json.Unmarshal([]byte(call.Kept("servers")), &list) != nil {
-		res, err := call.Do(ctx, reach.Request{URL: "https://data.iana.org/rdap/dns.json"})
+	if json.Unmarshal([]byte(call.Kept(listName)), &list) != nil {
+		res, err := call.Do(ctx, reach.Request{URL: "https://data.iana.org/rdap/" + listName + ".json"})
 		if err != nil && bowmark.CodeOf(err) != bowmark.CodeNotFound {
 			return "", err
 		}
 		if err != nil || res.JSON(&list) != nil || len(list.Services) == 0 {
 			return "", fault.Changed("IANA's list of registries cannot be read")
 		}
-		call.Keep("servers", string(res.Body), 24*time.Hour)
+		call.Keep(listName, string(res.Body), 24*time.Hour)
 	}
-	// The longest ending that is listed applies.
-	var last string
-	for _, ending, more := strings.Cut(name, "."); more; _, ending, more = strings.Cut(ending, ".") {
-		for _, service := range list.Services {
-			if len(service) == 2 && len(service[1]) > 0 && slices.Contains(service[0], ending) {
+	best := 0
+	for _, service := range list.Services {
+		if len(service) != 2 || len(service[1]) == 0 {
+			continue
+		}
+		for _, entry := range service[0] {
+			if n := fit(entry); n > best {
 				secure := slices.IndexFunc(service[1], func(base string) bool { return strings.HasPrefix(base, "https:") })
-				return strings.TrimSuffix(service[1][max(secure, 0)], "/"), nil
+				best, server = n, strings.TrimSuffix(service[1][max(secure, 0)], "/")
 			}
 		}
-		last = ending
 	}
-	return "", fault.New(fault.Unsupported, "IANA lists no RDAP server for .%s; ask a registrar", last)
+	return server, nil
+}
+
+func ask(ctx context.Context, call *bowmark.Call, address string) (*reach.Response, error) {
+	return call.Do(ctx, reach.Request{URL: address, Header: http.Header{"Accept": {"application/rdap+json"}}})
+}
+
+func event(record gjson.Result, action string) *time.Time {
+	return kit.Time(record.Get(`events.#(eventAction=="` + action + `").eventDate`).Str)
+}
+
+// card returns one property of an entity's vCard.
+func card(entity gjson.Result, property string) string {
+	return entity.Get(`vcardArray.1.#(0=="` + property + `").3`).Str
 }
 
 func parse(res *reach.Response, name string) (*Result, error) {
@@ -128,9 +155,9 @@ func parse(res *reach.Response, name string) (*Result, error) {
 	}
 	out := &Result{
 		Name: name, Registered: true,
-		RegisteredAt: kit.Time(record.Get(`events.#(eventAction=="registration").eventDate`).Str),
-		ExpiresAt:    kit.Time(record.Get(`events.#(eventAction=="expiration").eventDate`).Str),
-		Registrar:    kit.Optional(record.Get(`entities.#(roles.#(=="registrar")).vcardArray.1.#(0=="fn").3`).Str),
+		RegisteredAt: event(record, "registration"),
+		ExpiresAt:    event(record, "expiration"),
+		Registrar:    kit.Optional(card(record.Get(`entities.#(roles.#(=="registrar"))`), "fn")),
 	}
 	for _, status := range record.Get("status").Array() {
 		out.Status = append(out.Status, status.String())

@@ -2,6 +2,7 @@
 package sitetest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -52,6 +53,8 @@ func (r Reply) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 type Site struct {
 	// Sent are the requests so far, with their forms parsed.
 	Sent []*http.Request
+	// Bodies has the body of each, unless it was a form.
+	Bodies []string
 
 	mu      sync.Mutex
 	replies []Reply
@@ -68,7 +71,12 @@ func (s *Site) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err := sent.ParseForm(); err != nil {
 		return nil, err
 	}
-	s.Sent = append(s.Sent, sent)
+	body, err := io.ReadAll(cmp.Or[io.Reader](sent.Body, http.NoBody))
+	if err != nil {
+		return nil, err
+	}
+	s.Sent, s.Bodies = append(s.Sent, sent), append(s.Bodies, string(body))
+	sent.Body = io.NopCloser(bytes.NewReader(body))
 	return testkit.Transport(s.replies[min(len(s.Sent), len(s.replies))-1]).RoundTrip(r)
 }
 

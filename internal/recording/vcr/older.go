@@ -17,6 +17,8 @@ var (
 	laterParts = map[string][]string{"boards-api.greenhouse.io": {"query.pay_transparency"}}
 	// laterSites are the providers that have joined a capability's default sites.
 	laterSites = []string{"providers.google_hotels."}
+	// laterBoards are the providers that job_search.atCompany has come to try for a company's board.
+	laterBoards = []string{"providers.workable.", "providers.smartrecruiters.", "providers.workday."}
 )
 
 // predates reports whether a difference is only that the recording is older than a part of the request.
@@ -27,7 +29,12 @@ func (p *Player) predates(host string, d difference) bool {
 // mayLack reports whether a request with no answer is no fault of the recording. The call fails all the same, so a
 // capability names the site in a warning.
 func (p *Player) mayLack(req *http.Request) bool {
+	return callctx.Of(req.Context()).Optional || p.predatesSite(req, laterSites)
+}
+
+// predatesSite reports whether a capability asks one of sites, which it did not when the recording was made.
+func (p *Player) predatesSite(req *http.Request, sites []string) bool {
 	state := callctx.Of(req.Context())
-	later := slices.ContainsFunc(laterSites, func(prefix string) bool { return strings.HasPrefix(state.Caller.Path, prefix) })
-	return state.Optional || (p.creator == firstRelease && state.InFanOut && later)
+	return p.creator == firstRelease && state.InFanOut &&
+		slices.ContainsFunc(sites, func(prefix string) bool { return strings.HasPrefix(state.Caller.Path, prefix) })
 }

@@ -86,6 +86,9 @@ func (p *Player) RoundTrip(req *http.Request) (*http.Response, error) {
 	if nearest != nil {
 		miss += fmt.Sprintf("; the nearest is %s %.200s, which differs in %s", nearest.Request.Method, nearest.Request.URL, describe(fewest))
 	}
+	if p.predatesSite(req, laterBoards) { // without such a board, the call ends as it did then
+		return nil, fault.New(fault.NotFound, "%s", miss)
+	}
 	if !slices.Contains(p.misses, miss) && !p.mayLack(req) {
 		p.misses = append(p.misses, miss)
 	}

@@ -30,6 +30,17 @@ func NewBoard(address string, jobs []Job) (*Board, error) {
 	return &Board{Jobs: jobs, URL: address}, nil
 }
 
+// Place joins the parts of one place, such as its town, region and country, without the empty ones.
+func Place(parts ...string) string {
+	var given []string
+	for _, part := range parts {
+		if part = strings.TrimSpace(part); part != "" {
+			given = append(given, part)
+		}
+	}
+	return strings.Join(slices.Compact(given), ", ")
+}
+
 // SetLocation joins places, each once.
 func (j *Job) SetLocation(places ...string) {
 	var all []string

@@ -9,7 +9,7 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-// Query asks for all the jobs on one employer's board. Boards have no search.
+// Query asks for all the jobs on one employer's board, where that comes whole.
 type Query struct {
 	// Board is the employer's name in the board's address, such as "stripe" in
 	// job-boards.greenhouse.io/stripe.
@@ -32,7 +32,9 @@ func (q *Query) Check(time.Time) error {
 type Board struct {
 	// Jobs are in the board's order. None means that it has no openings.
 	Jobs []Job `json:"jobs"`
-	// Company is the employer's name, which only Greenhouse gives.
+	// Total counts all the jobs of a board that comes in pages, which may be more than were read.
+	Total *int `json:"total,omitempty"`
+	// Company is the employer's name, which not every site gives.
 	Company *string `json:"company"`
 	// URL is the board's page.
 	URL      string            `json:"url"`
@@ -55,7 +57,7 @@ type Job struct {
 	EmploymentType *string    `json:"employmentType"`
 	URL            string     `json:"url"`
 	PostedAt       *time.Time `json:"postedAt"`
-	// PostedRelative is for boards that give no date. These all do, so it is nil.
+	// PostedRelative is Workday's, whose lists give no date: "Posted 3 Days Ago".
 	PostedRelative *string `json:"postedRelative"`
 
 	// Salary is for display.

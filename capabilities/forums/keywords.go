@@ -1,0 +1,7 @@
+package forums
+
+// The everyday wording by which the library finds each function.
+var (
+	searchKeywords = []string{}
+	threadKeywords = []string{}
+)

@@ -1,0 +1,6 @@
+package ipaddress
+
+// The everyday wording by which the library finds each function.
+var (
+	lookupKeywords = []string{}
+)

@@ -1,0 +1,7 @@
+package videos
+
+// The everyday wording by which the library finds each function.
+var (
+	searchKeywords = []string{}
+	getKeywords    = []string{}
+)
