@@ -8,6 +8,11 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/capabilities/browseragent"
 	"github.com/bowmark/bowmark/capabilities/cars"
+	"github.com/bowmark/bowmark/capabilities/vulnerabilities"
+	"github.com/bowmark/bowmark/capabilities/papers"
+	"github.com/bowmark/bowmark/capabilities/videos"
+	"github.com/bowmark/bowmark/capabilities/forums"
+	"github.com/bowmark/bowmark/capabilities/ipaddress"
 	"github.com/bowmark/bowmark/capabilities/currency"
 	"github.com/bowmark/bowmark/capabilities/domain"
 	"github.com/bowmark/bowmark/capabilities/flights"
@@ -42,6 +47,11 @@ func All() []bowmark.Function {
 		git.Functions(),
 		music.Functions(),
 		jobs.Functions(),
+		vulnerabilities.Functions(),
+		papers.Functions(),
+		videos.Functions(),
+		forums.Functions(),
+		ipaddress.Functions(),
 		browseragent.Functions(),
 	)
 }

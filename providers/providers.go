@@ -13,6 +13,18 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/providers/amazon"
 	"github.com/bowmark/bowmark/providers/ashby"
+	"github.com/bowmark/bowmark/providers/nvd"
+	"github.com/bowmark/bowmark/providers/osv"
+	"github.com/bowmark/bowmark/providers/arxiv"
+	"github.com/bowmark/bowmark/providers/crossref"
+	"github.com/bowmark/bowmark/providers/openalex"
+	"github.com/bowmark/bowmark/providers/youtube"
+	"github.com/bowmark/bowmark/providers/discourse"
+	"github.com/bowmark/bowmark/providers/stackexchange"
+	"github.com/bowmark/bowmark/providers/ipinfo"
+	"github.com/bowmark/bowmark/providers/workday"
+	"github.com/bowmark/bowmark/providers/smartrecruiters"
+	"github.com/bowmark/bowmark/providers/workable"
 	"github.com/bowmark/bowmark/providers/bhphoto"
 	"github.com/bowmark/bowmark/providers/bing"
 	"github.com/bowmark/bowmark/providers/bingnews"
@@ -67,7 +79,7 @@ var (
 	FlightStats   = list(flightstats.Provider{})
 )
 
-// The sites of the open web: search, weather, rates, music, jobs, domains and code.
+// The sites of the open web: search, weather, rates, music, domains and code.
 var (
 	DuckDuckGo  = list(duckduckgo.Provider{})
 	Brave       = list(brave.Provider{})
@@ -87,9 +99,29 @@ var (
 	SoundCloud  = list(soundcloud.Provider{})
 	ITunes      = list(itunes.Provider{})
 	Deezer      = list(deezer.Provider{})
+)
+
+// The sites of employers' job boards.
+var (
 	Greenhouse  = list(greenhouse.Provider{})
 	Lever       = list(lever.Provider{})
 	Ashby       = list(ashby.Provider{})
+	Workable = list(workable.Provider{})
+	SmartRecruiters = list(smartrecruiters.Provider{})
+	Workday = list(workday.Provider{})
+)
+
+// The sites for research: vulnerabilities, papers, videos, forums and IP addresses.
+var (
+	NVD = list(nvd.Provider{})
+	OSV = list(osv.Provider{})
+	Arxiv = list(arxiv.Provider{})
+	Crossref = list(crossref.Provider{})
+	OpenAlex = list(openalex.Provider{})
+	YouTube = list(youtube.Provider{})
+	Discourse = list(discourse.Provider{})
+	StackExchange = list(stackexchange.Provider{})
+	IPinfo = list(ipinfo.Provider{})
 )
 
 // The stores.

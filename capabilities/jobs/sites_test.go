@@ -78,7 +78,8 @@ func TestLinksToTheseBoards(t *testing.T) {
 		"https://wd3.myworkdaysite.com/de-CH/recruiting/acme/Careers/job/Bern/Cook_R1": "wd3.myworkdaysite.com/recruiting/acme/Careers",
 		"acme.wd1.myworkdayjobs.com/en-US/jobs":                                        "acme.wd1.myworkdayjobs.com/jobs",
 		"acme.wd1.myworkdayjobs.com/recruiting/job/Cook_R1":                            "acme.wd1.myworkdayjobs.com/recruiting",
-		"acme.wd1.myworkdayjobs.com/en-US":                                             "", "acme.wd1.myworkdayjobs.com.example/Careers": "", "acme": "",
+
+		"acme.wd1.myworkdayjobs.com/en-US": "", "acme.wd1.myworkdayjobs.com.example/Careers": "", "acme": "",
 	} {
 		assert.Equal(t, want, workday.BoardAt(address))
 	}
