@@ -38,7 +38,7 @@ const (
 	page     = "url requestedUrl status# ok! title content format chars# truncated! wall{vendor cleared!}"
 	point    = "date returnDate price# currency"
 	progress = "{id status}"
-	cve = "id state title description published@ updated@ assigner cvssScore# severity cvssVector cvssVersion exploitation cwes* " +
+	cve      = "id state title description published@ updated@ assigner cvssScore# severity cvssVector cvssVersion exploitation cwes* " +
 		"affected[vendor product versions*] references* url source"
 )
 
@@ -69,9 +69,9 @@ var hostedResults = map[string]string{
 	"git_release_notes.releaseNotes":   "{repo releases[tag name draft! prerelease! createdAt@ publishedAt@ notes url]}",
 	"job_search.atCompany": "{company ats boardToken boardUrl detectedBy total# pagesChecked* alsoFound[ats boardToken boardUrl total#] " +
 		"jobs[id title location department remote! employmentType url postedAt@ salary salaryMin# salaryMax# salaryCurrency source]}",
-	"cve_lookup.lookup": "{result{" + cve + "}}",
-	"cve_lookup.search": "{results[" + cve + "] total#}",
-	"ip_asn_lookup.lookup": "{result{ip bogon! asn asnNumber# isp hostname city region countryCode latitude# longitude# timezone source}}",
+	"cve_lookup.lookup":       "{result{" + cve + "}}",
+	"cve_lookup.search":       "{results[" + cve + "] total#}",
+	"ip_asn_lookup.lookup":    "{result{ip bogon! asn asnNumber# isp hostname city region countryCode latitude# longitude# timezone source}}",
 	"browser_agent.start":     "{id status watchUrl backend model}",
 	"browser_agent.status":    "{id status question{kind question} result steps[at@ kind text] cursor task closed!}",
 	"browser_agent.send":      progress,

@@ -12,25 +12,16 @@ import (
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/providers/amazon"
-	"github.com/bowmark/bowmark/providers/ashby"
-	"github.com/bowmark/bowmark/providers/nvd"
-	"github.com/bowmark/bowmark/providers/osv"
 	"github.com/bowmark/bowmark/providers/arxiv"
-	"github.com/bowmark/bowmark/providers/crossref"
-	"github.com/bowmark/bowmark/providers/openalex"
-	"github.com/bowmark/bowmark/providers/youtube"
-	"github.com/bowmark/bowmark/providers/discourse"
-	"github.com/bowmark/bowmark/providers/stackexchange"
-	"github.com/bowmark/bowmark/providers/ipinfo"
-	"github.com/bowmark/bowmark/providers/workday"
-	"github.com/bowmark/bowmark/providers/smartrecruiters"
-	"github.com/bowmark/bowmark/providers/workable"
+	"github.com/bowmark/bowmark/providers/ashby"
 	"github.com/bowmark/bowmark/providers/bhphoto"
 	"github.com/bowmark/bowmark/providers/bing"
 	"github.com/bowmark/bowmark/providers/bingnews"
 	"github.com/bowmark/bowmark/providers/booking"
 	"github.com/bowmark/bowmark/providers/brave"
+	"github.com/bowmark/bowmark/providers/crossref"
 	"github.com/bowmark/bowmark/providers/deezer"
+	"github.com/bowmark/bowmark/providers/discourse"
 	"github.com/bowmark/bowmark/providers/duckduckgo"
 	"github.com/bowmark/bowmark/providers/ebay"
 	"github.com/bowmark/bowmark/providers/ecb"
@@ -42,6 +33,7 @@ import (
 	"github.com/bowmark/bowmark/providers/googlenews"
 	"github.com/bowmark/bowmark/providers/greenhouse"
 	"github.com/bowmark/bowmark/providers/hackernews"
+	"github.com/bowmark/bowmark/providers/ipinfo"
 	"github.com/bowmark/bowmark/providers/itunes"
 	"github.com/bowmark/bowmark/providers/kayak"
 	"github.com/bowmark/bowmark/providers/kiwi"
@@ -49,19 +41,27 @@ import (
 	"github.com/bowmark/bowmark/providers/metnorway"
 	"github.com/bowmark/bowmark/providers/microcenter"
 	"github.com/bowmark/bowmark/providers/newegg"
+	"github.com/bowmark/bowmark/providers/nvd"
+	"github.com/bowmark/bowmark/providers/openalex"
 	"github.com/bowmark/bowmark/providers/openmeteo"
+	"github.com/bowmark/bowmark/providers/osv"
 	"github.com/bowmark/bowmark/providers/rdap"
 	"github.com/bowmark/bowmark/providers/ryanair"
 	"github.com/bowmark/bowmark/providers/searxng"
 	"github.com/bowmark/bowmark/providers/shopify"
 	"github.com/bowmark/bowmark/providers/skiplagged"
+	"github.com/bowmark/bowmark/providers/smartrecruiters"
 	"github.com/bowmark/bowmark/providers/soundcloud"
+	"github.com/bowmark/bowmark/providers/stackexchange"
 	"github.com/bowmark/bowmark/providers/target"
 	"github.com/bowmark/bowmark/providers/trivago"
 	"github.com/bowmark/bowmark/providers/walmart"
 	"github.com/bowmark/bowmark/providers/weathergov"
 	"github.com/bowmark/bowmark/providers/wikipedia"
 	"github.com/bowmark/bowmark/providers/woocommerce"
+	"github.com/bowmark/bowmark/providers/workable"
+	"github.com/bowmark/bowmark/providers/workday"
+	"github.com/bowmark/bowmark/providers/youtube"
 )
 
 // The travel sites.
@@ -103,25 +103,25 @@ var (
 
 // The sites of employers' job boards.
 var (
-	Greenhouse  = list(greenhouse.Provider{})
-	Lever       = list(lever.Provider{})
-	Ashby       = list(ashby.Provider{})
-	Workable = list(workable.Provider{})
+	Greenhouse      = list(greenhouse.Provider{})
+	Lever           = list(lever.Provider{})
+	Ashby           = list(ashby.Provider{})
+	Workable        = list(workable.Provider{})
 	SmartRecruiters = list(smartrecruiters.Provider{})
-	Workday = list(workday.Provider{})
+	Workday         = list(workday.Provider{})
 )
 
 // The sites for research: vulnerabilities, papers, videos, forums and IP addresses.
 var (
-	NVD = list(nvd.Provider{})
-	OSV = list(osv.Provider{})
-	Arxiv = list(arxiv.Provider{})
-	Crossref = list(crossref.Provider{})
-	OpenAlex = list(openalex.Provider{})
-	YouTube = list(youtube.Provider{})
-	Discourse = list(discourse.Provider{})
+	NVD           = list(nvd.Provider{})
+	OSV           = list(osv.Provider{})
+	Arxiv         = list(arxiv.Provider{})
+	Crossref      = list(crossref.Provider{})
+	OpenAlex      = list(openalex.Provider{})
+	YouTube       = list(youtube.Provider{})
+	Discourse     = list(discourse.Provider{})
 	StackExchange = list(stackexchange.Provider{})
-	IPinfo = list(ipinfo.Provider{})
+	IPinfo        = list(ipinfo.Provider{})
 )
 
 // The stores.

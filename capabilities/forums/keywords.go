@@ -2,6 +2,12 @@ package forums
 
 // The everyday wording by which the library finds each function.
 var (
-	searchKeywords = []string{}
-	threadKeywords = []string{}
+	searchKeywords = []string{
+		"forum", "search a forum", "message board", "discussion board", "community forum", "support forum", "community thread",
+		"community discussion", "discussions about", "threads about", "anyone asked", "programming question", "q&a site",
+	}
+	threadKeywords = []string{
+		"forum thread", "forum topic", "forum post", "forum replies", "thread replies", "topic replies", "whole thread",
+		"accepted answer", "top answer", "answers to question",
+	}
 )

@@ -56,7 +56,7 @@ func TestLookupHasHostedsShape(t *testing.T) {
 
 	ctx, _ := sitetest.Serve(t, sitetest.OK(`{"ip":"8.8.8.8","org":"ASUS Cloud","loc":"","anycast":true}`))
 	assert.Equal(t, `[null,"ASUS Cloud",null,1]`,
-sitetest.Wire(ctx, t, lookup, `"8.8.8.8"`).Get("[result.asn,result.isp,result.latitude,warnings.#]").Raw)
+		sitetest.Wire(ctx, t, lookup, `"8.8.8.8"`).Get("[result.asn,result.isp,result.latitude,warnings.#]").Raw)
 }
 
 func TestOnlyPublicAddressesAreSent(t *testing.T) {

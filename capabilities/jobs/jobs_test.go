@@ -104,8 +104,8 @@ func TestOlderRecordingsGiveTheSameAnswers(t *testing.T) {
 		"https://api.ashbyhq.com/posting-api/job-board/tea?includeCompensation=true": "", "https://api.lever.co/v0/postings/tea?mode=json": "",
 		"https://api.ashbyhq.com/posting-api/job-board/none?includeCompensation=true": "", "https://api.lever.co/v0/postings/none?mode=json": "",
 		"https://api.eu.lever.co/v0/postings/tea?mode=json": "", "https://api.eu.lever.co/v0/postings/none?mode=json": "",
-		"https://tea.example/": `<a href="https://tea.wd1.myworkdayjobs.com/Careers">Apply</a>`,
-"https://tea.wd1.myworkdayjobs.com/Careers": "<p>Jobs</p>",
+		"https://tea.example/":                      `<a href="https://tea.wd1.myworkdayjobs.com/Careers">Apply</a>`,
+		"https://tea.wd1.myworkdayjobs.com/Careers": "<p>Jobs</p>",
 	} {
 		res := &http.Response{StatusCode: http.StatusOK}
 		if body == "" {

@@ -86,7 +86,7 @@ func TestArxivEntries(t *testing.T) {
 func TestCrossrefWorks(t *testing.T) {
 	out := sitetest.Wire(sitetest.Samples(t, nil), t, crossref.Provider{}.Functions()[1], `"10.1038/nature14539"`)
 	assert.Equal(t, `[["First Author","Sample Consortium"],"A sample of H2O. More.","2015-05-27"]`,
-out.Get("paper.[authors,abstract,published]").Raw)
+		out.Get("paper.[authors,abstract,published]").Raw)
 
 	ctx, _ := sitetest.Serve(t, sitetest.OK(`{"message":{"total-results":2,"items":[{"DOI":"10.1000/a","issued":{"date-parts":[[null]]}},
 		{"DOI":"10.1000/b","title":["On <i>Mus</i>"],"subtitle":["a note"],

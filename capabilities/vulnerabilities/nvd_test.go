@@ -37,7 +37,7 @@ func TestRealCVE(t *testing.T) {
 	assert.Equal(t, `[9.8,"CRITICAL","3.1",["CWE-918"],"active",5,"2021-03-03T00:15:12.103Z",null]`,
 		out.Get("cve.[cvssScore,severity,cvssVersion,cwes,exploitation,references.#,published,title]").Raw)
 	assert.Equal(t, `["2021-11-03",7.5,"HIGH"]`,
-out.Get(`[knownExploited,scores.#(version=="2.0").score,scores.#(version=="2.0").severity]`).Raw)
+		out.Get(`[knownExploited,scores.#(version=="2.0").score,scores.#(version=="2.0").severity]`).Raw)
 	assert.Len(t, out.Get("cve.affected.#.versions|@flatten").Array(), 24)
 }
 
