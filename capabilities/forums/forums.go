@@ -73,7 +73,7 @@ var search = bowmark.Define(bowmark.Def[Request, Result]{
 
 var thread = bowmark.Define(bowmark.Def[ThreadRequest, ThreadResult]{
 	Path:     "forums.thread",
-	Summary:  "Read a forum thread with its replies, or a question with its answers, from its link.",
+	Summary:  "Get a whole forum thread, or a question with its answers, from its link.",
 	Keywords: threadKeywords,
 	Unit:     unit,
 	Args:     kit.Args("url"),

@@ -62,8 +62,8 @@ func (Provider) LookupASN(ctx context.Context, req ASRequest) (*Allocation, erro
 
 var lookupIP = bowmark.Define(bowmark.Def[netaddr.Query, Allocation]{
 	Path:     "providers.rdap.lookupIP",
-	Summary:  "Read who registered an IP address's block, and its abuse contact, from the regional registry.",
-	Keywords: []string{"abuse contact", "abuse email", "cidr", "netblock", "ip range", "ip block", "arin", "ripe", "apnic"},
+	Summary:  "Read who registered an IP address's range, and its abuse contact, from the regional registry.",
+	Keywords: []string{"abuse contact", "abuse email", "cidr", "netblock", "ip range", "arin", "ripe", "apnic"},
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "ip", Field: "ip"}},
 	Example:  func(bowmark.Date) netaddr.Query { return netaddr.Query{IP: "8.8.8.8"} },

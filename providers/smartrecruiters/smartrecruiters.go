@@ -68,7 +68,7 @@ var unit = bowmark.Unit{
 var listJobs = bowmark.Define(bowmark.Def[Request, job.Board]{
 	Path:     "providers.smartrecruiters.listJobs",
 	Summary:  "List the jobs on an employer's SmartRecruiters board.",
-	Keywords: []string{"ats"},
+	Keywords: []string{"ats", "openings on"},
 	Unit:     unit,
 	Args:     kit.Args("board"),
 	Example:  func(bowmark.Date) Request { return Request{Board: "Visa", Limit: pageSize} },

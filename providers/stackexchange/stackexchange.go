@@ -93,7 +93,7 @@ var postPath = regexp.MustCompile(`^/(q|questions|a|answers)/(\d+)(?:/|$)`)
 
 var thread = bowmark.Define(bowmark.Def[forum.Link, forum.Thread]{
 	Path:     "providers.stackexchange.thread",
-	Summary:  "Read a Stack Exchange question with its answers.",
+	Summary:  "Read a Stack Exchange question with its answers, and which is accepted.",
 	Keywords: names,
 	Unit:     unit,
 	Args:     kit.Args("url"),

@@ -74,12 +74,13 @@ func (Provider) Get(ctx context.Context, req Request) (*Result, error) { return 
 var saysBot = regexp.MustCompile(`(?i)\bbot\b`)
 
 var get = bowmark.Define(bowmark.Def[Request, Result]{
-	Path:    "providers.youtube.get",
-	Summary: "Get a YouTube video's details from its link.",
-	Unit:    unit,
-	Args:    []bowmark.Arg{{Name: "url", Field: "url"}},
-	Example: func(bowmark.Date) Request { return Request{URL: "https://youtu.be/jNQXAC9IVRw"} },
-	Check:   (*Request).Check,
+	Path:     "providers.youtube.get",
+	Summary:  "Get a YouTube video's details from its link.",
+	Keywords: []string{"video views", "video length", "video description", "who uploaded"},
+	Unit:     unit,
+	Args:     []bowmark.Arg{{Name: "url", Field: "url"}},
+	Example:  func(bowmark.Date) Request { return Request{URL: "https://youtu.be/jNQXAC9IVRw"} },
+	Check:    (*Request).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, r Request) (*Result, error) {
 		answer, err := post(ctx, call, "player", "ANDROID", "20.10.38", body{VideoID: r.id()})
 		if err != nil {

@@ -42,12 +42,13 @@ func (Provider) Search(ctx context.Context, req SearchRequest) (*SearchResult, e
 }
 
 var search = bowmark.Define(bowmark.Def[SearchRequest, SearchResult]{
-	Path:    "providers.youtube.search",
-	Summary: "Search YouTube's videos.",
-	Unit:    unit,
-	Args:    kit.Args("query", "limit"),
-	Example: func(bowmark.Date) SearchRequest { return SearchRequest{Query: "sourdough bread", Limit: 5} },
-	Check:   (*SearchRequest).Check,
+	Path:     "providers.youtube.search",
+	Summary:  "Search YouTube's videos.",
+	Keywords: []string{"videos of", "videos about"},
+	Unit:     unit,
+	Args:     kit.Args("query", "limit"),
+	Example:  func(bowmark.Date) SearchRequest { return SearchRequest{Query: "sourdough bread", Limit: 5} },
+	Check:    (*SearchRequest).Check,
 	Run: func(ctx context.Context, call *bowmark.Call, r SearchRequest) (*SearchResult, error) {
 		next := body{Query: r.Query, Params: "EgIQAfABAQ%3D%3D"} // only videos
 		videos, err := kit.Collect(ctx, call, kit.Limit(call, r.Limit, 20, 100), func(v Video) string { return v.ID },

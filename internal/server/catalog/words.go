@@ -113,6 +113,8 @@ var shapes = []struct {
 	{shapeHost, regexp.MustCompile(`(?i)^[\w-]+(\.[\w-]+)*\.[a-z]{2,}$`)},
 	{"path", regexp.MustCompile(`^[\pL][\w.-]+/[\pL][\w.-]+$`)},
 	{"designator", regexp.MustCompile(`^([A-Z]{2}|[A-Z]\d|[a-z]{2}) ?\d{2,4}$`)},
+	{"asn", regexp.MustCompile(`^AS\d{5,}$`)},
+	{"ip", regexp.MustCompile(`^\d{1,3}(\.\d{1,3}){3}$`)},
 	{"number", regexp.MustCompile(`^\d`)},
 	{shapeCode, regexp.MustCompile(`^[A-Z]{3}$`)},
 }
