@@ -7,7 +7,7 @@ var (
 		"community discussion", "discussions about", "threads about", "anyone asked", "programming question", "q&a site",
 	}
 	threadKeywords = []string{
-		"forum thread", "forum topic", "whole thread",
+		"forum thread", "forum topic", "whole thread", "summarize a thread",
 		"accepted answer", "top answer", "answers to question",
 	}
 )

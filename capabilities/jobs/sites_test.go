@@ -48,7 +48,8 @@ func TestRealBoards(t *testing.T) {
 			`[359,10,1,["https://jobs.smartrecruiters.com/WesternDigital/744000143761249","Technician 2, Failure Analysis Engineering",` +
 				`"Bayan Lepas, Penang, Malaysia","Engineering"]]`},
 		{"smartrecruiters/posting.json", smartrecruiters.Provider{}.Functions()[1], `{"board":"Visa","id":"744000133907678"}`,
-			"job.[title,url,location]", `["Sr. Manager","https://jobs.smartrecruiters.com/Visa/744000133907678-sr-manager","Austin, TX, United States"]`},
+			"job.[title,url,location]",
+			`["Sr. Manager","https://jobs.smartrecruiters.com/Visa/744000133907678-sr-manager","Austin, TX, United States"]`},
 		{"workable/widget.json", atCompany, `{"url":"apply.workable.com/careers"}`, "[company,jobs.#.[title,id,location,postedAt,department]]",
 			`["Workable",[["Implementation Manager","401786A940","Boston, Massachusetts, United States","2026-06-22T00:00:00Z","Operations"]]]`},
 		{"workable/widget-remote.json", atCompany, `{"url":"apply.workable.com/netguru"}`, "[company,jobs.#.[id,remote],jobs.1.location]",

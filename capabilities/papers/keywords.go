@@ -7,6 +7,7 @@ var (
 		"scholarly", "literature review", "literature on", "journal article", "research article", "preprint", "peer reviewed",
 		"studies on", "studies about", "studies of", "scientific study", "research on", "research say", "publications by",
 		"academic research", "google scholar", "meta analysis", "bibliography",
+		"sources for thesis", "academic sources",
 	}
 	getKeywords = []string{
 		"doi", "citation count", "paper citations", "times cited", "paper retracted", "retraction", "abstract of", "paper abstract",

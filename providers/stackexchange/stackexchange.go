@@ -94,7 +94,7 @@ var postPath = regexp.MustCompile(`^/(q|questions|a|answers)/(\d+)(?:/|$)`)
 var thread = bowmark.Define(bowmark.Def[forum.Link, forum.Thread]{
 	Path:     "providers.stackexchange.thread",
 	Summary:  "Read a Stack Exchange question with its answers, and which is accepted.",
-	Keywords: names,
+	Keywords: append([]string{"accepted answer", "top answer"}, names...),
 	Unit:     unit,
 	Args:     kit.Args("url"),
 	Example:  func(bowmark.Date) forum.Link { return forum.Link{URL: "https://stackoverflow.com/q/231767"} },
