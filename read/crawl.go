@@ -84,6 +84,7 @@ func newCrawler(o CrawlOptions, yield func(*CrawledPage, error) bool) *crawler {
 
 func (c *crawler) crawl(ctx context.Context, address string) error {
 	c.home, c.headers = address, c.opts.Page.RequestHeaders
+	c.scope.signedIn = callctx.Of(ctx).Login != nil || c.opts.Page.Connection != "" || len(c.headers) > 0
 	defer c.open(ctx)()
 	done, stop := iter.Pull(c.opts.donePages())
 	defer stop()

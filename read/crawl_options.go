@@ -72,7 +72,8 @@ func (p *CrawledPage) as(old *CrawledPage) *CrawledPage {
 	same := *old
 	same.URL, same.RequestedURL, same.Status, same.Outcome, same.Format = p.URL, p.RequestedURL, p.Status, p.Outcome, p.Format
 	same.Unchanged, same.ETag, same.LastModified, same.Headers = true, p.ETag, p.LastModified, p.Headers
-	same.claim, same.DuplicateOf, same.withheld = p.claim, "", old.Content == "" && (old.DuplicateOf != "" || old.NoIndex)
+	same.Depth, same.DuplicateOf, same.claim = p.Depth, "", p.claim
+	same.withheld = old.Chars == 0 && (old.DuplicateOf != "" || old.NoIndex)
 	return &same
 }
 

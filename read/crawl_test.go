@@ -212,15 +212,17 @@ func TestCrawlPassesOffNoFailureAsADuplicate(t *testing.T) {
 
 func TestCrawlSharesCookiesAndKeepsHeadersHome(t *testing.T) {
 	t.Parallel()
+	links := []string{"/a", "https://sub.a.test/", "/?noindex", "/users/sign_out", "/?do=logout&token=1"}
 	echo := func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "seen", Value: "1"})
 		w.Header().Set("X-Robots-Tag", r.URL.RawQuery)
-		html(linking(r.Host+" "+r.Header.Get("Cookie")+" "+r.Header.Get("Authorization")+".", "/a", "https://sub.a.test/", "/?noindex"))(w, r)
+		html(linking(r.Host+" "+r.Header.Get("Cookie")+" "+r.Header.Get("Authorization")+".", links...))(w, r)
 	}
 	site := &crawlSite{also: routes{"/": echo, "/a": echo, "https://sub.a.test/": echo, "/?noindex": echo}}
 	pages, _ := site.crawl(t, read.CrawlOptions{
 		Subdomains: true, Page: read.Options{Include: []string{"p"}, RequestHeaders: map[string]string{"Authorization": "key"}},
 	})
+	assert.NotContains(t, outline(pages), "out", "with credentials, no link that signs out is followed")
 	assert.Equal(t, "a.test seen=1 key.", pages[1].Content)
 	assert.Equal(t, "sub.a.test .", pages[2].Content)
 	assert.True(t, pages[3].NoIndex)

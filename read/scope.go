@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,11 +17,14 @@ import (
 // agent is the name by which sites address us in robots.txt and robots tags.
 const agent = "bowmark"
 
+var signOut = regexp.MustCompile(`(?i)[/=?&._](?:log|sign)[_-]?(?:out|off)(?:$|[/=?&.;])`)
+
 // scope says which URLs belong to a walk.
 type scope struct {
 	site                string // the start's host, without www
 	rules               *robots.Rules
 	subdomains, anyHost bool
+	signedIn            bool // a sign-out link would end the caller's login
 	prefix              string
 	include, exclude    []robots.Pattern
 }
@@ -31,6 +35,9 @@ func (s *scope) hasHost(u *url.URL) bool {
 }
 
 func (s *scope) has(u *url.URL) bool {
+	if s.signedIn && signOut.MatchString(u.RequestURI()) {
+		return false
+	}
 	return s.hasHost(u) && s.matches(u) && (bareHost(u.Host) != s.site || s.rules.Allowed(agent, u))
 }
 

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"io"
@@ -99,16 +100,19 @@ func BenchmarkCrawl(b *testing.B) {
 				pages[n] = s.page(n, *sitePages)
 			}
 			start := serve(b, func(n int) string { return pages[n] })
-			var ours, theirs cost
+			var ours, usual, tuned cost
 			for b.Loop() {
-				theirs.add(b, func() int { return crawlWithColly(b, start) })
+				usual.add(b, func() int { return crawlWithColly(b, start, false) })
+				tuned.add(b, func() int { return crawlWithColly(b, start, true) })
 				ours.add(b, func() int { return crawlWithBowmark(b, start, func(int) {}) })
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(len(pages[0]))/1000, "kB/page")
 			b.ReportMetric(ours.pages/ours.wall, "pages/s")
-			b.ReportMetric(ours.pages/ours.wall/(theirs.pages/theirs.wall), "x-colly-wall")
-			b.ReportMetric(ours.pages/ours.cpu/(theirs.pages/theirs.cpu), "x-colly-cpu")
+			for name, theirs := range map[string]cost{"x-usual": usual, "x-tuned": tuned} {
+				b.ReportMetric(ours.pages/ours.wall/(theirs.pages/theirs.wall), name+"-wall")
+				b.ReportMetric(ours.pages/ours.cpu/(theirs.pages/theirs.cpu), name+"-cpu")
+			}
 		})
 	}
 }
@@ -174,8 +178,8 @@ func crawlWithBowmark(b *testing.B, start string, each func(done int)) (done int
 	return done
 }
 
-// crawlWithColly is colly at its quickest: it keeps its connections, parses each page once, and is told where the content is.
-func crawlWithColly(b *testing.B, start string) int {
+// crawlWithColly hands each body to html-to-markdown or, if tuned, only the <main> of the tree that colly has parsed.
+func crawlWithColly(b *testing.B, start string, tuned bool) int {
 	transport := &http.Transport{MaxIdleConnsPerHost: atOnce}
 	defer transport.CloseIdleConnections()
 	c := colly.NewCollector(colly.Async())
@@ -186,11 +190,16 @@ func crawlWithColly(b *testing.B, start string) int {
 	markdown := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin()))
 	var done atomic.Int64
 	c.OnHTML("a[href]", func(e *colly.HTMLElement) { _ = e.Request.Visit(e.Attr("href")) }) // most were visited already
-	c.OnHTML("main", func(e *colly.HTMLElement) {
-		if text, err := markdown.ConvertNode(e.DOM.Nodes[0], converter.WithDomain(start)); err == nil && len(text) > 0 {
+	count := func(text []byte, err error) {
+		if err == nil && len(text) > 0 {
 			done.Add(1)
 		}
-	})
+	}
+	if domain := converter.WithDomain(start); tuned {
+		c.OnHTML("main", func(e *colly.HTMLElement) { count(markdown.ConvertNode(e.DOM.Nodes[0], domain)) })
+	} else {
+		c.OnResponse(func(r *colly.Response) { count(markdown.ConvertReader(bytes.NewReader(r.Body), domain)) })
+	}
 	if err := c.Visit(start); err != nil {
 		b.Fatal(err)
 	}
