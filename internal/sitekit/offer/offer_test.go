@@ -102,6 +102,11 @@ var pages = []struct{ name, query, page, want string }{
 	{name: "without tax first", page: heading + `<p class="price">Ex Tax: €10.00</p><p class="price">€12.00</p>`,
 		want: "12 EUR  page no price"},
 	{name: "a sign in its own element", page: heading + `<p>Preis: <b>294</b><i>€</i> für 2</p>` + buy, want: "294 EUR InStock page no price"},
+	{name: "no heading", page: `<title>Blue Mug</title><table><tr><td><b>Blue Mug</b><td>12,00 €<td>` + buy + `</table>`,
+		want: "12 EUR InStock page no price"},
+	{name: "the shop's name as the heading", page: `<title>Blue Mug | Shop</title><h1>Shop</h1><p class="price">1,00 €</p><p>` +
+		strings.Repeat("Welcome. ", 40) + `</p><h2>Blue Mug</h2><p class="price">12,00 €</p>`, want: "12 EUR  page no price"},
+	{name: "a search with one result", page: `<h1>1 result for mug</h1><p class="price">$3.00</p>` + buy + cards(12), want: "<nil>   "},
 	{name: "category", page: `<h1>Kitchen</h1>` + cards(12), want: "<nil>   "},
 	{name: "category with markup",
 		page: `<h1>Kitchen</h1>` + mug(`{"price":1}`) + ld(`{"@type":"Product","name":"Red Plate","offers":{"price":2}}`), want: "<nil>   "},

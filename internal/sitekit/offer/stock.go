@@ -174,6 +174,8 @@ func (p *page) stock(o *Offer, ofVariant bool) {
 		o.Availability, o.StockSource = shown.says, Visible
 	case contradicted:
 		o.Notes = append(o.Notes, fmt.Sprintf("the page itself shows %q, which differs from its data", shown.text))
+	case o.StockSource == Embedded && gone(o.Availability) && !ofVariant && s.buy != nil && s.lacks.says == "":
+		o.Notes = append(o.Notes, fmt.Sprintf("the page's data says %s, though the page has a button to buy", o.Availability))
 	case o.Availability != "":
 	case ofVariant && len(o.Variants) > 0:
 		o.StockSource = ""

@@ -269,46 +269,6 @@ func skuAttribute(n *html.Node) string {
 	return cmp.Or(dom.Attr(n, "data-product-sku"), dom.Attr(n, "data-product_sku"), dom.Attr(n, "data-sku"))
 }
 
-// findHeading takes for the product's heading the one most like the page's title or
-// address. Where there is none, an element that is named as one may do.
-func (p *page) findHeading() (heading *html.Node) {
-	best, slug := 0.39, terms(p.url.Path)
-	for n := range dom.All(p.doc.Body) {
-		bonus := -0.45
-		switch {
-		case n.DataAtom == atom.H1:
-			bonus = 0.4
-		case n.DataAtom == atom.H2:
-			bonus = 0
-		case best > 0.55 || n.Type != html.ElementNode || !(dom.IsHeading(n.DataAtom) || namedAsTitle(n)):
-			continue
-		}
-		text, _ := shortText(n, 400)
-		words := terms(text)
-		fit := max(alike(words, p.titles[0]), alike(words, p.titles[1]), 0.8*alike(words, slug)) + bonus
-		if text != "" && fit > best && !p.isLogo(n, text) {
-			heading, p.heading, best = n, text, fit
-		}
-	}
-	p.titles[2] = terms(p.heading)
-	return heading
-}
-
-// isLogo reports whether a heading is the shop's name.
-func (p *page) isLogo(n *html.Node, text string) bool {
-	name := strings.ReplaceAll(fold(text), " ", "")
-	host := strings.TrimPrefix(p.url.Hostname(), "www.")
-	site, _, _ := strings.Cut(host, ".")
-	return strings.Contains(strings.ToLower(dom.Attr(n, "class")+dom.Attr(n, "id")), "logo") || text == p.meta["og:site_name"] ||
-		name == strings.ReplaceAll(fold(site), " ", "") || name == strings.ReplaceAll(fold(host), " ", "")
-}
-
-func namedAsTitle(n *html.Node) bool {
-	class := strings.ToLower(dom.Attr(n, "class"))
-	return !strings.Contains(class, "crumb") && n.DataAtom != atom.A && (strings.Contains(class, "title") || strings.Contains(class, "name") ||
-		(dom.Attr(n, "itemprop") == "name" && n.Parent.DataAtom != atom.Li && n.Parent.DataAtom != atom.A))
-}
-
 // cardsIn returns n's children if they are a list of other products: three or
 // more that are short and have a link and a picture or a heading.
 func cardsIn(n *html.Node) map[*html.Node]bool {
