@@ -1,5 +1,5 @@
 // Package embedded finds the data that sites embed in their pages, without
-// building a tree: JSON in scripts and attributes, JSON-LD and meta tags.
+// building a tree: JSON and objects in scripts, attributes, and JSON-LD.
 //
 // Pages must be in UTF-8. Returned bytes may be part of the page, not a copy.
 package embedded
@@ -7,7 +7,6 @@ package embedded
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 )
 
 // JSONAfter returns the JSON object or array that follows marker, as in
@@ -76,20 +75,4 @@ func Attrs(page []byte, element, attribute string) []string {
 		}
 	}
 	return values
-}
-
-// Meta returns the content of the page's meta tags, OpenGraph's among them, by
-// their property and their name in lower case. The first that is not empty wins.
-func Meta(page []byte) map[string]string {
-	meta := map[string]string{}
-	for t := range tags(page, "meta") {
-		content := strings.TrimSpace(t.attrs["content"])
-		for _, key := range [...]string{t.attrs["property"], t.attrs["name"]} {
-			key = strings.ToLower(strings.TrimSpace(key))
-			if key != "" && content != "" && meta[key] == "" {
-				meta[key] = content
-			}
-		}
-	}
-	return meta
 }

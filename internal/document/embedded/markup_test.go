@@ -31,7 +31,7 @@ func TestJSONAfter(t *testing.T) {
 	}
 }
 
-func TestScriptsAttrsAndMeta(t *testing.T) {
+func TestScriptsAndAttrs(t *testing.T) {
 	t.Parallel()
 	page := []byte(`<!-- <script id="d">0</script> --><script data-id="d">1</script>
 		<script src="/a.js?x=1&amp;y=2&copy=3">"<meta name=hidden content=1>"</script>
@@ -43,7 +43,7 @@ func TestScriptsAttrsAndMeta(t *testing.T) {
 	_, ok = ScriptJSON(page, "id", "cut")
 	assert.False(t, ok)
 	assert.Equal(t, []string{"/a.js?x=1&y=2&copy=3"}, Attrs(page, "script", "src"))
-	assert.Equal(t, map[string]string{"og:title": "A & B"}, Meta(page))
+	assert.Equal(t, []string{"A & B", "late"}, Attrs(page, "meta", "content"))
 }
 
 func TestJSONLD(t *testing.T) {
@@ -103,7 +103,6 @@ func FuzzPage(f *testing.F) {
 		}
 		value, ok := JSONAfter(page, "state")
 		assert.Equal(t, ok, json.Valid(value))
-		assert.NotContains(t, Meta(page), "")
 		assert.NotContains(t, Line(string(page)), "\n")
 	})
 }
