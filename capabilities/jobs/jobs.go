@@ -5,6 +5,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -124,7 +125,7 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 		case !req.matchesQuery(j):
 		case req.matchesLocation(j):
 			res.Jobs = append(res.Jobs, j)
-		case j.Source == "workday" && noPlace.MatchString(kit.Value(j.Location)):
+		case unnamed(j):
 			unplaced = append(unplaced, j)
 		}
 	}
@@ -147,8 +148,12 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 	return res, nil
 }
 
-// noPlace matches what Workday's list has for a job with several places, or none.
-var noPlace = regexp.MustCompile(`^(?:\d+ Locations)?$`)
+var placeCount = regexp.MustCompile(`^(?:\d+ Locations)?$`)
+
+// unnamed reports whether Workday's list has only a count of a job's places, or nothing.
+func unnamed(j Job) bool {
+	return j.Source == "workday" && placeCount.MatchString(kit.Value(j.Location))
+}
 
 func (r Request) matchesQuery(j Job) bool {
 	about := strings.ToLower(j.Title + " " + kit.Value(j.Department) + " " + kit.Value(j.Team))
@@ -162,6 +167,9 @@ func (r Request) matchesQuery(j Job) bool {
 }
 
 func (r Request) matchesLocation(j Job) bool {
-	place := kit.Fold(r.Location)
-	return strings.Contains(kit.Fold(kit.Value(j.Location)), place) || (place == "remote" && kit.Value(j.Remote))
+	place, where := kit.Fold(r.Location), kit.Value(j.Location)
+	if _, rest, ok := strings.Cut(j.URL, "/job/"); ok && unnamed(j) {
+		where = path.Dir(rest) // the address has the first of its places
+	}
+	return strings.Contains(kit.Fold(where), place) || (place == "remote" && kit.Value(j.Remote))
 }

@@ -132,6 +132,9 @@ func TestWorkdayJobsWithUnnamedPlacesAreKept(t *testing.T) {
 	out := sitetest.Wire(sitetest.Samples(t, nil), t, jobs.Functions()[0], `{"url":"`+nvidia+`","location":"munich","descriptions":true}`)
 	assert.Equal(t, `[["JR101","JR100"],2]`, out.Get("[jobs.#.id,warnings.#]").Raw)
 
+	out = sitetest.Wire(sitetest.Samples(t, nil), t, jobs.Functions()[0], `{"url":"`+nvidia+`","location":"Santa Clara"}`)
+	assert.Equal(t, `[["JR100"],0]`, out.Get("[jobs.#.id,warnings.#]").Raw, "its address names one place")
+
 	res, err := workday.Provider{}.GetJob(sitetest.Samples(t, nil), workdayJob)
 	require.NoError(t, err)
 	assert.Equal(t, "USA, VA, Reston; USA, CO, Boulder", *res.Job.Location)

@@ -148,6 +148,9 @@ func join(row *Paper, p Paper) {
 	if row.Year == nil {
 		row.Year, row.Published = p.Year, p.Published
 	}
+	if row.Volume == nil && p.Volume != nil { // a volume is one venue's
+		row.Venue, row.Volume, row.Issue, row.Pages = p.Venue, p.Volume, p.Issue, p.Pages
+	}
 	row.DOI, row.ArxivID, row.Type = cmp.Or(row.DOI, p.DOI), cmp.Or(row.ArxivID, p.ArxivID), cmp.Or(row.Type, p.Type)
 	row.Title, row.Abstract, row.Venue = cmp.Or(row.Title, p.Title), cmp.Or(row.Abstract, p.Abstract), cmp.Or(row.Venue, p.Venue)
 	row.Citations, row.References = cmp.Or(row.Citations, p.Citations), cmp.Or(row.References, p.References)

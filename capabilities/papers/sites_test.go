@@ -47,14 +47,14 @@ func TestRealAnswers(t *testing.T) {
 		{"crossref/search.json", crossref.Provider{}.Functions()[0], `"ecology"`, "[total,papers.#,papers.0.[doi,title,type,authors]]",
 			`[586628,2,["10.1093/obo/9780199830060-0238","Communicating Ecology","reference-entry",[]]]`},
 		{"crossref/work.json", crossref.Provider{}.Functions()[1], `"10.1371/journal.pone.0033693"`,
-			"paper.[doi,type,authors.#,authors.0,citations,references]",
-			`["10.1371/journal.pone.0033693","journal-article",6,"Shankar Sadasivan",72,70]`},
+			"paper.[doi,type,authors.#,authors.0,citations,references,volume,pages]",
+			`["10.1371/journal.pone.0033693","journal-article",6,"Shankar Sadasivan",72,70,"7","e33693"]`},
 		{"openalex/search.json", openalex.Provider{}.Functions()[0], `"attention"`,
 			"[total,papers.#,papers.0.[id,title,year,citations],papers.#(abstract!=~null)#|#]",
 			`[4013744,3,["W3146366485","A review on the attention mechanism of deep learning",2021,3087],1]`},
 		{"openalex/work.json", openalex.Provider{}.Functions()[1], `"10.1371/journal.pone.0000030"`,
-			"paper.[id,title,authors.#,citations,openAccess]", `["W1982728624","Triose Phosphate Isomerase Deficiency Is Caused by Altered ` +
-				`Dimerization–Not Catalytic Inactivity–of the Mutant Enzymes",5,85,"gold"]`},
+			"paper.[id,title,authors.#,citations,openAccess,pages]", `["W1982728624","Triose Phosphate Isomerase Deficiency Is Caused by Altered ` +
+				`Dimerization–Not Catalytic Inactivity–of the Mutant Enzymes",5,85,"gold","e30"]`},
 	} {
 		ctx, _ := sitetest.Serve(t, sitetest.Real(t, c.file))
 		assert.Equal(t, c.want, sitetest.Wire(ctx, t, c.fn, c.arg).Get(c.path).Raw, c.file)

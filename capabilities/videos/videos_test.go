@@ -35,6 +35,7 @@ func TestRealSearch(t *testing.T) {
 	assert.JSONEq(t, `[20,["Z8KYabgkMbw","Blind Test TOUT GENRE | 140 extraits",2840,390201,"Blind Test & Chill"],[]]`,
 		out.Get("[videos.#,videos.0.[id,title,durationSeconds,views,channel],warnings]").Raw)
 	require.Len(t, site.Bodies, 2)
+	assert.Equal(t, "SOCS=CAE=", site.Sent[0].Header.Get("Cookie"))
 	assert.Contains(t, site.Bodies[0], `"hl":"en"}},"query":"test","params":"EgIQAfABAQ%3D%3D"}`)
 	assert.Regexp(t, `}},"continuation":"\S+"}`, site.Bodies[1])
 }

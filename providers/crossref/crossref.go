@@ -48,7 +48,8 @@ var unit = bowmark.Unit{
 }
 
 // fields leaves out each work's list of references, which is most of it.
-const fields = "DOI,title,subtitle,author,abstract,issued,container-title,type,is-referenced-by-count,references-count,updated-by"
+const fields = "DOI,title,subtitle,author,abstract,issued,container-title,volume,issue,page,type," +
+	"is-referenced-by-count,references-count,updated-by"
 
 var search = bowmark.Define(bowmark.Def[paper.Query, paper.List]{
 	Path:    "providers.crossref.search",
@@ -112,6 +113,7 @@ func request(call *bowmark.Call, rest string) reach.Request {
 
 type work struct {
 	DOI, Type, Abstract string
+	Volume, Issue, Page string
 	Title, Subtitle     []string
 	Container           []string `json:"container-title"`
 	Author              []struct{ Given, Family, Name string }
@@ -133,6 +135,7 @@ var (
 func (w work) row() paper.Paper {
 	p := paper.Paper{
 		Source: "crossref", Title: first(w.Title), Venue: kit.Optional(first(w.Container)), Type: kit.Optional(w.Type), Citations: w.Citations,
+		Volume: kit.Optional(w.Volume), Issue: kit.Optional(w.Issue), Pages: kit.Optional(w.Page),
 	}
 	p.Abstract = kit.Optional(kit.Line(block.ReplaceAllString(heading.ReplaceAllString(w.Abstract, ""), " ")))
 	p.SetDOI(w.DOI)

@@ -146,6 +146,7 @@ func readThread(ctx context.Context, call *bowmark.Call, l forum.Link) (*forum.T
 	}
 	// Only the first posts come with the topic. The stream has the ids of all.
 	rest := a.Get("post_stream.stream").Array()
+	total := cmp.Or(len(rest), topic.Replies+1) // the count leaves out notices, and a huge topic has no stream
 	rest = rest[min(len(page), len(rest)):]
 	posts, err := kit.Collect(ctx, call, limit, forum.Post.Key, func(ctx context.Context) ([]forum.Post, bool, error) {
 		if page == nil {
@@ -169,7 +170,7 @@ func readThread(ctx context.Context, call *bowmark.Call, l forum.Link) (*forum.T
 	if i := slices.IndexFunc(posts, func(p forum.Post) bool { return p.Accepted }); i >= 0 {
 		topic.Solved, topic.AcceptedURL = new(true), new(posts[i].URL)
 	}
-	return forum.NewThread(call, topic, posts), nil
+	return forum.NewThread(call, topic, posts, total), nil
 }
 
 // get asks for JSON. missing says what a 404 means.

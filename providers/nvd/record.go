@@ -147,6 +147,8 @@ func scores(record gjson.Result, versions ...string) []Score {
 // cpePart matches one part of a CPE name, in which a backslash quotes a sign such as the colon.
 var cpePart = regexp.MustCompile(`(?:\\.|[^:])+`)
 
+var unquote = strings.NewReplacer(`\\`, `\`, `\`, "").Replace
+
 // affected groups the versions by product: those of the NVD's analysis, or else those that the assigner gave.
 func affected(record gjson.Result) (products []Affected) {
 	places := map[[2]string]int{}
@@ -163,7 +165,6 @@ func affected(record gjson.Result) (products []Affected) {
 		if len(cpe) < 7 || !m.Get("vulnerable").Bool() { // it may be only the platform that the product runs on
 			continue
 		}
-		unquote := strings.NewReplacer(`\\`, `\`, `\`, "").Replace
 		version := bounds(m, "versionStartIncluding", ">=", "versionStartExcluding", ">", "versionEndIncluding", "<=", "versionEndExcluding", "<")
 		if version == "" && cpe[5] != "-" { // "-" is a product without versions
 			version = unquote(cpe[5])

@@ -98,7 +98,7 @@ var get = bowmark.Define(bowmark.Def[paper.Ref, paper.Result]{
 
 func request(call *bowmark.Call, rest string, params url.Values, key string) reach.Request {
 	params.Set("select", "id,doi,title,type,publication_date,publication_year,cited_by_count,referenced_works_count,is_retracted,"+
-		"authorships,primary_location,best_oa_location,open_access,abstract_inverted_index")
+		"authorships,biblio,primary_location,best_oa_location,open_access,abstract_inverted_index")
 	if key != "" {
 		params.Set("api_key", key)
 	}
@@ -132,6 +132,11 @@ type work struct {
 		Author  named
 		RawName string `json:"raw_author_name"`
 	}
+	Biblio struct {
+		Volume, Issue string
+		First         string `json:"first_page"`
+		Last          string `json:"last_page"`
+	}
 	Primary struct{ Source named } `json:"primary_location"`
 	Free    struct {
 		PDF string `json:"pdf_url"`
@@ -152,6 +157,8 @@ func (w work) row() paper.Paper {
 		Retracted: w.Retracted, OpenAccess: kit.Optional(w.Access.Status), FreeURL: kit.Optional(w.Access.URL), PDFURL: kit.Optional(w.Free.PDF),
 	}
 	p.SetDOI(w.DOI)
+	p.Volume, p.Issue = kit.Optional(w.Biblio.Volume), kit.Optional(w.Biblio.Issue)
+	p.Pages = kit.Optional(strings.Trim(strings.Join(slices.Compact([]string{w.Biblio.First, w.Biblio.Last}), "-"), "-"))
 	if id, _ := (paper.Ref{ID: w.Access.URL}).Arxiv(); id != "" {
 		p.ArxivID = &id
 	}

@@ -23,7 +23,8 @@ type Vulnerability struct {
 	// Severity is the source database's own word. CVSSVector has no score with it.
 	Severity   *string `json:"severity" doc:"CRITICAL, HIGH, MEDIUM or LOW"`
 	CVSSVector *string `json:"cvssVector"`
-	// FixedIn has the package's first version without the flaw, for each line of releases. None means that no fix is known.
+	// FixedIn has the package's first version without the flaw, for each line of releases. None means
+	// that no fix is known, unless the request was for a Commit.
 	FixedIn    []string   `json:"fixedIn"`
 	Published  *time.Time `json:"published"`
 	Updated    *time.Time `json:"updated"`

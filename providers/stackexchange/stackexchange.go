@@ -145,5 +145,5 @@ func readThread(ctx context.Context, call *bowmark.Call, l forum.Link) (*forum.T
 	if err != nil {
 		return nil, err
 	}
-	return forum.NewThread(call, question.topic(), posts), nil
+	return forum.NewThread(call, question.topic(), posts, question.Answers+1), nil
 }

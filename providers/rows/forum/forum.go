@@ -89,7 +89,7 @@ type Post struct {
 	CreatedAt *time.Time `json:"createdAt"`
 	Score     *int       `json:"score"`
 	Accepted  bool       `json:"accepted"`
-	// Body is Markdown, with its code blocks and links.
+	// Body is Markdown, with its code blocks and links. It is empty for a notice, such as that the topic was closed.
 	Body    string  `json:"body"`
 	License *string `json:"license"`
 }
@@ -126,10 +126,10 @@ type Thread struct {
 	Warnings []bowmark.Warning `json:"warnings"`
 }
 
-// NewThread returns a thread, with a warning if the topic has more posts than these.
-func NewThread(call *bowmark.Call, topic Topic, posts []Post) *Thread {
-	if len(posts) <= topic.Replies {
-		call.Warn(bowmark.CodeIncomplete, "only the first %d of %d posts are here; limit sets how many, up to 500", len(posts), topic.Replies+1)
+// NewThread returns a thread, with a warning if posts are fewer than the total that it has.
+func NewThread(call *bowmark.Call, topic Topic, posts []Post, total int) *Thread {
+	if len(posts) < total {
+		call.Warn(bowmark.CodeIncomplete, "only the first %d of %d posts are here; limit sets how many, up to 500", len(posts), total)
 	}
 	return &Thread{Topic: topic, Posts: posts}
 }

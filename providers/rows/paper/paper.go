@@ -80,6 +80,10 @@ type Paper struct {
 	Year      *int          `json:"year"`
 	// Venue is the journal, conference or book.
 	Venue *string `json:"venue"`
+	// Volume, Issue and Pages are its place there, for a citation.
+	Volume *string `json:"volume"`
+	Issue  *string `json:"issue"`
+	Pages  *string `json:"pages"`
 	// Type is in the site's own words, such as "journal-article" or "preprint".
 	Type *string `json:"type"`
 	// Citations counts the works that cite it, and References those that it cites. Sites differ in both.
