@@ -10,7 +10,8 @@
 // error and never an empty result.
 //
 // [Page] reads one URL, [Pages] a list and [Stream] a series of any length.
-// [URLs] lists a site's pages. [HTML] and [Bytes] read what you already hold.
+// [URLs] lists a site's pages, and [Crawl] reads them all.
+// [HTML] and [Bytes] read what you already hold.
 package read
 
 import (
