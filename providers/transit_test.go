@@ -41,7 +41,7 @@ func TestTransitousCaptures(t *testing.T) {
 		assert.Nil(t, j.Legs[1].From.DelayMinutes, "no live data is not on time")
 		assert.Empty(t, res.Warnings)
 		assert.Equal(t, "arriveBy=false&detailedLegs=false&detailedTransfers=false&fromPlace=48.8%2C2.3&maxTransfers=0&numItineraries=5&"+
-			"time=2027-02-08T12%3A00%3A00Z&toPlace=45.7%2C4.8&transitModes=TRAM%2CBUS%2CCOACH", site.Sent[0].URL.RawQuery)
+			"toPlace=45.7%2C4.8&transitModes=TRAM%2CBUS%2CCOACH", site.Sent[0].URL.RawQuery)
 	})
 	t.Run("stoptimes", func(t *testing.T) {
 		ctx, site := sitetest.Serve(t, sitetest.Real(t, "transitous/stoptimes-v1.json"))

@@ -30,6 +30,9 @@ func find(ctx context.Context, call *bowmark.Call, field string, req StopsReques
 	} else if len(found.Stops) == 0 {
 		return Stop{}, kit.NotFound(field, "nothing is called %.60q; check the spelling, and add its town", req.Query)
 	}
+	for _, w := range found.Warnings {
+		call.Warn(w.Code, "in looking up %.60q: %s", req.Query, w.Message)
+	}
 	best := found.Stops[0]
 	namesake := slices.IndexFunc(found.Stops, func(s Stop) bool {
 		return s.Kind == best.Kind && kit.Fold(s.Name) == kit.Fold(best.Name) && fits(s, req.Query) && s.MetersTo(best.Point) > 50000
@@ -57,13 +60,13 @@ func fits(s Stop, query string) bool {
 // checkTime refuses a time that cannot be read, or that is over in every zone.
 func checkTime(text string, now time.Time) error {
 	at, _, err := parseTime(text, now, time.FixedZone("", -12*60*60), true)
-	if err == nil && now.Sub(at) > 24*time.Hour {
+	if !at.IsZero() && now.Sub(at) > 24*time.Hour {
 		return fault.Argument("time", "%.40q is in the past; leave it out for now", text)
 	}
 	return err
 }
 
-// localTime reads a request's time as one at the stop.
+// localTime reads a request's time as one at the stop. Now is the zero time.
 func localTime(call *bowmark.Call, text string, at Stop, endOfDay bool) (time.Time, error) {
 	if t, local, err := parseTime(text, call.Now(), time.UTC, endOfDay); !local {
 		return t, err
@@ -85,7 +88,7 @@ func localTime(call *bowmark.Call, text string, at Stop, endOfDay bool) (time.Ti
 func parseTime(text string, now time.Time, zone *time.Location, endOfDay bool) (t time.Time, local bool, err error) {
 	text = strings.Replace(strings.TrimSpace(text), " ", "T", 1)
 	if text == "" || strings.EqualFold(text, "now") {
-		return now, false, nil
+		return t, false, nil
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
 		if t, err := time.ParseInLocation(layout, text, zone); err == nil {

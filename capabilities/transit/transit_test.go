@@ -31,7 +31,7 @@ func TestTimesAreLocal(t *testing.T) {
 		arriveBy bool
 		sent     string
 	}{
-		{"", false, "2027-02-08T12:00:00Z"},
+		{"", false, ""},
 		{"2027-07-10 09:00", false, "2027-07-10T07:00:00Z"},
 		{"2027-07-10T09:00", true, "2027-07-10T08:00:00Z"},
 		{"2027-07-10T09:00-04:00", false, "2027-07-10T13:00:00Z"},

@@ -55,7 +55,7 @@ var departures = bowmark.Define(bowmark.Def[DeparturesRequest, DeparturesResult]
 })
 
 func listDepartures(ctx context.Context, call *bowmark.Call, req DeparturesRequest) (*DeparturesResult, error) {
-	params := paging(call, req.Time, req.Cursor)
+	params := paging(req.Time, req.Cursor)
 	params.Set("stopId", req.StopID)
 	params.Set("n", strconv.Itoa(kit.Limit(call, req.Count, 10, 200)))
 	params.Set("radius", "200") // it joins the timetables that have one station under several ids

@@ -102,7 +102,7 @@ type itinerary struct {
 }
 
 func plan(ctx context.Context, call *bowmark.Call, req JourneysRequest) (*JourneysResult, error) {
-	params := paging(call, req.Time, req.Cursor)
+	params := paging(req.Time, req.Cursor)
 	params.Set("fromPlace", req.From)
 	params.Set("toPlace", req.To)
 	params.Set("arriveBy", strconv.FormatBool(req.ArriveBy))
@@ -138,8 +138,12 @@ func plan(ctx context.Context, call *bowmark.Call, req JourneysRequest) (*Journe
 	return &JourneysResult{Journeys: found.Rows, NextCursor: kit.Optional(a.NextPageCursor), Attribution: attribution}, nil
 }
 
-func paging(call *bowmark.Call, at time.Time, cursor string) url.Values {
-	params := url.Values{"time": {cmp.Or(at, call.Now()).UTC().Format(time.RFC3339)}}
+// paging leaves now to the site, so that a recorded request can be replayed.
+func paging(at time.Time, cursor string) url.Values {
+	params := url.Values{}
+	if !at.IsZero() {
+		params.Set("time", at.UTC().Format(time.RFC3339))
+	}
 	if cursor != "" {
 		params.Set("pageCursor", cursor)
 	}

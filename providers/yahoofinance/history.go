@@ -103,7 +103,7 @@ func (r HistoryRequest) params(now time.Time) url.Values {
 	// The exchange's zone is not known yet, so the days are taken wide enough for any.
 	start, end := r.From.Time().Add(-14*time.Hour), r.To.Time().Add(36*time.Hour)
 	if r.Range == "max" { // asked for by that name, it comes in months or quarters whatever the interval
-		start, end = bowmark.Date("1927-01-01").Time(), now
+		start, end = bowmark.Date("1927-01-01").Time(), bowmark.DateOf(now.UTC()).AddDays(2).Time()
 	} else if r.Range != "" {
 		params.Set("range", r.Range)
 		return params
