@@ -6,8 +6,11 @@ import (
 	"slices"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/capabilities/address"
 	"github.com/bowmark/bowmark/capabilities/browseragent"
 	"github.com/bowmark/bowmark/capabilities/cars"
+	"github.com/bowmark/bowmark/capabilities/coins"
+	"github.com/bowmark/bowmark/capabilities/companies"
 	"github.com/bowmark/bowmark/capabilities/currency"
 	"github.com/bowmark/bowmark/capabilities/domain"
 	"github.com/bowmark/bowmark/capabilities/flights"
@@ -19,10 +22,14 @@ import (
 	"github.com/bowmark/bowmark/capabilities/music"
 	"github.com/bowmark/bowmark/capabilities/papers"
 	"github.com/bowmark/bowmark/capabilities/pcparts"
+	"github.com/bowmark/bowmark/capabilities/places"
+	"github.com/bowmark/bowmark/capabilities/postcode"
 	"github.com/bowmark/bowmark/capabilities/products"
 	"github.com/bowmark/bowmark/capabilities/retail"
 	"github.com/bowmark/bowmark/capabilities/search"
 	"github.com/bowmark/bowmark/capabilities/shops"
+	"github.com/bowmark/bowmark/capabilities/stocks"
+	"github.com/bowmark/bowmark/capabilities/transit"
 	"github.com/bowmark/bowmark/capabilities/videos"
 	"github.com/bowmark/bowmark/capabilities/vulnerabilities"
 	"github.com/bowmark/bowmark/capabilities/weather"
@@ -52,6 +59,13 @@ func All() []bowmark.Function {
 		videos.Functions(),
 		forums.Functions(),
 		ipaddress.Functions(),
+		places.Functions(),
+		postcode.Functions(),
+		address.Functions(),
+		transit.Functions(),
+		companies.Functions(),
+		stocks.Functions(),
+		coins.Functions(),
 		browseragent.Functions(),
 	)
 }

@@ -37,6 +37,8 @@ const (
 	end      = "{airportCode cityName gate terminal scheduledTime@ estimatedTime@ actualTime@}"
 	page     = "url requestedUrl status# ok! title content format chars# truncated! wall{vendor cleared!}"
 	point    = "date returnDate price# currency"
+	fact     = "{key concept label unit value# periodStart periodEnd fiscalYear# fiscalPeriod form filed}"
+	street   = "formatted street city state zip latitude# longitude# source"
 	progress = "{id status}"
 	cve      = "id state title description published@ updated@ assigner cvssScore# severity cvssVector cvssVersion exploitation cwes* " +
 		"affected[vendor product versions*] references* url source"
@@ -69,6 +71,14 @@ var hostedResults = map[string]string{
 	"git_release_notes.releaseNotes":   "{repo releases[tag name draft! prerelease! createdAt@ publishedAt@ notes url]}",
 	"job_search.atCompany": "{company ats boardToken boardUrl detectedBy total# pagesChecked* alsoFound[ats boardToken boardUrl total#] " +
 		"jobs[id title location department remote! employmentType url postedAt@ salary salaryMin# salaryMax# salaryCurrency source]}",
+	"uk_postcode_geocoding.geocode": "{result{postcode latitude# longitude# eastings# northings# country region district county ward " +
+		"constituency quality# terminated source}}",
+	"corporate_facts.lookup": "{result{company{name ticker cik} facts{revenue{latest" + fact + " latestAnnual" + fact +
+		"}} filingsUrl source}}",
+	"corporate_facts.findCompany": "{companies[name ticker cik]}",
+	"address_validation.validate": "{input valid! ambiguous! address{" + street + "} candidates[" + street + "]}",
+	"crypto_exchange.getRate":     "{coin{id name symbol} quote rate# change24hPct# asOf@}",
+
 	"cve_lookup.lookup":       "{result{" + cve + "}}",
 	"cve_lookup.search":       "{results[" + cve + "] total#}",
 	"ip_asn_lookup.lookup":    "{result{ip bogon! asn asnNumber# isp hostname city region countryCode latitude# longitude# timezone source}}",

@@ -19,6 +19,7 @@ import (
 	"github.com/bowmark/bowmark/providers/bingnews"
 	"github.com/bowmark/bowmark/providers/booking"
 	"github.com/bowmark/bowmark/providers/brave"
+	"github.com/bowmark/bowmark/providers/coingecko"
 	"github.com/bowmark/bowmark/providers/crossref"
 	"github.com/bowmark/bowmark/providers/deezer"
 	"github.com/bowmark/bowmark/providers/discourse"
@@ -41,26 +42,34 @@ import (
 	"github.com/bowmark/bowmark/providers/metnorway"
 	"github.com/bowmark/bowmark/providers/microcenter"
 	"github.com/bowmark/bowmark/providers/newegg"
+	"github.com/bowmark/bowmark/providers/nominatim"
 	"github.com/bowmark/bowmark/providers/nvd"
 	"github.com/bowmark/bowmark/providers/openalex"
 	"github.com/bowmark/bowmark/providers/openmeteo"
 	"github.com/bowmark/bowmark/providers/osv"
+	"github.com/bowmark/bowmark/providers/overpass"
+	"github.com/bowmark/bowmark/providers/photon"
+	"github.com/bowmark/bowmark/providers/postcodesio"
 	"github.com/bowmark/bowmark/providers/rdap"
 	"github.com/bowmark/bowmark/providers/ryanair"
 	"github.com/bowmark/bowmark/providers/searxng"
+	"github.com/bowmark/bowmark/providers/secedgar"
 	"github.com/bowmark/bowmark/providers/shopify"
 	"github.com/bowmark/bowmark/providers/skiplagged"
 	"github.com/bowmark/bowmark/providers/smartrecruiters"
 	"github.com/bowmark/bowmark/providers/soundcloud"
 	"github.com/bowmark/bowmark/providers/stackexchange"
 	"github.com/bowmark/bowmark/providers/target"
+	"github.com/bowmark/bowmark/providers/transitous"
 	"github.com/bowmark/bowmark/providers/trivago"
+	"github.com/bowmark/bowmark/providers/uscensus"
 	"github.com/bowmark/bowmark/providers/walmart"
 	"github.com/bowmark/bowmark/providers/weathergov"
 	"github.com/bowmark/bowmark/providers/wikipedia"
 	"github.com/bowmark/bowmark/providers/woocommerce"
 	"github.com/bowmark/bowmark/providers/workable"
 	"github.com/bowmark/bowmark/providers/workday"
+	"github.com/bowmark/bowmark/providers/yahoofinance"
 	"github.com/bowmark/bowmark/providers/youtube"
 )
 
@@ -122,6 +131,23 @@ var (
 	Discourse     = list(discourse.Provider{})
 	StackExchange = list(stackexchange.Provider{})
 	IPinfo        = list(ipinfo.Provider{})
+)
+
+// The sites of maps, addresses and timetables.
+var (
+	Nominatim   = list(nominatim.Provider{})
+	Photon      = list(photon.Provider{})
+	Overpass    = list(overpass.Provider{})
+	PostcodesIO = list(postcodesio.Provider{})
+	USCensus    = list(uscensus.Provider{})
+	Transitous  = list(transitous.Provider{})
+)
+
+// The sites of companies and markets.
+var (
+	SECEdgar     = list(secedgar.Provider{})
+	YahooFinance = list(yahoofinance.Provider{})
+	CoinGecko    = list(coingecko.Provider{})
 )
 
 // The stores.

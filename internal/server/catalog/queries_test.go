@@ -22,7 +22,8 @@ func TestQueries(t *testing.T) {
 	lib, err := bowmark.NewLibrary(capabilities.All(), providers.All())
 	require.NoError(t, err)
 	index := catalog.New(lib)
-	for file, least := range map[string]float64{"plain.tsv": 1, "tuning.tsv": 0.97, "unseen.tsv": 0.9, "research.tsv": 0.9} {
+	floors := map[string]float64{"plain.tsv": 1, "tuning.tsv": 0.97, "unseen.tsv": 0.9, "research.tsv": 0.9, "places-markets.tsv": 0.9}
+	for file, least := range floors {
 		data, err := os.ReadFile("testdata/" + file)
 		require.NoError(t, err)
 		var right, all float64
