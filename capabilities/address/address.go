@@ -34,8 +34,8 @@ func Functions() []bowmark.Function { return []bowmark.Function{validate} }
 
 var validate = bowmark.Define(bowmark.Def[Request, Result]{
 	Path: "address_validation.validate",
-	Summary: "Validate and standardize a US street address, with its ZIP code and coordinates. A match means that the number falls " +
-		"in a known range of the street, not that the house exists or gets mail.",
+	Summary: "Check an address in the US, and get its standard form, ZIP code and coordinates. A match means that the number " +
+		"falls in a known range of the street, not that the house exists or gets mail.",
 	Keywords: keywords,
 	Unit:     bowmark.Unit{Title: "Address validation", Summary: "US street addresses.", Sites: []string{"us_census"}, Hosted: true},
 	Args:     []bowmark.Arg{{Name: "params", Fields: []string{"address"}}, {Name: "opts"}},

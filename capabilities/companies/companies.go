@@ -65,7 +65,7 @@ var (
 
 var find = bowmark.Define(bowmark.Def[FindRequest, FindResult]{
 	Path:     "corporate_facts.findCompany",
-	Summary:  "Find a company that files with the SEC, with its ticker and CIK.",
+	Summary:  "Find a company on the register of the SEC, with its ticker and CIK.",
 	Keywords: findKeywords,
 	Unit:     unit,
 	Args:     []bowmark.Arg{{Name: "query", Field: "query"}},
@@ -97,7 +97,7 @@ var lookup = bowmark.Define(bowmark.Def[LookupRequest, LookupResult]{
 
 var filings = bowmark.Define(bowmark.Def[FilingsRequest, FilingsResult]{
 	Path:     "corporate_facts.filings",
-	Summary:  "List a company's SEC filings, such as its annual and quarterly reports, with links to them.",
+	Summary:  "List what a company has sent to the SEC: its annual and quarterly reports and other filings, with links.",
 	Keywords: filingsKeywords,
 	Unit:     unit,
 	Args:     kit.Args("company"),

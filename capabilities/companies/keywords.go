@@ -6,10 +6,10 @@ var (
 	lookupKeywords = []string{
 		"revenue", "profit", "net income", "operating income", "earnings", "earnings per share", "eps", "financials", "financial results",
 		"financial statements", "balance sheet", "income statement", "total assets", "liabilities", "shares outstanding", "public float",
-		"fundamentals", "quarterly results", "annual sales", "turnover", "cash on hand", "xbrl",
+		"fundamentals", "quarterly results", "annual sales", "turnover", "cash on hand", "how much cash", "xbrl",
 	}
 	filingsKeywords = []string{
-		"sec filing", "filing", "10-K", "10-Q", "8-K", "20-F", "annual report", "quarterly report", "proxy statement", "prospectus",
-		"insider filings", "download annual report",
+		"sec filing", "company filings", "regulatory filings", "10-K", "10-Q", "8-K", "20-F", "annual report", "quarterly report",
+		"proxy statement", "prospectus", "insider filings", "download annual report",
 	}
 )

@@ -8,8 +8,9 @@ var (
 		"52 week high", "futures price",
 	}
 	historyKeywords = []string{
-		"stock history", "historical stock prices", "share price history", "stock chart", "stock performance", "shares performed",
-		"stock returns", "closing price", "ohlc", "candlestick", "dividend", "stock split",
+		"stock history", "past stock prices", "share price over", "stock price over", "historical stock prices", "share price history",
+		"stock chart", "stock performance", "shares performed", "stock returns", "closing price", "ohlc", "candlestick", "dividend",
+		"stock split",
 	}
 	searchKeywords = []string{"ticker", "ticker symbol", "stock symbol", "stock code", "etf", "mutual fund", "index fund"}
 )

@@ -65,7 +65,7 @@ var quote = bowmark.Define(bowmark.Def[QuoteRequest, QuoteResult]{
 
 var history = bowmark.Define(bowmark.Def[HistoryRequest, HistoryResult]{
 	Path:     "stocks.history",
-	Summary:  "Get the past prices, dividends and splits of a share, a fund or an index by its ticker symbol.",
+	Summary:  "Get past stock prices by ticker symbol: the share price history of a company, a fund or an index, with dividends and splits.",
 	Keywords: historyKeywords,
 	Unit:     unit,
 	Args:     kit.Args("symbol"),

@@ -96,7 +96,7 @@ var (
 
 var stops = bowmark.Define(bowmark.Def[StopsRequest, StopsResult]{
 	Path:     "transit.stops",
-	Summary:  "Find a train station or a bus stop by name.",
+	Summary:  "Find by name a train station or a bus stop.",
 	Keywords: stopsKeywords,
 	Unit:     unit,
 	Args:     kit.Args("query"),

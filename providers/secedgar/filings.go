@@ -58,7 +58,8 @@ type FilingsResult struct {
 }
 
 var filings = bowmark.Define(bowmark.Def[FilingsRequest, FilingsResult]{
-	Path: "providers.sec_edgar.filings", Summary: "List a company's filings on EDGAR.", Unit: unit, Args: kit.Args("company"),
+	Path: "providers.sec_edgar.filings", Summary: "List what a company has sent to the SEC: its filings on EDGAR.",
+	Keywords: []string{"sec filings"}, Unit: unit, Args: kit.Args("company"),
 	Example: func(bowmark.Date) FilingsRequest {
 		return FilingsRequest{Company: "AAPL", Forms: []string{"10-K", "10-Q"}}
 	},

@@ -141,7 +141,7 @@ func (d *document) addUnit() {
 			switch {
 			case len(words) != 1:
 				d.addPhrase(words, weightUnit, false)
-			case words[0].class == reading:
+			case words[0].class == reading, english().synonyms[words[0].stem] != nil: // a verb too, as "place" is
 				d.add(weightMention, words...)
 			default: // a unit's one word is its subject, however common
 				d.weights[words[0].stem], d.spellings[words[0].text] = weightUnit, true
@@ -180,7 +180,10 @@ func (d *document) addName(name string) {
 			d.name = append(d.name, w.stem)
 		}
 	}
-	d.add(weightName, words...)
+	// A name that is a subject by itself leads to the function only as its keywords say: not every quote is of a share.
+	if len(words) != 1 || !d.hasKeywords() || !slices.Contains(english().subjects[words[0].stem], words[0].stem) {
+		d.add(weightName, words...)
+	}
 	d.add(weightMention, split(name)...)
 	object := slices.DeleteFunc(words, func(w word) bool { return w.class == reading || w.class.structural() })
 	if len(object) > 1 || !d.hasKeywords() {
