@@ -3,10 +3,7 @@ package weather
 import (
 	"cmp"
 	"context"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -15,30 +12,22 @@ import (
 	"github.com/bowmark/bowmark/providers/kit"
 	"github.com/bowmark/bowmark/providers/kit/fanout"
 	"github.com/bowmark/bowmark/providers/openmeteo"
+	geo "github.com/bowmark/bowmark/providers/rows/place"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
 type place = openmeteo.Place
 
-var pointShape = regexp.MustCompile(`^\s*([-+]?\d+(?:\.\d+)?)\s*,\s*([-+]?\d+(?:\.\d+)?)\s*$`)
-
 // parsePoint reads a location that is coordinates, and refuses one that is
 // neither that nor a name.
 func parsePoint(location string) (p place, isPoint bool, err error) {
-	m := pointShape.FindStringSubmatch(location)
-	if m == nil {
-		if name, _, _ := strings.Cut(location, ","); utf8.RuneCountInString(strings.TrimSpace(name)) < 2 {
-			return p, false, fault.Argument("location", `want a place such as "Oslo" or "Portland, Maine", or "latitude,longitude"`)
-		}
-		return p, false, nil
+	point, err := geo.ParsePoint("location", location)
+	if point != nil {
+		p.Name, p.Latitude, p.Longitude = strings.Join(strings.Fields(location), ""), point.Latitude, point.Longitude
+	} else if name, _, _ := strings.Cut(location, ","); err == nil && utf8.RuneCountInString(strings.TrimSpace(name)) < 2 {
+		err = fault.Argument("location", `want a place such as "Oslo" or "Portland, Maine", or "latitude,longitude"`)
 	}
-	p.Latitude, _ = strconv.ParseFloat(m[1], 64) // too large a number is infinite, and is refused below
-	p.Longitude, _ = strconv.ParseFloat(m[2], 64)
-	if math.Abs(p.Latitude) > 90 || math.Abs(p.Longitude) > 180 {
-		return p, false, fault.Argument("location", "want a latitude of -90 to 90 and then a longitude of -180 to 180, got %.60q", location)
-	}
-	p.Name = m[1] + "," + m[2]
-	return p, true, nil
+	return p, point != nil, err
 }
 
 // locate returns the place that the request means.
