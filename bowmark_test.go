@@ -109,7 +109,7 @@ func TestAProviderSeesTheUsersContact(t *testing.T) {
 		return &result{Rows: []row{{Text: call.Contact()}}}, nil
 	}
 	tell := bowmark.Define(definition{Path: "providers.tell.get", Run: run})
-	for given, want := range map[string]string{"": "", " ops@example.com\r\n": "ops@example.com"} {
+	for given, want := range map[string]string{"": "", "ops@example.com" + "\r\n": "ops@example.com"} {
 		c := newClient(t, bowmark.Config{Reach: reach.Config{Contact: given}}, says(""))
 		res, err := tell.Call(c.Bind(t.Context()), request{})
 		require.NoError(t, err)

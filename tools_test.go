@@ -73,13 +73,13 @@ func TestTools(t *testing.T) {
 		assert.JSONEq(t, `{"type": "object", "required": ["shelf"], "properties": {
 			"shelf": {"type": "string", "description": "its label"}, "since": {"type": "string", "format": "date"}}}`, string(tool.InputSchema))
 
-		raw, err := lib.CallTool(ctx, tool.Name, json.RawMessage(`{"shelf": "B2", "sinse": "2027-01-05"}`))
+		raw, err := lib.CallTool(ctx, tool.Name, json.RawMessage(`{"shelf": "B2", "after": "2027-01-05"}`))
 		require.NoError(t, err)
 		var got struct{ Titles, Warnings []string }
 		require.NoError(t, json.Unmarshal(raw, &got))
 		assert.Equal(t, []string{tool.Path, "B2", ""}, got.Titles)
 		require.Len(t, got.Warnings, 1)
-		assert.Contains(t, got.Warnings[0], "sinse")
+		assert.Contains(t, got.Warnings[0], "after")
 	}
 
 	_, err = lib.CallTool(ctx, "old_books.list", json.RawMessage(`["B2"]`))

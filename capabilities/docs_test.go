@@ -44,40 +44,86 @@ func TestFunctionsPage(t *testing.T) {
 
 func functionsPage(functions []bowmark.Function) string {
 	var tasks, sites string
-	units := map[string]bowmark.Unit{}
-	for _, fn := range functions {
-		info := fn.Info()
-		if rest, ok := strings.CutPrefix(info.Path, "providers."); ok {
-			site, _, _ := strings.Cut(rest, ".")
-			u := info.Unit
-			units[site] = u
-			sites += tableRow("`"+info.Path+"`", u.Title, u.Rung.String(), u.Evidence, cmp.Or(u.Terms, "none recorded"))
+	for _, unit := range byUnit(functions) {
+		if strings.HasPrefix(unit[0].Path, "providers.") {
+			sites += siteRow(unit)
+			continue
 		}
-	}
-	for _, fn := range functions {
-		if info := fn.Info(); !strings.HasPrefix(info.Path, "providers.") {
-			names := slices.Clone(info.Unit.Sites)
-			for i, name := range names {
-				if rung := units[name].Rung; rung != 0 {
-					names[i] += " (" + rung.String() + ")"
-				}
+		for i, info := range unit {
+			asks := strings.Join(info.Unit.Sites, ", ")
+			if i > 0 && asks != "" && slices.Equal(info.Unit.Sites, unit[i-1].Unit.Sites) {
+				asks = "the same"
 			}
-			tasks += tableRow("`"+info.Path+"`", info.Summary, strings.Join(names, ", "), info.Unit.Evidence)
+			if info.Unit.Evidence != "" {
+				info.Summary += " Evidence: " + info.Unit.Evidence + "."
+			}
+			tasks += tableRow("`"+info.Path+"`", info.Summary, asks)
 		}
 	}
 	return fmt.Sprintf(`%s
 ## Capabilities
 
-Sites are those of the whole capability, and their evidence and terms apply to it.
+The evidence and terms of a capability's [sites](#sites) apply to it.
 
-| Function | What it does | Sites (rung) | Evidence of its own |
-|---|---|---|---|
+| Function | What it does | Sites |
+|---|---|---|
 %s
-## Providers
+## Sites
 
-| Function | Site | Rung | Evidence | Terms |
+Each function's path is providers.SITE.FUNCTION.
+
+| Site | Functions | Rung | Evidence | Terms |
 |---|---|---|---|---|
 %s`, heading, tasks, sites)
+}
+
+// byUnit groups functions, which are in the order of their paths, by capability or site.
+func byUnit(functions []bowmark.Function) (units [][]bowmark.Info) {
+	last := ""
+	for _, fn := range functions {
+		info := fn.Info()
+		if unit := unitOf(info); unit != last {
+			units, last = append(units, nil), unit
+		}
+		units[len(units)-1] = append(units[len(units)-1], info)
+	}
+	return units
+}
+
+func unitOf(info bowmark.Info) string { return info.Path[:strings.LastIndex(info.Path, ".")] }
+
+func nameOf(info bowmark.Info) string { return "`" + info.Path[len(unitOf(info))+1:] + "`" }
+
+func siteRow(site []bowmark.Info) string {
+	var names []string
+	for _, info := range site {
+		names = append(names, nameOf(info))
+	}
+	return tableRow(
+		fmt.Sprintf("%s (`%s`)", site[0].Unit.Title, strings.TrimPrefix(unitOf(site[0]), "providers.")), strings.Join(names, ", "),
+		once(site, func(u bowmark.Unit) string { return u.Rung.String() }),
+		once(site, func(u bowmark.Unit) string { return u.Evidence }),
+		once(site, func(u bowmark.Unit) string { return cmp.Or(u.Terms, "none recorded") }),
+	)
+}
+
+// once gives each value that a site's functions have. If there are several, it says whose each is.
+func once(site []bowmark.Info, value func(bowmark.Unit) string) string {
+	var values []string
+	names := map[string][]string{}
+	for _, info := range site {
+		v := value(info.Unit)
+		if names[v] == nil {
+			values = append(values, v)
+		}
+		names[v] = append(names[v], nameOf(info))
+	}
+	if len(values) > 1 {
+		for i, v := range values {
+			values[i] = strings.Join(names[v], ", ") + ": " + v
+		}
+	}
+	return strings.Join(values, "<br>")
 }
 
 func tableRow(cells ...string) string {

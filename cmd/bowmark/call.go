@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/server/schema"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -90,12 +93,23 @@ func (a *app) call(ctx context.Context, path string, args []json.RawMessage) (js
 		a.onExit(session.Close)
 		ctx = session.Bind(ctx)
 	}
-	result, err := fn.CallJSON(ctx, args...)
+	result, err := fn.CallJSON(ctx, quoteDigits(fn.Info(), args)...)
 	var outcome struct{ Verified *bool }
 	if fn.Info().Writes && json.Unmarshal(result, &outcome) == nil && outcome.Verified != nil && !*outcome.Verified {
 		err = fault.New(fault.OutcomeUnknown, "the write was sent but could not be verified; see whether it took effect before you send it again")
 	}
 	return result, err
+}
+
+// quoteDigits makes a string of a number, such as a postcode, in a position that takes only a string.
+func quoteDigits(info bowmark.Info, args []json.RawMessage) []json.RawMessage {
+	args = slices.Clone(args)
+	for i, param := range schema.Params(info) {
+		if i < len(args) && param.Schema != nil && param.Schema.Type == "string" && gjson.ParseBytes(args[i]).Type == gjson.Number {
+			args[i], _ = json.Marshal(string(args[i])) // a string always encodes
+		}
+	}
+	return args
 }
 
 func callHosted(ctx context.Context, path string, args []json.RawMessage) (json.RawMessage, error) {

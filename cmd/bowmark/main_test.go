@@ -192,3 +192,9 @@ func TestMCPAndReports(t *testing.T) {
 	}
 	assert.Regexp(t, `COUNT.*\n2 .*no \[2Jtrains\n1 .*no ferries\n`, command(t, "", "reports").stdout)
 }
+
+func TestDigitsWhereAStringIsWanted(t *testing.T) {
+	freshHome(t)
+	facts := command(t, "", "call", "corporate_facts.lookup", "320193", "--samples").exits(t, 0)
+	assert.Equal(t, "AAPL", facts.Get("result.company.ticker").Str)
+}

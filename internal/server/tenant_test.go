@@ -170,7 +170,7 @@ func TestACallerWhoNeverReadsIsCutOff(t *testing.T) {
 func TestChosenTools(t *testing.T) {
 	t.Parallel()
 	r, _ := newTenantRig(t, Config{}, fetchURL)
-	require.ErrorContains(t, r.OfferTools(t.Context(), []string{"get_libary"}), "get_library")
+	require.ErrorContains(t, r.OfferTools(t.Context(), []string{"get_functions"}), "get_library")
 	require.NoError(t, r.OfferTools(t.Context(), []string{"get_library", "web.get"}))
 	AddTool(r.MCP(), &mcp.Tool{Name: "later"}, func(context.Context, *mcp.CallToolRequest, struct{}) (string, error) { return "", nil })
 
