@@ -21,6 +21,15 @@ var (
 		"each url", "each link", "{10} urls", "{10} links", "{10} pages", "download these pages", "read these pages",
 		"download a list of pages",
 	}
+	rowsKeywords = []string{
+		"table on {example.com}", "table on a page", "table from a page", "table from a website", "html table", "scrape a table",
+		"extract a table", "scrape a list", "scrape listings", "rows of a page", "page as rows", "list on a page", "extract rows",
+		"paginated list", "pagination", "follow the pager", "tabular data",
+	}
+	intoKeywords = []string{
+		"css selector", "css selectors", "selectors", "queryselector", "extract fields", "scrape fields", "extract by selector",
+		"structured data from a page", "fields from a page",
+	}
 	urlsKeywords = []string{
 		"crawl", "crawler", "spider", "sitemap", "site map", "map a site", "map a website", "site structure", "all pages", "every page",
 		"all urls", "every url", "all links", "every link", "list pages", "list urls", "what pages", "which pages",

@@ -231,9 +231,10 @@ func (r *reader) widened(l *Layout, steps *step) []*html.Node {
 	})
 }
 
-func (r *reader) cards(l *Layout) (list List) {
+// cardsAt reads the cards that start at the elements.
+func (r *reader) cardsAt(l *Layout, starts []*html.Node) (list List) {
 	steps := stepsOf(l.Fields)
-	for _, c := range r.cardsOf(r.widened(l, steps), l.Kind) {
+	for _, c := range r.cardsOf(starts, l.Kind) {
 		values, rest := r.values(c, steps, l.Fixed)
 		row := Row{}
 		for f, texts := range values {

@@ -101,6 +101,8 @@ func (d *designer) element(nodes []*html.Node, at, label string, absorbed bool) 
 	switch {
 	case absorbed:
 		d.children(kids, prefix, "", func([]*html.Node) bool { return true })
+	case d.alone && at != "" && areTexts(kids):
+		d.parts = append(d.parts, &part{Field: Field{At: at}, nodes: nodes, label: label})
 	case !slices.ContainsFunc(own, hasWords):
 		d.children(kids, prefix, label, nil)
 	case hasParts && len(own) > 1 && allSame(own) && len(own[0]) <= 40:
@@ -110,6 +112,18 @@ func (d *designer) element(nodes []*html.Node, at, label string, absorbed bool) 
 		d.parts = append(d.parts, &part{Field: Field{At: at}, nodes: nodes, label: label})
 		d.children(kids, prefix, "", d.isInRunningText)
 	}
+}
+
+// areTexts reports whether the children are those of written texts, such as posts: plain paragraphs whose number varies.
+func areTexts(kids [][]*html.Node) bool {
+	var paragraphs []int
+	for _, own := range kids {
+		paragraphs = append(paragraphs, count(own, func(n *html.Node) bool { return n.Data == "p" && len(classesOf(n)) == 0 }))
+	}
+	headed := count(kids, func(own []*html.Node) bool { 
+		return slices.ContainsFunc(own, func(n *html.Node) bool { return len(query(n, "h1, h2, h3, h4, h5, h6")) > 0 })
+	})
+	return slices.Max(paragraphs) > 1 && !allSame(paragraphs) && 2*headed < len(kids)
 }
 
 // isInRunningText reports whether the nodes are words of their parents' text, and no field of their own.
@@ -330,7 +344,7 @@ func (d *designer) name() {
 	}
 	for _, p := range d.parts {
 		if p.Attr == "" && p != title {
-			p.Name = taken.take(p.names()...)
+			p.Name = taken.take(slices.DeleteFunc(d.names(p), func(name string) bool { return d.alone && name == "title" && taken[name] })...)
 		}
 	}
 	owners := d.buttons
@@ -348,7 +362,7 @@ func (d *designer) name() {
 				continue
 			}
 			kind := cmp.Or(map[string]string{"href": "url", "src": "image"}[p.Attr], Name(strings.TrimPrefix(p.Attr, "data-")), "data")
-			if owner := cmp.Or(owners[p.At], className(p.nodes)); owner == "" || ofTitle || kind != "url" && !taken[kind] {
+			if owner := cmp.Or(owners[p.At], d.className(p.nodes)); owner == "" || ofTitle || kind != "url" && !taken[kind] {
 				p.Name = taken.take(kind, "other_"+kind)
 			} else if !taken["url"] && kind == "url" && owners[p.At] == "" {
 				p.Name = taken.take(kind)
@@ -367,7 +381,7 @@ func (d *designer) title() *part {
 			if p.Attr != "" || p.Optional || p.Type == Array || constant || content != "" && content != "description" {
 				continue
 			}
-			own := className(p.nodes)
+			own := d.className(p.nodes)
 			n := p.nodes[0]
 			for range strings.Count(p.At, " > ") + 2 {
 				if is(n) && (own == "" || isHeading(n) || strings.Contains(own, "title") || own == "name") {
@@ -381,11 +395,15 @@ func (d *designer) title() *part {
 }
 
 // names returns what the part could be called, the most telling first.
-func (p *part) names() []string {
-	n := p.nodes[0]
+func (d *designer) names(p *part) []string {
+	n, content := p.nodes[0], contentName(slices.DeleteFunc(slices.Clone(p.values), func(v string) bool { return v == "" }))
 	names := []string{Name(p.label), Name(dom.Attr(n, "itemprop")), Name(dom.Attr(n, "data-label"))}
+	if d.alone && arePrices(p.values) {
+		names = append(names, "price", priceName(d.className(p.nodes)), "other_price")
+		return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	}
 	if p.At != "" {
-		names = append(names, className(p.nodes))
+		names = append(names, d.className(p.nodes))
 	}
 	if n.DataAtom == 0 || n.Data == "time" || n.Data == "address" || n.Data == "title" || n.Data == "summary" { // as in XML
 		names = append(names, Name(n.Data))
@@ -395,9 +413,9 @@ func (p *part) names() []string {
 		for i := range outer {
 			outer[i] = outer[i].Parent
 		}
-		names = append(names, className(outer))
+		names = append(names, d.className(outer))
 	}
-	names = append(names, contentName(slices.DeleteFunc(slices.Clone(p.values), func(v string) bool { return v == "" })))
+	names = append(names, content)
 	if n.Data == "p" || n.Data == "dd" {
 		names = append(names, "description")
 	}

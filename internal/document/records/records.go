@@ -80,6 +80,9 @@ type Page struct {
 	Weights map[*html.Node]float64
 	// Asked, if set, reports whether a text repeats what the page was asked for. Such a text cannot be part of a selector.
 	Asked func(text string) bool
+
+	// alone marks a page of a [Listing], whose fields get only names that a person could have chosen.
+	alone bool
 }
 
 // List is what a page holds.
@@ -101,7 +104,7 @@ func (l *Layout) Read(p Page) List {
 	if l.Kind == Table {
 		return r.tables(l)
 	}
-	return r.cards(l)
+	return r.cardsAt(l, r.widened(l, stepsOf(l.Fields)))
 }
 
 // query returns the elements at a selector, or none if it is not valid.

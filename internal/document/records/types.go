@@ -62,6 +62,13 @@ func dateLayout(values []string) string {
 	return fitting[0]
 }
 
+// ParseDate reads a date, perhaps with a time of day, in UTC. It reports false if text leaves the order of day and month open.
+func ParseDate(text string) (time.Time, bool) {
+	layout := dateLayout([]string{text})
+	t, err := time.Parse(layout, text)
+	return t, layout != "" && err == nil
+}
+
 func isoDate(text, layout string) string {
 	t, err := time.Parse(layout, text)
 	switch {
