@@ -104,7 +104,8 @@ func TestActions(t *testing.T) {
 		"/{$}": html(`<!doctype html><p>` + sentence + `
 			<form action=/find><input name=q><select name=in><option>Ports<option>Bays</select></form>
 			<form action=/order method=post><button>Order</button></form>
-			<button onclick="fetch('/order', {method: 'POST'}).then(r => r.text()).then(t => out.innerHTML = t)">Show more</button><div id=out></div>`),
+			<button onclick="fetch('/order', {method: 'POST'}).then(r => r.text()).then(t => out.innerHTML = t)">Show more</button>
+			<div id=out></div>`),
 		"/find": func(w http.ResponseWriter, r *http.Request) {
 			html("<p>Found "+r.FormValue("q")+" in "+r.FormValue("in"))(w, r)
 		},

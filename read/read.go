@@ -12,6 +12,7 @@
 // [Page] reads one URL, [Pages] a list and [Stream] a series of any length.
 // [URLs] lists a site's pages, and [Crawl] reads them all.
 // [HTML] and [Bytes] read what you already hold.
+// [Rows] reads a page's main list or table, and [Into] fills a struct.
 package read
 
 import (
@@ -64,8 +65,10 @@ func Bytes(ctx context.Context, body []byte, contentType, url string, opts *Opti
 	return r, r.finish(err)
 }
 
-// Functions returns read.page, read.pages and read.urls, for a library.
-func Functions() []bowmark.Function { return []bowmark.Function{pageFunc, pagesFunc, urlsFunc} }
+// Functions returns read.page, read.pages, read.urls, read.rows and read.into, for a library.
+func Functions() []bowmark.Function {
+	return []bowmark.Function{pageFunc, pagesFunc, urlsFunc, rowsFunc, intoFunc}
+}
 
 var unit = bowmark.Unit{
 	Title:   "Read",

@@ -30,7 +30,7 @@ type lister struct {
 	out     *RowList
 	// earlier has the digests of the rows of the pages before this one.
 	earlier map[string]bool
-	// total is the latest count that a page gave, and skipped the texts among the rows that were not read.
+	// total is the first count that a page gave, and skipped the texts among the rows that were not read.
 	total   response.Total
 	skipped []string
 }
@@ -201,6 +201,9 @@ func (l *lister) checkIsMain(t *tree) {
 		if e.Type == "Product" {
 			products++
 		}
+	}
+	if message := paging.Nothing(t.answer()); message != "" {
+		l.call.Warn(fault.Caveat, "the page says %q, so the rows may be suggestions in place of what was asked for", message)
 	}
 	if l.req.Selector == "" && (l.listing.Share < sureShare || products == 1) {
 		l.call.Warn(fault.Caveat, "the rows hold %.0f%% of the page's content, and the page may be about something else; "+

@@ -3,6 +3,7 @@ package read
 import (
 	"context"
 	"net/url"
+	"regexp"
 	"time"
 
 	"github.com/PuerkitoBio/goquery"

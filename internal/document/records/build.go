@@ -33,7 +33,7 @@ func (b build) shared(o build) (n float64) {
 // likeness is 1 for the same build, and 0 for two with nothing in common.
 func (b build) likeness(o build) float64 { return 2 * b.shared(o) / float64(len(b)+len(o)) }
 
-// admits reports whether o has most of b, or else all of its own classes, and not a great deal else.
+// admits reports whether o has most of b and not a great deal else, or some of b and all of its own classes.
 func (b build) admits(o build) bool {
 	classes, missing := 0, 0
 	for t := range b {
@@ -44,7 +44,8 @@ func (b build) admits(o build) bool {
 			}
 		}
 	}
-	return (2*b.shared(o) > float64(len(b)) || classes > 0 && missing == 0) && b.likeness(o) >= 0.3
+	has := b.shared(o) / float64(len(b))
+	return has > 0.5 && b.likeness(o) >= 0.3 || has >= 0.3 && classes > 0 && missing == 0
 }
 
 // pattern picks a list's records from the elements at its selector.
@@ -74,7 +75,7 @@ func (known builds) of(r *reader, n *html.Node) build {
 			b[trait{depth, el.Data, class}] = true
 		}
 		for _, kid := range r.kids(el) {
-			if len(b) < maxTraits && !emphasisTags[kid.Data] {
+			if len(b) < maxTraits && !emphasisTags[kid.Data] && kid.Data != "blockquote" {
 				visit(kid, depth+1)
 			}
 		}

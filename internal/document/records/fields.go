@@ -120,7 +120,7 @@ func areTexts(kids [][]*html.Node) bool {
 	for _, own := range kids {
 		paragraphs = append(paragraphs, count(own, func(n *html.Node) bool { return n.Data == "p" && len(classesOf(n)) == 0 }))
 	}
-	headed := count(kids, func(own []*html.Node) bool { 
+	headed := count(kids, func(own []*html.Node) bool {
 		return slices.ContainsFunc(own, func(n *html.Node) bool { return len(query(n, "h1, h2, h3, h4, h5, h6")) > 0 })
 	})
 	return slices.Max(paragraphs) > 1 && !allSame(paragraphs) && 2*headed < len(kids)

@@ -75,6 +75,16 @@ func contentWeights(root *html.Node) map[*html.Node]float64 {
 	return weights
 }
 
+// IsContent reports whether n is shown, and is in no menu, sidebar or dialog.
+func IsContent(n *html.Node) bool {
+	for ; n != nil && n.Data != "body" && n.Data != "main"; n = n.Parent {
+		if IsHidden(n) || isFrame(n) || n.Data == "header" && n.Parent.Data == "body" {
+			return false
+		}
+	}
+	return true
+}
+
 func isFrame(n *html.Node) bool {
 	if n.Type != html.ElementNode {
 		return false

@@ -115,7 +115,7 @@ func (f *finder) bestCards() (*Listing, []*html.Node) {
 		}
 		f.design(&g.candidate, nil) // its verdict is for cards whose every page was seen
 		// Sections of a page differ in so many ways that they have far more fields than any of them fills.
-		if len(g.Fields) > 0 && len(g.Fields) <= 2*maxCardFields {
+		if len(g.Fields) > 0 && len(g.Fields) <= maxCardFields+min(2*g.count, maxCardFields) {
 			return &Listing{Layout: g.Layout, Share: g.share, pattern: g.pattern}, slices.Concat(g.cards[0]...)
 		}
 	}

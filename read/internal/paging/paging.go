@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
@@ -24,6 +23,8 @@ const (
 	number = `\d{1,3}(?:[.,]\d{3})+|\d+`
 	// maxLine is the longest text that is taken for a count or a message, and not for prose.
 	maxLine = 100
+	// maxProse is the most that the long paragraphs of a page with an empty list hold.
+	maxProse = 600
 )
 
 var (
@@ -31,9 +32,8 @@ var (
 		`ergebnisse|treffer|produkte|résultats|produits|resultados|productos|risultati)\b`)
 	notTotal = regexp.MustCompile(`(?i)per page|pro seite|par page|cart|basket|\bbag\b|selected|compare|^(show|view|display) \d+ \pL+$`)
 	pageOf   = regexp.MustCompile(`(?i)\b(?:page|seite|página|pagina) (\d+) ?(?:of|von|sur|de|di|van|/) ?(\d+)\b`)
-	moreText = regexp.MustCompile(`(?i)^\W*((load|show|view|see) (\d+ )?more( (results|items|products|posts|jobs|rows|stories))?|more results|` +
-		`next( page)?|mehr (laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar) más)\W*$`)
-	nextClass = regexp.MustCompile(`(?i)(^|[\s_-])next($|[\s_-])`)
+	moreText = regexp.MustCompile(`(?i)^\W*((load|show|view|see) (\d+ )?more( (results|items|products|posts|jobs|rows|stories))?|` +
+		`more results|next( page)?|mehr (laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar) más)\W*$`)
 )
 
 // Signs are what one page says of its list.
@@ -54,13 +54,7 @@ func Read(a *response.Answer, elements []*html.Node, rows int) Signs {
 		dom.Detach(n)
 	}
 	more := a.More()
-	s := Signs{Next: more.Next, Total: a.Total(&recipe.Result{Layout: records.Cards, CSS: "*"}, response.Mask{}, rows)}
-	if link := nextInPager(a); link != nil && (s.Next == nil || a.Doc().Find("link[rel~=next]").Length() == 0) {
-		s.Next = link
-	}
-	if s.Next != nil && withoutFragment(s.Next) == withoutFragment(a.URL) {
-		s.Next = nil
-	}
+	s := Signs{Next: next(a, more.Next), Total: a.Total(&recipe.Result{Layout: records.Cards, CSS: "*"}, response.Mask{}, rows)}
 	if s.Total.From == "" && more.Total > 0 {
 		s.Total = response.Total{N: more.Total, From: "its range of rows"}
 	}
@@ -80,27 +74,9 @@ func Read(a *response.Answer, elements []*html.Node, rows int) Signs {
 	return s
 }
 
-func withoutFragment(u *url.URL) string {
-	address, _, _ := strings.Cut(u.String(), "#")
-	return address
-}
-
 // isOption reports whether n is in a choice, such as a filter, whose count is that of another list.
 func isOption(n *html.Node) bool {
 	return goquery.NewDocumentFromNode(n).Closest("a, li, label, button").Length() > 0
-}
-
-// nextInPager returns where a pager's own "next" leads, whatever that address is like, or nil.
-func nextInPager(a *response.Answer) *url.URL {
-	const pagers = "[class*=pagin i], [class*=pager i], [class*=paging i], [id*=pagin i], [aria-label*=pagin i]"
-	for _, link := range a.Doc().Find(pagers).Find("a[href]").EachIter() {
-		said := link.AttrOr("class", "") + " " + link.Parent().AttrOr("class", "") + " " + link.AttrOr("rel", "") + " " + label(link)
-		href := link.AttrOr("href", "")
-		if u := a.Resolve(href); nextClass.MatchString(said) && isEnabled(link) && u != nil && u.Host != "" && href != "" && href[0] != '#' {
-			return u
-		}
-	}
-	return nil
 }
 
 func label(control *goquery.Selection) string {
@@ -142,17 +118,25 @@ func moreControl(nodes []*html.Node) string {
 	return ""
 }
 
-// Nothing returns the message in which a page says that its list is empty, or "".
-func Nothing(a *response.Answer) string {
+// aboutOthers matches what pages about one thing have none of.
+var aboutOthers = regexp.MustCompile(`(?i)review|comment|rating|question|repl[yi]|notification|wish ?list`)
+
+// Nothing returns the message in which a page says that its list is empty, or "". A page with a text of its own says no such thing,
+// whatever its search box holds ready.
+func Nothing(a *response.Answer) (message string) {
+	prose := 0
 	for _, l := range a.Lines() {
-		isMessage := len(l.Text) <= maxLine && !l.Chrome && !l.Control && !notTotal.MatchString(l.Text)
-		if isMessage && response.MeansNothing(l.Text) && !isOption(l.Node) && !isStyledAway(l.Node) {
-			return l.Text
+		switch {
+		case l.Chrome || l.Control:
+		case len(l.Text) > 2*maxLine:
+			prose += len(l.Text)
+		case message == "" && response.MeansNothing(l.Text) && !notTotal.MatchString(l.Text) && !aboutOthers.MatchString(l.Text) &&
+			!isOption(l.Node) && records.IsContent(l.Node):
+			message = l.Text
 		}
 	}
-	return ""
-}
-
-func isStyledAway(n *html.Node) bool {
-	return records.IsHidden(n) || slices.ContainsFunc(slices.Collect(n.Ancestors()), records.IsHidden)
+	if prose > maxProse {
+		return ""
+	}
+	return message
 }

@@ -126,8 +126,8 @@ func toNumber(usual rune) func(source) (bowmark.Amount, error) {
 var dotted = regexp.MustCompile(`\.\d{1,2}\.`)
 
 var (
-	dateInText = regexp.MustCompile(`(\d{4}[-/]\d\d[-/]\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\pL{3,9}\.? \d\d?, \d{4}|\d\d?[ -]\pL{3,9}\.?[ -]\d{4})` +
-		`(,? (at )?\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?)?`)
+	dateInText = regexp.MustCompile(`(\d{4}[-/]\d\d[-/]\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\pL{3,9}\.? \d\d?, \d{4}|` +
+		`\d\d?[ -]\pL{3,9}\.?[ -]\d{4})(,? (at )?\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?)?`)
 	ordinal    = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
 	monthPoint = regexp.MustCompile(`(\pL)\.`)
 	halfOfDay  = regexp.MustCompile(`(\d) ?([AaPp][Mm])$`)
