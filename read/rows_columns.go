@@ -26,6 +26,7 @@ func columnsOf(fields []records.Field, rows []Row) (columns []Column) {
 		}
 	}
 	for _, name := range slices.Collect(maps.Keys(present)) {
+		unwrap(name, rows)
 		if !present[name+amountSuffix] && !present[name+currencySuffix] {
 			splitPrices(name, rows, present)
 		}
@@ -43,13 +44,25 @@ func columnsOf(fields []records.Field, rows []Row) (columns []Column) {
 	return columns
 }
 
+// unwrap makes plain values of a column of lists, if none of them has a second item.
+func unwrap(name string, rows []Row) {
+	if slices.ContainsFunc(rows, func(row Row) bool { items, _ := row[name].([]any); return len(items) > 1 }) {
+		return
+	}
+	for _, row := range rows {
+		if items, ok := row[name].([]any); ok {
+			row[name] = items[0]
+		}
+	}
+}
+
 // splitPrices adds the parts of the values that are one price, if most of a column's are.
 func splitPrices(name string, rows []Row, present map[string]bool) {
 	var prices []Row
 	filled := 0
 	for _, row := range rows {
 		if text, ok := row[name].(string); ok {
-			if filled++; records.IsPrice(text) {
+			if filled++; records.IsPrice(strings.TrimRight(text, " -–")) {
 				prices = append(prices, row)
 			}
 		}

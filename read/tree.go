@@ -12,6 +12,7 @@ import (
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/document/extract"
+	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -69,6 +70,7 @@ func parseTree(ctx context.Context, r *Result) (*tree, error) {
 	if doc.Cut {
 		return nil, fault.New(fault.TooLarge, "the page has more than %d elements and texts", dom.MaxNodes(len(r.Content)))
 	}
+	records.MarkCents(doc.Root)
 	t := &tree{Result: r, root: doc.Root}
 	if t.at, err = url.Parse(r.URL); err != nil {
 		return nil, fault.From(err)

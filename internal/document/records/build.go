@@ -51,8 +51,8 @@ func (b build) admits(o build) bool {
 // pattern picks a list's records from the elements at its selector.
 type pattern struct {
 	like build
-	// second, if set, is the build of the element that follows each record's first, and is of the same tag.
-	second build
+	// rest has the builds of the elements of the same tag that follow each record's first, if it takes several.
+	rest []build
 }
 
 func firstClasses(n *html.Node) []string {
@@ -87,7 +87,6 @@ func (known builds) of(r *reader, n *html.Node) build {
 
 // common returns the traits that most of the nodes have.
 func (known builds) common(r *reader, nodes []*html.Node) build {
-	nodes = nodes[:min(len(nodes), maxSamples)]
 	counts, common := map[trait]int{}, build{}
 	for _, n := range nodes {
 		for t := range known.of(r, n) {
@@ -106,23 +105,35 @@ func (known builds) members(r *reader, selector string, p pattern) []*html.Node 
 			return true
 		}
 		own := known.of(r, n)
-		return !p.like.admits(own) || p.second != nil && p.second.likeness(own) > p.like.likeness(own)
+		return !p.like.admits(own) || slices.ContainsFunc(p.rest, func(b build) bool { return b.likeness(own) > p.like.likeness(own) })
 	})
 }
 
-// patternOf returns what the nodes have in common, or each of the two kinds if these take turns.
+// patternOf returns what the nodes have in common, or each of their kinds if these take turns.
 func (known builds) patternOf(r *reader, nodes []*html.Node) pattern {
-	var turns [2][]*html.Node
-	var next, nextButOne float64
-	for i, n := range nodes[:min(len(nodes), maxSamples)] {
-		turns[i%2] = append(turns[i%2], n)
-		if i >= 2 {
-			own := known.of(r, n)
-			next, nextButOne = next+own.likeness(known.of(r, nodes[i-1])), nextButOne+own.likeness(known.of(r, nodes[i-2]))
+	nodes = nodes[:min(len(nodes), maxSamples)]
+	likenessAt := func(distance int) (mean float64) {
+		for i := distance; i < len(nodes); i++ {
+			mean += known.of(r, nodes[i]).likeness(known.of(r, nodes[i-distance])) / float64(len(nodes)-distance)
 		}
+		return mean
 	}
-	if len(nodes) >= 6 && nodes[0].Parent == nodes[1].Parent && next < 0.6*nextButOne {
-		return pattern{known.common(r, turns[0]), known.common(r, turns[1])}
+	longest, contrast := 2, 0.6
+	if nodes[0].Data == "tr" { // all rows of a table are somewhat alike
+		longest, contrast = 4, 0.8
+	}
+	for period := 2; period <= min(longest, len(nodes)/3) && nodes[0].Parent == nodes[1].Parent; period++ {
+		if likenessAt(1) >= contrast*likenessAt(period) {
+			continue
+		}
+		turns, kinds := make([][]*html.Node, period), make([]build, period)
+		for i, n := range nodes {
+			turns[i%period] = append(turns[i%period], n)
+		}
+		for i, turn := range turns {
+			kinds[i] = known.common(r, turn)
+		}
+		return pattern{kinds[0], kinds[1:]}
 	}
 	return pattern{like: known.common(r, nodes)}
 }

@@ -25,6 +25,8 @@ type part struct {
 	// label is the fixed text that announces it.
 	label  string
 	values []string
+	// alsoAt has the paths at which other cards have the same value.
+	alsoAt []string
 }
 
 // designer works out the fields of cards.
@@ -49,12 +51,17 @@ func cardFields(samples []sample) (fields []Field, fixed []string) {
 	d.children(following, "+", "", nil)
 	d.measure(samples)
 	d.parts = slices.DeleteFunc(d.parts, d.saysNothing())
+	if d.alone {
+		d.thinOut()
+	}
 	d.name()
 	for _, p := range d.parts {
 		if p.Type != Array {
 			p.infer(p.values)
 		}
-		fields = append(fields, p.Field)
+		for _, p.At = range append([]string{p.At}, p.alsoAt...) {
+			fields = append(fields, p.Field)
+		}
 	}
 	if len(fields) > 0 {
 		fields = append(fields, Field{Name: RestField, Type: String, Optional: true})
@@ -101,7 +108,7 @@ func (d *designer) element(nodes []*html.Node, at, label string, absorbed bool) 
 	switch {
 	case absorbed:
 		d.children(kids, prefix, "", func([]*html.Node) bool { return true })
-	case d.alone && at != "" && areTexts(kids):
+	case d.alone && at != "" && (areTexts(kids) || d.areInPieces(nodes)):
 		d.parts = append(d.parts, &part{Field: Field{At: at}, nodes: nodes, label: label})
 	case !slices.ContainsFunc(own, hasWords):
 		d.children(kids, prefix, label, nil)
@@ -112,18 +119,6 @@ func (d *designer) element(nodes []*html.Node, at, label string, absorbed bool) 
 		d.parts = append(d.parts, &part{Field: Field{At: at}, nodes: nodes, label: label})
 		d.children(kids, prefix, "", d.isInRunningText)
 	}
-}
-
-// areTexts reports whether the children are those of written texts, such as posts: plain paragraphs whose number varies.
-func areTexts(kids [][]*html.Node) bool {
-	var paragraphs []int
-	for _, own := range kids {
-		paragraphs = append(paragraphs, count(own, func(n *html.Node) bool { return n.Data == "p" && len(classesOf(n)) == 0 }))
-	}
-	headed := count(kids, func(own []*html.Node) bool {
-		return slices.ContainsFunc(own, func(n *html.Node) bool { return len(query(n, "h1, h2, h3, h4, h5, h6")) > 0 })
-	})
-	return slices.Max(paragraphs) > 1 && !allSame(paragraphs) && 2*headed < len(kids)
 }
 
 // isInRunningText reports whether the nodes are words of their parents' text, and no field of their own.
@@ -338,13 +333,15 @@ func (d *designer) saysNothing() func(*part) bool {
 // name names the texts, the title first, and then the attributes after the texts that they belong to.
 func (d *designer) name() {
 	taken := namer{RestField: true}
-	title := d.title()
+	title := cmp.Or(d.headline(), d.title())
 	if title != nil {
 		title.Name = taken.take(cmp.Or(Name(title.label), "title"))
 	}
 	for _, p := range d.parts {
 		if p.Attr == "" && p != title {
-			p.Name = taken.take(slices.DeleteFunc(d.names(p), func(name string) bool { return d.alone && name == "title" && taken[name] })...)
+			p.Name = taken.take(slices.DeleteFunc(d.names(p), func(name string) bool {
+				return d.alone && (name == "url" || name == "title" && taken[name])
+			})...)
 		}
 	}
 	owners := d.buttons
@@ -399,8 +396,7 @@ func (d *designer) names(p *part) []string {
 	n, content := p.nodes[0], contentName(slices.DeleteFunc(slices.Clone(p.values), func(v string) bool { return v == "" }))
 	names := []string{Name(p.label), Name(dom.Attr(n, "itemprop")), Name(dom.Attr(n, "data-label"))}
 	if d.alone && arePrices(p.values) {
-		names = append(names, "price", priceName(d.className(p.nodes)), "other_price")
-		return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+		return append(names, d.priceNames(p)...)
 	}
 	if p.At != "" {
 		names = append(names, d.className(p.nodes))

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -92,8 +93,33 @@ func isFrame(n *html.Node) bool {
 	if n.Data == "aside" || n.Data == "footer" || n.Data == "dialog" || n.Data == "button" || frameRoles[dom.Attr(n, "role")] {
 		return true
 	}
+	return slices.ContainsFunc(nameWords(n), func(word string) bool { return frameWords[word] })
+}
+
+// nameWords returns the words in the classes and the id of n, in lower case.
+func nameWords(n *html.Node) []string {
 	names := strings.ToLower(camelHump.ReplaceAllString(dom.Attr(n, "class")+" "+dom.Attr(n, "id"), "$1 $2"))
-	return slices.ContainsFunc(strings.FieldsFunc(names, func(c rune) bool { return !isWordy(c) }), func(word string) bool {
-		return frameWords[word]
-	})
+	return strings.FieldsFunc(names, func(c rune) bool { return !isWordy(c) })
+}
+
+var (
+	cents     = regexp.MustCompile(`^\d\d$`)
+	centClass = regexp.MustCompile(`(?i)cents?\b|fraction|decimal`)
+)
+
+// MarkCents puts the point into prices that only set their cents apart, as $12<sup>99</sup> does.
+func MarkCents(root *html.Node) {
+	for n := range dom.All(root) {
+		only := n.FirstChild
+		if only == nil || only != n.LastChild || only.Type != html.TextNode || len(only.Data) > maxLabel ||
+			!cents.MatchString(strings.TrimSpace(only.Data)) || n.Data != "sup" && !centClass.MatchString(dom.Attr(n, "class")) {
+			continue
+		}
+		digits := strings.TrimSpace(only.Data)
+		text, short := dom.ShortText(n.Parent, 400)
+		before, _, _ := strings.Cut(strings.TrimRightFunc(text, func(c rune) bool { return !unicode.IsDigit(c) })+"|", digits+"|")
+		if before = strings.TrimSpace(before); short && IsPrice(text) && strings.TrimRight(before, "0123456789") != before {
+			only.Data = "." + digits
+		}
+	}
 }

@@ -110,7 +110,9 @@ func (f *finder) bestCards() (*Listing, []*html.Node) {
 	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.score, a.score) })
 	groups = slices.CompactFunc(groups, func(a, b *group) bool { return a.Selector == b.Selector && a.count == b.count })
 	for _, g := range groups[:min(len(groups), maxDesigns)] {
-		if g.share < minShare && !r.areLinked(g.cards[0]) {
+		// What is left of a page whose content was taken for its frame is no list.
+		isScrap := g.share*r.Weights[r.Root] < min(messageWeight/2, minLinkedShare*weigh(r.Root)[r.Root])
+		if isScrap || g.share < minShare && !r.areLinked(g.cards[0]) {
 			break
 		}
 		f.design(&g.candidate, nil) // its verdict is for cards whose every page was seen
@@ -165,7 +167,7 @@ func (r *reader) seeds() (seeds []*seed) {
 // rate returns the group that grows from s, or nil if its elements are no records.
 func (r *reader) rate(s *seed, builds builds) *group {
 	g := &group{pattern: builds.patternOf(r, s.nodes), candidate: candidate{Layout: Layout{Kind: Cards, Selector: s.path}}}
-	if g.second != nil {
+	if g.rest != nil {
 		g.Kind = Runs
 	}
 	nodes := builds.members(r, s.path, g.pattern)
@@ -182,14 +184,14 @@ func (r *reader) rate(s *seed, builds builds) *group {
 		regularity += g.like.likeness(builds.of(r, c[0])) / float64(len(cards))
 	}
 	size, parts, linked := median(weights), median(texts), r.areLinked(cards)
-	if !linked && r.areProse(nodes, parts, regularity) || len(nodes) == 2 && regularity < 0.8 {
+	if !linked && r.areProse(nodes, parts, regularity) || regularity < 0.6 || len(nodes) == 2 && regularity < 0.8 || r.areSections(nodes) {
 		return nil
 	}
 	g.cards, g.count = [][]card{cards}, len(cards)
 	for _, weight := range weights {
-		g.share += weight / r.Weights[r.Root]
-		g.score += min(weight, 4*size) // one large element among small ones is a wrapper
+		g.score += min(weight, 5*size) // one large element among small ones is a wrapper
 	}
+	g.share = g.score / r.Weights[r.Root]
 	// More rows are likelier than the lines of their grid, and whole records likelier than their parts.
 	count := float64(len(nodes))
 	g.score *= regularity * count / (count + 2) * min(parts, 3)
@@ -233,6 +235,19 @@ func (r *reader) areProse(nodes []*html.Node, parts, regularity float64) bool {
 			len(query(n, "pre, input, select")) > 0
 	})
 	return tag == "p" || inlineTags[tag] || len(nodes) < 3 || regularity < 0.7 || parts < 2 && tag != "li" || 2*sections >= len(nodes)
+}
+
+// areSections reports whether most of the nodes start with a heading that leads nowhere, over a long text or only a list of links. The
+// items of such a list are the records.
+func (r *reader) areSections(nodes []*html.Node) bool {
+	return 2*count(nodes, func(n *html.Node) bool {
+		kids := slices.DeleteFunc(r.kids(n), func(kid *html.Node) bool { return r.Weights[kid] == 0 })
+		if len(kids) < 2 || !isHeading(kids[0]) || len(r.leadingLinks(kids[0])) > 0 {
+			return false
+		}
+		isMenu := len(kids) == 2 && (kids[1].Data == "ul" || kids[1].Data == "ol") && len(r.leadingLinks(kids[1])) > 0
+		return isMenu || r.Weights[n] > messageWeight && count(kids, func(kid *html.Node) bool { return kid.Data == "p" }) > 1
+	}) > len(nodes)
 }
 
 // areLinked reports whether most of the cards start with a link, and these lead to different pages.

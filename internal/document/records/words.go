@@ -50,21 +50,29 @@ func isNoise(word string) bool {
 	return unsayable.MatchString(word) || lookClass.MatchString(word) || word == "holder" || word == "product"
 }
 
-// arePrices reports whether there are values, and all are prices or ranges of them.
+// arePrices reports whether most of the values are prices or ranges of them.
 func arePrices(values []string) bool {
-	return slices.ContainsFunc(values, hasWords) && every(values, func(v string) bool {
+	return 2*count(values, func(v string) bool {
 		least, _, _ := strings.Cut(strings.Replace(v, "–", "-", 1), "-")
-		return v == "" || IsPrice(strings.TrimSpace(least))
-	})
+		return IsPrice(strings.TrimSpace(least))
+	}) > count(values, hasWords)
 }
 
 // IsPrice reports whether text is one amount with the sign of a currency, and nothing else.
 func IsPrice(text string) bool { return priceText.MatchString(text) }
 
-// priceName returns name if it says which price a field is, or else "".
-func priceName(name string) string {
-	if strings.Contains(name, "price") {
-		return name
+var formerWords = setOf("was old compare strike strikethrough struck msrp rrp original former")
+
+// priceNames returns what a part that holds prices could be called.
+func (d *designer) priceNames(p *part) []string {
+	isFormer := func(n *html.Node) bool {
+		return n.Data == "del" || n.Data == "s" || slices.ContainsFunc(nameWords(n), func(word string) bool { return formerWords[word] })
 	}
-	return ""
+	if n := p.nodes[0]; isFormer(n) || isFormer(n.Parent) {
+		return []string{"former_price"}
+	}
+	if own := d.className(p.nodes); strings.Contains(own, "price") {
+		return []string{"price", own, "other_price"}
+	}
+	return []string{"price", "other_price"}
 }
