@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bowmark/bowmark"
@@ -39,17 +40,17 @@ func runRows(ctx context.Context, call *bowmark.Call, req rowsRequest) (*RowList
 	ctx, cancel := context.WithTimeout(ctx, budget(req.Timeout))
 	defer cancel()
 	l := &lister{loader: loader{call: call, opts: req.options()}, req: req, out: &RowList{Complete: true}, earlier: map[string]bool{}}
-	first, err := l.findList(ctx)
+	first, list, err := l.findList(ctx)
 	if err != nil {
 		return nil, err
 	}
 	l.out.URL = first.URL
-	if l.listing == nil {
+	if len(list.Rows) == 0 {
 		return l.noList(first)
 	}
 	ctx, cancelEarly := callctx.Early(ctx, time.Second)
 	defer cancelEarly()
-	if err := l.follow(ctx, first); err != nil {
+	if err := l.follow(ctx, first, list); err != nil {
 		return nil, err
 	}
 	if len(l.skipped) > 0 {
@@ -73,26 +74,35 @@ func (t *tree) answer() *response.Answer {
 	return response.Parsed(t.at, t.base, header, t.root)
 }
 
-// findList loads the first page and looks for its list: in a browser too, if the page as it was served has none and has scripts.
-func (l *lister) findList(ctx context.Context) (*tree, error) {
-	t, err := l.loadTree(ctx, l.req.URL)
-	if err != nil {
-		return nil, err
+// isAboutOneThing reports whether the page declares itself an article or a product. A list in it is then most often of other ones.
+func (t *tree) isAboutOneThing() bool {
+	subjects := 0
+	for _, e := range orZero(t.Structured).Entities {
+		if e.Type == "Product" || e.Type == "BlogPosting" || strings.HasSuffix(e.Type, "Article") {
+			subjects++
+		}
+	}
+	return subjects == 1 || subjects == 0 && t.find(`meta[property="og:type"][content="article"]`).Length() > 0
+}
+
+// findList loads the first page and looks for its rows: in a browser too, if the page as it was served has none and has scripts.
+func (l *lister) findList(ctx context.Context) (t *tree, list records.List, err error) {
+	if t, err = l.loadTree(ctx, l.req.URL); err != nil {
+		return nil, list, err
 	}
 	l.listing, _ = records.Main(t.page(), l.req.Selector)
-	found := l.listing != nil && len(l.listing.Read(t.page()).Rows) > 0
-	if found || t.ServedBy == StrategyBrowser || !t.hasScripts() || l.withoutBrowser(ctx) != nil {
-		return t, nil
+	if l.listing != nil && (l.listing.Share >= sureShare || !t.isAboutOneThing()) {
+		list = l.listing.Read(t.page())
+	}
+	if len(list.Rows) > 0 || t.ServedBy == StrategyBrowser || !t.hasScripts() || l.withoutBrowser(ctx) != nil {
+		return t, list, nil
 	}
 	l.opts.Strategy = StrategyBrowser
-	rendered, err := l.loadTree(ctx, l.req.URL)
+	rendered, list, err := l.findList(ctx)
 	if fault.CodeOf(err) == fault.NoBrowser {
-		return t, nil
-	} else if err != nil {
-		return nil, err
+		return t, list, nil
 	}
-	l.listing, _ = records.Main(rendered.page(), l.req.Selector)
-	return rendered, nil
+	return rendered, list, err
 }
 
 // noList answers for a page in which no rows were found.
@@ -111,16 +121,11 @@ func (l *lister) noList(t *tree) (*RowList, error) {
 	return nil, fault.New(fault.SiteChanged, "%s%s", problem, t.unseen())
 }
 
-// follow adds the rows of t and of the pages after it. Whatever stops it before the end of the list is a doubt.
-func (l *lister) follow(ctx context.Context, t *tree) error {
+// follow adds list, which is that of t, and the rows of the pages after it. Whatever stops it before their end is a doubt.
+func (l *lister) follow(ctx context.Context, t *tree, list records.List) error {
 	visited := map[string]bool{}
 	for {
 		visited[t.URL], visited[t.RequestedURL] = true, true
-		list := l.listing.Read(t.page())
-		if len(list.Rows) == 0 && l.out.Pages == 0 {
-			_, err := l.noList(t)
-			return err
-		}
 		signs := paging.Read(t.answer(), list.Elements, len(list.Rows))
 		switch added := l.add(t, list); {
 		case len(list.Rows) == 0 && !list.Present && paging.Nothing(t.answer()) == "":
@@ -157,6 +162,7 @@ func (l *lister) follow(ctx context.Context, t *tree) error {
 			l.doubt("page %d failed, so rows are missing: %s", l.out.Pages+1, fault.From(err).Message)
 			return nil
 		}
+		list = l.listing.Read(t.page())
 	}
 }
 
@@ -196,16 +202,10 @@ func (l *lister) warnOf(t *tree) {
 
 // checkIsMain warns of a list that may only stand beside what the page is about.
 func (l *lister) checkIsMain(t *tree) {
-	products := 0
-	for _, e := range orZero(t.Structured).Entities {
-		if e.Type == "Product" {
-			products++
-		}
-	}
 	if message := paging.Nothing(t.answer()); message != "" {
 		l.call.Warn(fault.Caveat, "the page says %q, so the rows may be suggestions in place of what was asked for", message)
 	}
-	if l.req.Selector == "" && (l.listing.Share < sureShare || products == 1) {
+	if l.req.Selector == "" && (l.listing.Share < sureShare || t.isAboutOneThing()) {
 		l.call.Warn(fault.Caveat, "the rows hold %.0f%% of the page's content, and the page may be about something else; "+
 			"check them, and name the right ones with selector", 100*l.listing.Share)
 	}

@@ -42,6 +42,9 @@ func (o *LoadOptions) check(url string) error {
 	return opts.check()
 }
 
+// maxTreeNodes bounds the elements and texts of a page that data is taken from. Finding its rows cannot be interrupted.
+const maxTreeNodes = 1_000_000
+
 // tree is a page with its markup parsed.
 type tree struct {
 	*Result
@@ -63,12 +66,13 @@ func parseTree(ctx context.Context, r *Result) (*tree, error) {
 	if r.Kind != string(extract.HTML) && r.Kind != "" { // hosted Bowmark names no kind
 		return nil, fault.New(fault.Unsupported, "the document is %s, not HTML; read it with read.page", r.Kind)
 	}
-	doc, err := dom.ParseStart(ctx, []byte(r.Content), dom.MaxNodes(len(r.Content)), true)
+	limit := min(dom.MaxNodes(len(r.Content)), maxTreeNodes)
+	doc, err := dom.ParseStart(ctx, []byte(r.Content), limit, true)
 	if err != nil {
 		return nil, fault.From(err)
 	}
 	if doc.Cut {
-		return nil, fault.New(fault.TooLarge, "the page has more than %d elements and texts", dom.MaxNodes(len(r.Content)))
+		return nil, fault.New(fault.TooLarge, "the page has more than %d elements and texts", limit)
 	}
 	records.MarkCents(doc.Root)
 	t := &tree{Result: r, root: doc.Root}

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -65,6 +66,8 @@ func areTexts(kids [][]*html.Node) bool {
 	return slices.Max(paragraphs) > 1 && !allSame(paragraphs) && 2*headed < len(kids)
 }
 
+var fraction = regexp.MustCompile(`^[.,]\d\d$`)
+
 // areInPieces reports whether most of the nodes are one value that is spread over several elements: a price, or a word by its letters.
 func (d *designer) areInPieces(nodes []*html.Node) bool {
 	return 2*count(nodes, func(n *html.Node) bool {
@@ -73,7 +76,8 @@ func (d *designer) areInPieces(nodes []*html.Node) bool {
 			return false
 		}
 		text := d.text(n, nil)
-		return IsPrice(strings.Trim(text, " -–")) && n.Data != "a" && len(query(n, "a, img")) == 0 ||
+		hasFraction := slices.ContainsFunc(elementsIn(n), func(kid *html.Node) bool { return fraction.MatchString(dom.Text(kid)) })
+		return (hasFraction || IsPrice(strings.Trim(text, " -–"))) && n.Data != "a" && len(query(n, "a, img")) == 0 ||
 			pieces > 5 && utf8.RuneCountInString(text) <= 3*pieces && hasLetters(text)
 	}) > len(nodes)
 }

@@ -59,8 +59,7 @@ func contentWeights(root *html.Node) map[*html.Node]float64 {
 			weight = all[n]
 		}
 		for kid := range n.ChildNodes() {
-			// A name such as "has-sidebar" is also given to what holds the whole page.
-			if all[kid] > 0 && (!isFrame(kid) || all[kid] > 0.6*all[top]) {
+			if all[kid] > 0 && (!isFrame(kid) || all[kid] > 0.6*all[top] && wrapsContent(kid)) {
 				weight += visit(kid)
 			}
 		}
@@ -74,6 +73,23 @@ func contentWeights(root *html.Node) map[*html.Node]float64 {
 		weights[n] = total
 	}
 	return weights
+}
+
+// wrapsContent reports whether n, which is most of its page and is named like a part of the frame, holds the content, as a "has-sidebar"
+// does. On a page that says little, a menu or a footer is most of it too.
+func wrapsContent(n *html.Node) bool {
+	if len(query(n, "h1")) > 0 || len(query(n, "h2 a, h3 a")) > 1 && !onlyControls(n) {
+		return true
+	}
+	for above := n; above != nil; above = above.Parent {
+		for next := above.NextSibling; next != nil; next = next.NextSibling {
+			if len(query(next, "h1")) > 0 {
+				return false
+			}
+		}
+	}
+	isMenu := onlyControls(n) && len(query(n, "a img")) < 2
+	return !isMenu && n.Data != "footer" && !slices.Contains(nameWords(n), "footer")
 }
 
 // IsContent reports whether n is shown, and is in no menu, sidebar or dialog.

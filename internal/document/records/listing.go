@@ -27,11 +27,17 @@ type Listing struct {
 	pattern
 }
 
+// itemTags has the tag of the rows of each element that can only be a list.
+var itemTags = map[string]string{"ul": "li", "ol": "li", "dl": "dt", "tbody": "tr"}
+
 // Main returns the list that a page is about, or the one at selector if that is set. It reports false if there is none.
 // It changes attributes of the page, as [Listing.Read] does.
 func Main(p Page, selector string) (*Listing, bool) {
 	p = prepared(p)
 	if selector != "" {
+		if lists := query(p.Root, selector); len(lists) > 0 && itemTags[lists[0].Data] != "" && !strings.Contains(selector, ",") {
+			selector += " > " + itemTags[lists[0].Data]
+		}
 		layout, ok := Find(Options{Selector: selector}, p)
 		if !ok {
 			return nil, false

@@ -64,9 +64,18 @@ func dateLayout(values []string) string {
 
 // ParseDate reads a date, perhaps with a time of day, in UTC. It reports false if text leaves the order of day and month open.
 func ParseDate(text string) (time.Time, bool) {
-	layout := dateLayout([]string{text})
-	t, err := time.Parse(layout, text)
-	return t, layout != "" && err == nil
+	var found []time.Time
+	for _, day := range dayLayouts {
+		for _, clock := range clockLayouts {
+			if t, err := time.Parse(day+clock, text); err == nil {
+				found = append(found, t)
+			}
+		}
+	}
+	if len(found) == 0 || !allSame(found) {
+		return time.Time{}, false
+	}
+	return found[0], true
 }
 
 func isoDate(text, layout string) string {

@@ -126,8 +126,10 @@ func toNumber(usual rune) func(source) (bowmark.Amount, error) {
 var dotted = regexp.MustCompile(`\.\d{1,2}\.`)
 
 var (
-	dateInText = regexp.MustCompile(`(\d{4}[-/]\d\d[-/]\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\pL{3,9}\.? \d\d?, \d{4}|` +
-		`\d\d?[ -]\pL{3,9}\.?[ -]\d{4})(,? (at )?\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?)?`)
+	// dateInText matches a date with any time of day, and then any zone.
+	dateInText = regexp.MustCompile(`((?:\d{4}[-/]\d\d[-/]\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\pL{3,9}\.? \d\d?, \d{4}|` +
+		`\d\d?[ -]\pL{3,9}\.?[ -]\d{4})(?:(?:,? (?:at )?|T)\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?)?)( ?(?:[A-Z]{2,4}\b|Z\b|[-+]\d\d:?\d\d))?`)
+	isoMark    = regexp.MustCompile(`(\d)T(\d)`)
 	ordinal    = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
 	monthPoint = regexp.MustCompile(`(\pL)\.`)
 	halfOfDay  = regexp.MustCompile(`(\d) ?([AaPp][Mm])$`)
@@ -150,20 +152,39 @@ func toTime(layout string) func(source) (time.Time, error) {
 		if t := kit.Time(text); t != nil {
 			return *t, nil
 		}
-		date := dateInText.FindString(ordinal.ReplaceAllString(text, "$1"))
-		date = halfOfDay.ReplaceAllString(monthPoint.ReplaceAllString(strings.Replace(date, " at ", " ", 1), "$1"), "$1 $2")
-		if t, ok := records.ParseDate(date); ok {
+		if t, _, ok := dateIn(text); ok {
 			return t, nil
 		}
-		return time.Time{}, errors.New("is not a date, or leaves the order of day and month open; give its layout")
+		return time.Time{}, errNoDate
 	}
+}
+
+var errNoDate = errors.New("is not a date in a known form and zone, or leaves the order of day and month open; give its layout")
+
+// dateIn returns the first date in a text. day is as the text writes it, and may be set although a zone is not known.
+func dateIn(text string) (t time.Time, day bowmark.Date, ok bool) {
+	m := dateInText.FindStringSubmatch(ordinal.ReplaceAllString(text, "$1"))
+	if m == nil {
+		return t, "", false
+	}
+	date, zone := isoMark.ReplaceAllString(strings.Replace(m[1], " at ", " ", 1), "$1 $2"), strings.TrimSpace(m[2])
+	if t, ok = records.ParseDate(halfOfDay.ReplaceAllString(monthPoint.ReplaceAllString(date, "$1"), "$1 $2")); !ok {
+		return t, "", false
+	}
+	if day = bowmark.DateOf(t); zone == "" || !strings.Contains(date, ":") {
+		return t, day, true
+	}
+	zoned := kit.Time(t.Format(time.DateTime) + " " + strings.Replace(zone, ":", "", 1))
+	return kit.Value(zoned), day, zoned != nil
 }
 
 // toDate is [toTime] for the day alone, which is that of the text's own zone.
 func toDate(layout string) converter {
 	return func(src source) (any, error) {
-		if day := kit.Date(src.when(layout)); day != nil && layout == "" {
-			return *day, nil
+		if _, written, _ := dateIn(src.when(layout)); layout == "" {
+			if day := cmp.Or(kit.Value(kit.Date(src.when(layout))), written); day != "" {
+				return day, nil
+			}
 		}
 		t, err := toTime(layout)(src)
 		return bowmark.DateOf(t), err
