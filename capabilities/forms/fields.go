@@ -15,8 +15,8 @@ import (
 const (
 	// maxLabel is the longest text near a field that is taken for its label, and maxText the longest label that is given whole.
 	maxLabel, maxText = 120, 500
-	// maxSuggestions bounds the options that a field takes from another element, which many fields may share.
-	maxSuggestions = 1000
+	// maxSuggestions bounds the options that a page's fields take from other elements, which any number of them may share.
+	maxSuggestions = 200_000
 )
 
 // fields describes the controls of one form.
@@ -125,7 +125,10 @@ func (s *scanner) contents(n *html.Node, kind string) (value string, options []O
 	if list := s.byID[cmp.Or(dom.Attr(n, "list"), popupOf(n))]; list != nil {
 		options = s.options(list)
 	}
-	return dom.Attr(n, "value"), slices.Clip(options[:min(len(options), maxSuggestions)])
+	if s.suggested += len(options); s.suggested > maxSuggestions {
+		options = nil // the scan fails
+	}
+	return dom.Attr(n, "value"), slices.Clone(options)
 }
 
 func popupOf(n *html.Node) string {

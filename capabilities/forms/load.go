@@ -101,7 +101,7 @@ func run(ctx context.Context, call *bowmark.Call, req Request) (*Result, error) 
 func inFrames(ctx context.Context, urls []string, strategy read.Strategy) (forms []Form, warnings []bowmark.Warning) {
 	for i, url := range urls {
 		if i == maxFrames {
-			message := fmt.Sprintf("only the first %d of the page's %d frames were read", maxFrames, len(urls))
+			message := fmt.Sprintf("only the first %d of the page's frames were read", maxFrames)
 			return forms, append(warnings, bowmark.Warning{Code: fault.Incomplete, Message: message})
 		}
 		// One slow frame must not take the time of the others, or of the browser.

@@ -19,7 +19,7 @@ import (
 // found is what one document has.
 type found struct {
 	forms []Form
-	// frames are the addresses of the frames that may hold forms.
+	// frames are the addresses of the frames that may hold forms, up to one more than are read.
 	frames    []string
 	multiStep bool
 	step      string
@@ -44,6 +44,7 @@ type scanner struct {
 	offers map[*html.Node][]Option
 
 	controls, buttons []*html.Node
+	suggested         int
 }
 
 func scan(ctx context.Context, markup, url string) (found, error) {
@@ -63,7 +64,9 @@ func scan(ctx context.Context, markup, url string) (found, error) {
 		s.base = dom.NewBase(cmp.Or(s.base.Resolve(dom.Attr(base, "href")), url))
 	}
 	s.index(doc.Root)
-	s.gather()
+	if s.gather(); s.suggested > maxSuggestions {
+		return found{}, fault.New(fault.TooLarge, "the page's fields suggest more than %d options", maxSuggestions)
+	}
 	return s.found, nil
 }
 
@@ -144,7 +147,7 @@ func (s *scanner) noteFrame(n *html.Node) {
 	url := s.base.Resolve(cmp.Or(dom.Attr(n, "data-src"), dom.Attr(n, "src")))
 	box := &html.Node{Type: html.ElementNode, Data: "div", Attr: n.Attr}
 	unseen := records.IsHidden(box) || slices.Contains([]string{"0", "1"}, dom.Attr(n, "height"))
-	if dom.IsWeb(url) && !unseen && !notForm.MatchString(url) && !slices.Contains(s.frames, url) {
+	if len(s.frames) <= maxFrames && dom.IsWeb(url) && !unseen && !notForm.MatchString(url) && !slices.Contains(s.frames, url) {
 		s.frames = append(s.frames, url)
 	}
 }
