@@ -14,6 +14,7 @@ import (
 	"github.com/bowmark/bowmark/capabilities/currency"
 	"github.com/bowmark/bowmark/capabilities/domain"
 	"github.com/bowmark/bowmark/capabilities/flights"
+	"github.com/bowmark/bowmark/capabilities/forms"
 	"github.com/bowmark/bowmark/capabilities/forums"
 	"github.com/bowmark/bowmark/capabilities/git"
 	"github.com/bowmark/bowmark/capabilities/hotels"
@@ -26,6 +27,7 @@ import (
 	"github.com/bowmark/bowmark/capabilities/postcode"
 	"github.com/bowmark/bowmark/capabilities/products"
 	"github.com/bowmark/bowmark/capabilities/retail"
+	"github.com/bowmark/bowmark/capabilities/screenshot"
 	"github.com/bowmark/bowmark/capabilities/search"
 	"github.com/bowmark/bowmark/capabilities/shops"
 	"github.com/bowmark/bowmark/capabilities/stocks"
@@ -47,6 +49,8 @@ func All() []bowmark.Function {
 		hotels.Functions(),
 		cars.Functions(),
 		read.Functions(),
+		screenshot.Functions(),
+		forms.Functions(),
 		search.Functions(),
 		weather.Functions(),
 		currency.Functions(),

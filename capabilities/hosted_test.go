@@ -89,6 +89,11 @@ var hostedResults = map[string]string{
 	"browser_agent.list":      "{sessions[id status task createdAt@ closedAt@ holdsSlot!]}",
 	"browser_agent.watchLink": "{id watchUrl}",
 
+	// Without base64, which a made-up text is not.
+	"screenshot.take": "{url finalUrl status# format mimeType width# height# pageHeight# truncated! bytes#}",
+	"web_form_fields.getFields": "{url title forms[action method frameUrl fields[name label type required! value options[value label]]] " +
+		"fieldCount# escalationReason openedWith multiStep! stepLabel wall{vendor cleared!} needsLogin!}",
+
 	"providers.kayak.search": "[" + fare + "]",
 	"providers.kayak.getBookingOptions": "[" + seller +
 		" providerCode cabin carryOn carryOnIncluded! checkedBagFee# seatsRemaining#]",
