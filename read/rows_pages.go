@@ -91,6 +91,9 @@ func (l *lister) findList(ctx context.Context) (t *tree, list records.List, err 
 		return nil, list, err
 	}
 	l.listing, _ = records.Main(t.page(), l.req.Selector)
+	if l.listing == nil && l.req.Selector == "" && paging.CountsOne(t.answer()) {
+		l.listing, _ = records.Lone(t.page())
+	}
 	if l.listing != nil && (l.listing.Share >= sureShare || !t.isAboutOneThing()) {
 		list = l.listing.Read(t.page())
 	}

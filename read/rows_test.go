@@ -41,7 +41,7 @@ func TestRowsOfOnePage(t *testing.T) {
 	for name, tt := range map[string]struct {
 		content, selector string
 		rows              int
-		second            string
+		second            string // or the only one
 	}{
 		"a table": {
 			"<table><tr><th>Tea<th>Sold<th>Picked" + series("<tr><td>Tea N<td>N,200<td>2N/03/2031", 1, 3) + "</table>", "", 3,
@@ -56,17 +56,23 @@ func TestRowsOfOnePage(t *testing.T) {
 			"<table>" + series(`<tr><td class="name"><a href="//t.test/N">Tea N</a><tr><td class="origin"><span>Garden N</span>`, 1, 4) +
 				"</table>", "", 4, `{"title":"Tea 2","url":"http://t.test/2","origin":"Garden 2"}`,
 		},
+		"a single result": {
+			"<p>1 result</p>" + cards(2, 2), "", 1, `{"title":"Tea 2","url":"$SITE/tea/2","price":"£2.50","price_amount":2.5,
+			"description":"Picked in week 2"}`,
+		},
 		"a list that is named": {
 			cards(1, 7) + `<ul id="news">` + series("<li>Tip N", 1, 2) + "</ul>", "#news", 2, `{"title":"Tip 2"}`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			list, err := read.Rows(noBrowser(t), serve(t, routes{"/": html(framed(tt.content))}), &read.RowOptions{Selector: tt.selector})
+			site := serve(t, routes{"/": html(framed(tt.content))})
+			list, err := read.Rows(noBrowser(t), site, &read.RowOptions{Selector: tt.selector})
 			require.NoError(t, err)
 			require.Len(t, list.Rows, tt.rows)
-			second, _ := json.Marshal(list.Rows[1])
-			assert.JSONEq(t, tt.second, string(second))
-			assert.Len(t, list.Columns, len(list.Rows[1]))
+			row := list.Rows[min(1, tt.rows-1)]
+			second, _ := json.Marshal(row)
+			assert.JSONEq(t, strings.ReplaceAll(tt.second, "$SITE", site), string(second))
+			assert.Len(t, list.Columns, len(row))
 			assert.True(t, list.Complete)
 			assert.Empty(t, list.Warnings)
 		})

@@ -147,14 +147,16 @@ func (a *app) readRows(ctx context.Context, url string, flags *readFlags) (err e
 	if a.json {
 		return a.printJSON(list)
 	}
-	enc := json.NewEncoder(a.stdout)
+	var lines strings.Builder
+	enc := json.NewEncoder(&lines)
 	enc.SetEscapeHTML(false)
 	for _, row := range list.Rows {
 		if err := enc.Encode(row); err != nil {
 			return err
 		}
 	}
-	return nil
+	_, err = fmt.Fprint(a.stdout, printable(lines.String()))
+	return err
 }
 
 func (a *app) readList(ctx context.Context, flags *readFlags) error {

@@ -44,6 +44,16 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestReadRows(t *testing.T) {
+	t.Parallel()
+	const teas = "https://example.com/teas"
+	got := command(t, "", "read", "--samples", "--rows", "--max-pages", "2", "--header", "X-Key: k1", teas)
+	assert.Equal(t, `["Assam","Keemun","Sencha","Uva","Yunnan"]`, gjson.Get(got.stdout, "..#.title").Raw, got.stderr)
+	for _, wrong := range [][]string{{"--max-pages", "2"}, {"--header", "X-Key"}, {"--action", `{"clik": "a"}`}} {
+		assert.Equal(t, exitUsage, command(t, "", append([]string{"read", "--samples", teas}, wrong...)...).code, wrong)
+	}
+}
+
 func TestReadListResumes(t *testing.T) {
 	t.Parallel()
 	site, out := pages(t), filepath.Join(t.TempDir(), "pages.jsonl")

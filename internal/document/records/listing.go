@@ -38,11 +38,7 @@ func Main(p Page, selector string) (*Listing, bool) {
 		if lists := query(p.Root, selector); len(lists) > 0 && itemTags[lists[0].Data] != "" && !strings.Contains(selector, ",") {
 			selector += " > " + itemTags[lists[0].Data]
 		}
-		layout, ok := Find(Options{Selector: selector}, p)
-		if !ok {
-			return nil, false
-		}
-		return &Listing{Layout: *layout, Share: 1}, true
+		return listingOf(Options{Selector: selector}, p)
 	}
 	f := &finder{pages: []*reader{newReader(p, nil)}}
 	cards, elements := f.bestCards()
@@ -52,6 +48,17 @@ func Main(p Page, selector string) (*Listing, bool) {
 		return rows, true
 	}
 	return cards, cards != nil
+}
+
+// Lone is [Main] for a page that is known to list a single record, which has no second one to be like.
+func Lone(p Page) (*Listing, bool) { return listingOf(Options{}, prepared(p)) }
+
+func listingOf(opts Options, p Page) (*Listing, bool) {
+	layout, ok := Find(opts, p)
+	if !ok {
+		return nil, false
+	}
+	return &Listing{Layout: *layout, Share: 1}, true
 }
 
 // Read returns the rows of the page that l was found in, or of a later page of the same list.

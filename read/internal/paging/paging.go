@@ -118,6 +118,16 @@ func moreControl(nodes []*html.Node) string {
 	return ""
 }
 
+var countOfOne = regexp.MustCompile(`(?i)(^|\s)1 (result|match|hit|product|job|listing|record|entry|` +
+	`ergebnis|treffer|résultat|resultado)\b`)
+
+// CountsOne reports whether a page says that its list has one row.
+func CountsOne(a *response.Answer) bool {
+	return slices.ContainsFunc(a.Lines(), func(l response.Line) bool {
+		return len(l.Text) <= maxLine && countOfOne.MatchString(l.Text) && !notTotal.MatchString(l.Text) && records.IsContent(l.Node)
+	})
+}
+
 // aboutOthers matches what pages about one thing have none of.
 var aboutOthers = regexp.MustCompile(`(?i)review|comment|rating|question|repl[yi]|notification|wish ?list`)
 
