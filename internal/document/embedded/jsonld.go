@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +16,9 @@ const maxNesting = 8
 
 // JSONLD returns the page's JSON-LD nodes in order, or only those of the given
 // types. Arrays, @graph and mainEntity are opened. Common faults are mended
-// (comment wrappers, raw line breaks, bad escapes, trailing commas, values run
-// together), and a block that is still not JSON is passed over.
+// (comment wrappers, raw line breaks, bad escapes, unescaped quotes, commas too many
+// or too few, values left out or run together), and a block that is still not
+// JSON is passed over.
 func JSONLD(page []byte, types ...string) []gjson.Result {
 	var nodes []gjson.Result
 	for kind, text := range Scripts(page) {
@@ -83,10 +85,16 @@ func mend(block []byte) []byte {
 			}
 			out = append(out, c)
 		case depth == 0 || c <= ' ': // wrappers, semicolons and spaces
+		case (c == ',' || c == '}') && out[len(out)-1] == ':':
+			out = append(out, "null"...)
+			i--
 		case c == '}' || c == ']':
 			depth--
 			out = append(bytes.TrimSuffix(out, []byte(",")), c)
 		case c == '"':
+			if strings.IndexByte("{[:,", out[len(out)-1]) < 0 {
+				out = append(out, ',')
+			}
 			out, i = mendString(out, block, i)
 		default:
 			out = append(out, c)
@@ -98,8 +106,10 @@ func mend(block []byte) []byte {
 // mendString appends the string that starts at block[i], and returns where it ends.
 func mendString(out, block []byte, i int) ([]byte, int) {
 	out = append(out, '"')
-	for i++; i < len(block) && block[i] != '"'; i++ {
+	for i++; i < len(block) && (block[i] != '"' || !endsString(block[i+1:])); i++ {
 		switch c := block[i]; {
+		case c == '"':
+			out = append(out, '\\', c)
 		case c < ' ':
 			out = fmt.Appendf(out, `\u%04x`, c)
 		case c != '\\':
@@ -111,3 +121,16 @@ func mendString(out, block []byte, i int) ([]byte, int) {
 	}
 	return append(out, '"'), i
 }
+
+// endsString reports whether what follows a quote is JSON, and not more of the text, as in `a 12" pan, black`.
+func endsString(rest []byte) bool {
+	rest = bytes.TrimLeft(rest, " \t\r\n")
+	if after, ok := bytes.CutPrefix(rest, []byte(",")); ok {
+		after = bytes.TrimLeft(after, " \t\r\n")
+		return len(after) == 0 || strings.IndexByte(`"{}[]-0123456789`, after[0]) >= 0 ||
+			slices.ContainsFunc([]string{"true", "false", "null"}, func(word string) bool { return bytes.HasPrefix(after, []byte(word)) })
+	}
+	return len(rest) == 0 || strings.IndexByte(":}]", rest[0]) >= 0 || nextKey.Match(rest[:min(len(rest), 40)])
+}
+
+var nextKey = regexp.MustCompile(`^"[\w@]+"\s*:`)

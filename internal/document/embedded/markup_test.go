@@ -55,6 +55,7 @@ func TestJSONLD(t *testing.T) {
 		`[{"@graph":[{"@type":"WebSite"},{"@type":["Thing","https://schema.org/Product"],"name":"graph"}]}]`,
 		`{"@type":"ItemPage","mainEntity":{"@type":"product","name":"main"}}`,
 		"/*<![CDATA[*/{\"@type\":\"Product\",\"name\":\"it\\'s\nmended\",};{\"@type\":\"Product\",\"name\":\"second\"}/*]]>*/",
+		`{"@type":"Product" "sku": ,"name":"a 12" pan, "black" iron"}`,
 	} {
 		page = append(page, `<script type="application/ld+json">`+block+`</script>`...)
 	}
@@ -62,8 +63,8 @@ func TestJSONLD(t *testing.T) {
 	for _, node := range JSONLD(page, "Product") {
 		names = append(names, node.Get("name").Str)
 	}
-	assert.Equal(t, []string{"plain", "graph", "main", "it's\nmended", "second"}, names)
-	assert.Len(t, JSONLD(page), 7)
+	assert.Equal(t, []string{"plain", "graph", "main", "it's\nmended", "second", `a 12" pan, "black" iron`}, names)
+	assert.Len(t, JSONLD(page), 8)
 }
 
 func TestText(t *testing.T) {

@@ -62,6 +62,6 @@ func TestRealPages(t *testing.T) {
 	assert.Equal(t, 38, whole.prices, "right prices")
 	assert.GreaterOrEqual(t, whole.stocks, 34, "right availabilities")
 	assert.LessOrEqual(t, whole.wrongStocks, 1, "wrong availabilities")
-	assert.GreaterOrEqual(t, bare.prices, 34, "right prices without markup")
+	assert.GreaterOrEqual(t, bare.prices, 36, "right prices without markup")
 	assert.Zero(t, bare.wrongPrices, "wrong prices without markup")
 }

@@ -45,7 +45,7 @@ func (p *page) describe(o *Offer, items []item, variant quote, named bool) {
 	for _, it := range items {
 		f.fill(it.facts)
 	}
-	shown, data := p.labelled(f.sku), p.data.facts
+	shown, data := p.labels.facts(f.sku), p.data.facts
 	if data.brand != "" && !p.mentions(data.brand) {
 		data.brand = "" // analytics put categories and the like there
 	}
@@ -82,98 +82,7 @@ func (p *page) link(ref string) string {
 	return ""
 }
 
-// labelled returns the facts that the page shows after a label, as in "Item no. 4711". Of several
-// SKUs it takes the markup's, or else the nearest. One far from the heading must be the only one.
-func (p *page) labelled(markupSKU string) (f facts) {
-	var skus, codes, gtins, brands []line
-	for i, l := range p.lines {
-		if l.has(apart | veiled) {
-			continue
-		}
-		for part := range strings.FieldsFuncSeq(l.text, func(r rune) bool { return strings.ContainsRune("|•·;()[]", r) }) {
-			labels, value := cutLabel(strings.TrimSpace(part))
-			if labels == nil {
-				continue
-			}
-			next := i + 1
-			if strings.Trim(p.line(next).text, labelEnds) == "" {
-				next++
-			}
-			found := l
-			found.text = cmp.Or(value, strings.TrimLeft(p.line(next).text, labelEnds))
-			switch code := shownCode(found.text); {
-			case labels == &gtinLabels && gtinOf(found.text) != "":
-				found.text = gtinOf(found.text)
-				gtins = append(gtins, found)
-			case labels == &brandLabels && !l.has(pressable|option) && l.at >= p.anchor && (value == "" || strings.Contains(part, ":")):
-				brands = append(brands, found)
-			case labels == &skuLabels && code != "":
-				found.text = code
-				skus = append(skus, found)
-			case labels == &codeLabels && l.distance < nearby && 2*countDigits(code) > len(code):
-				found.text = code
-				codes = append(codes, found)
-			}
-		}
-	}
-	f = facts{sku: surest(skus), number: surest(codes), gtin: surest(gtins), brand: surest(brands)}
-	if slices.ContainsFunc(slices.Concat(skus, codes), func(l line) bool { return strings.EqualFold(l.text, markupSKU) }) {
-		f.sku = markupSKU
-	}
-	return f
-}
-
-func surest(found []line) string {
-	if len(found) == 0 {
-		return ""
-	}
-	if l := slices.MinFunc(found, func(a, b line) int { return cmp.Compare(a.distance, b.distance) }); l.distance < nearby {
-		return l.text
-	}
-	return agreed(found, func(l line) string { return l.text })
-}
-
-const labelEnds = " .:：#№°º-–"
-
-var labelKinds = []*phrases{&gtinLabels, &skuLabels, &codeLabels, &brandLabels}
-
-// cutLabel returns the kind of the longest label that text begins with, or nil, and what follows it.
-func cutLabel(text string) (kind *phrases, value string) {
-	cuts, inWord := 0, false
-	for i, r := range text + " " {
-		was := inWord
-		inWord = unicode.IsLetter(r) || unicode.IsMark(r)
-		if !was || inWord {
-			continue
-		}
-		label := fold(text[:i])
-		if cuts++; cuts > 4 || (cuts == 1 && !slices.ContainsFunc(labelKinds, func(k *phrases) bool { return k.begin(label) })) {
-			break
-		}
-		// "REF-12" and "SKU12" are codes as they stand, but "EAN13" is a label.
-		rest := text[i:]
-		if k := slices.IndexFunc(labelKinds, func(k *phrases) bool { return k.are(label) }); k == 0 {
-			kind, value = labelKinds[k], strings.TrimLeft(gtinLength.ReplaceAllString(rest, ""), labelEnds)
-		} else if k > 0 && r != '-' && r != '_' && !unicode.IsDigit(r) {
-			kind, value = labelKinds[k], strings.TrimLeft(rest, labelEnds)
-		}
-	}
-	return kind, value
-}
-
-var (
-	gtinLength   = regexp.MustCompile(`^[- ]?1[0-4]\b`)
-	codeShape    = regexp.MustCompile(`^(?:\d+(?: \d+)+|[\pL\d][\pL\d._/+-]*[\pL\d])$`)
-	placeholders = phrasesOf(`n a, na, none, null, undefined, unknown, default, sku, true, false, 0, unbranded, generic, no brand`)
-)
-
-// shownCode returns text if it has the shape of an article's number.
-func shownCode(text string) string {
-	if text = strings.TrimRight(text, ".,"); len(text) < 3 || countDigits(text) == 0 || !codeShape.MatchString(text) {
-		return ""
-	}
-	return codeOf(text)
-}
+var placeholders = phrasesOf(`n a, na, none, null, undefined, unknown, default, sku, true, false, 0, unbranded, generic, no brand`)
 
 // codeOf returns an identifier without the prefix of "sku:123", or "" for what templates leave where there is none.
 func codeOf(text string) string {
@@ -233,14 +142,15 @@ func ratingOf(value, best, count string) Rating {
 	return Rating{Value: float64(int(500*v/scale+0.5)) / 100, Count: n}
 }
 
-// markedSKU returns the SKU in the attributes around the heading, if they have just one.
+// markedSKU returns the one SKU in the attributes around the heading, or else in the elements that are named for it.
 func (p *page) markedSKU() string {
-	return agreed(p.marks, func(l line) string {
-		if l.has(apart) || l.distance > 2*nearby {
+	code := func(l line) string {
+		if !l.has(skuNamed) || l.has(apart) || l.distance > 2*nearby || isPrice(l.text) {
 			return ""
 		}
 		return shownCode(l.text)
-	})
+	}
+	return cmp.Or(agreed(p.marks, code), agreed(p.lines, code))
 }
 
 var numberShape = regexp.MustCompile(`[A-Z\d]*\d[A-Z\d]*`)

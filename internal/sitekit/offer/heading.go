@@ -34,7 +34,7 @@ func (p *page) findHeading() (heading *html.Node) {
 	}
 	if heading == nil {
 		for n := range dom.All(p.doc.Body) {
-			if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode && !hidden(n) && !inTrail(n) {
+			if n.Type == html.TextNode && !hidden(n.Parent) && !inTrail(n.Parent) {
 				try(n, doubt)
 			}
 		}

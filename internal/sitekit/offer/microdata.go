@@ -13,11 +13,18 @@ import (
 // scope is an element with itemscope, and the properties that are its own.
 type scope struct {
 	kind, role string
-	props      map[string][]string
-	inner      []*scope
+	// aside marks one that does not hold the page's heading.
+	aside bool
+	props map[string][]string
+	inner []*scope
 }
 
 func (s *scope) first(name string) string { return cmp.Or(s.props[name]...) }
+
+// term returns a microdata attribute, or else its counterpart in RDFa.
+func term(n *html.Node, microdata, rdfa string) string {
+	return strings.ToLower(cmp.Or(dom.Attr(n, microdata), strings.TrimPrefix(dom.Attr(n, rdfa), "schema:")))
+}
 
 // microdata returns each product scope. Offers and prices that stand in none are
 // the page's own.
@@ -25,14 +32,14 @@ func (p *page) microdata() (items []item) {
 	var walk func(n *html.Node, in *scope)
 	var products []*scope
 	walk = func(n *html.Node, in *scope) {
-		if kind := strings.ToLower(strings.TrimRight(dom.Attr(n, "itemtype"), "/ ")); kind != "" || dom.HasAttr(n, "itemscope") {
-			s := &scope{kind: kind[strings.LastIndexByte(kind, '/')+1:], props: map[string][]string{}}
-			s.role = strings.ToLower(dom.Attr(n, "itemprop"))
-			related := strings.HasPrefix(dom.Attr(n, "itemprop"), "is") // isRelatedTo, isSimilarTo, ...
+		role := term(n, "itemprop", "property")
+		if kind := strings.TrimRight(term(n, "itemtype", "typeof"), "/ "); kind != "" || dom.HasAttr(n, "itemscope") {
+			s := &scope{kind: kind[strings.LastIndexByte(kind, '/')+1:], role: role, aside: !p.around[n], props: map[string][]string{}}
+			related := strings.HasPrefix(role, "is") // isRelatedTo, isSimilarTo, ...
 			switch {
 			case strings.HasSuffix(s.kind, "page"):
 				s = in
-			case s.isProduct() && dom.Attr(n, "itemprop") != "hasVariant":
+			case s.isProduct() && role != "hasvariant":
 				if !related {
 					products = append(products, s)
 				}
@@ -41,7 +48,7 @@ func (p *page) microdata() (items []item) {
 			}
 			in = s
 		} else {
-			for name := range strings.FieldsSeq(strings.ToLower(dom.Attr(n, "itemprop"))) {
+			for name := range strings.FieldsSeq(role) {
 				if slices.Contains(properties, name) {
 					in.props[name] = append(in.props[name], valueOf(n, name))
 				}
@@ -55,7 +62,11 @@ func (p *page) microdata() (items []item) {
 	walk(p.doc.Root, loose)
 
 	for _, s := range products {
-		items = append(items, item{source: Microdata, name: s.first("name"), facts: s.facts(), quotes: s.quotes(quote{})})
+		it := item{source: Microdata, name: s.first("name"), facts: s.facts(), quotes: s.quotes(quote{})}
+		if s.aside && it.name != "" { // around the heading, the first link may be a breadcrumb's
+			it.url = s.first("url")
+		}
+		items = append(items, it)
 	}
 	if quotes := loose.quotes(quote{}); len(quotes) > 0 && len(products) <= 1 && !p.lists() {
 		if len(items) == 0 {

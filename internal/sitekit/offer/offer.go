@@ -230,6 +230,8 @@ func (p *page) dispute(o *Offer, items []item, shown tag) {
 		reason = "which the page shows as the price of a weight or a measure"
 	case same && p.shows(*o.Price, "", 0): // a currency switcher changes the markup's code, and leaves its amount
 		reason = "which the page shows in another currency"
+	case same && isTaxed(shown.amount, *o.Price) && o.Price.Div(1, 0) != *o.Price: // round amounts fit a rate by chance
+		reason = "which seems to be without tax"
 	case same && (shown.amount.Mul(100) == *o.Price || p.data.has(shown.amount)):
 		reason = "which the page does not show"
 	default:

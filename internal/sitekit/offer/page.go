@@ -31,6 +31,9 @@ type page struct {
 	places []*url.URL
 	// title is the document's, and heading that of the product.
 	title, heading string
+	// around holds the heading and the elements around it: their names speak of
+	// the whole product, not of one price.
+	around map[*html.Node]bool
 	// number is the one that the address gives the product, if any.
 	number string
 	// titles are the terms of the document's title, of OpenGraph's and of the heading.
@@ -51,6 +54,7 @@ type page struct {
 	tags     []tag
 	nearTags map[string][]tag
 	signs    signs
+	labels   labels
 }
 
 func parse(source string, at, asked *url.URL) *page {
@@ -61,7 +65,7 @@ func parse(source string, at, asked *url.URL) *page {
 	}
 	p := &page{
 		source: source, doc: doc, url: at, asked: asked, places: []*url.URL{at},
-		meta: map[string]string{}, nearTags: map[string][]tag{},
+		meta: map[string]string{}, nearTags: map[string][]tag{}, around: map[*html.Node]bool{},
 	}
 	for kind, script := range embedded.Scripts(raw) {
 		if strings.Contains(kind, "ld+json") {
@@ -76,7 +80,7 @@ func parse(source string, at, asked *url.URL) *page {
 	p.claim(p.meta["og:url"])
 	p.titles[0], p.titles[1] = terms(p.title), terms(p.meta["og:title"])
 	p.survey()
-	p.number = p.findNumber()
+	p.number, p.labels = p.findNumber(), p.findLabels()
 	return p
 }
 
@@ -135,17 +139,23 @@ func (p *page) titleFor(name string) string {
 	return cmp.Or(name, p.heading, p.title)
 }
 
-// sells reports that a page with no markup offers one thing: a price or "Sold out" stands
-// right by its heading, or a price not far from it where something else speaks of a product.
+// sells reports that a page with no markup offers one thing: a price or a notice of stock stands
+// right by its heading, or a price farther from it where something else speaks of a product.
 func (p *page) sells() bool {
 	if p.lists() {
 		return false
 	}
-	if lacks := p.signs.lacks; lacks.says != "" && lacks.distance < 150 && p.number != "" {
-		return true
+	for _, n := range []notice{p.signs.lacks, p.signs.has} {
+		if n.says != "" && ((n.distance < 150 && p.number != "") || p.labels.single()) {
+			return true
+		}
 	}
 	t, ok := p.mainPrice("")
-	return ok && t.distance < nearby && (p.sellsOrSold() || p.data.has(t.amount) || (t.sure() && t.distance < 150) || p.numbered(t))
+	inStock := p.signs.has.says != "" && gap(p.signs.has.line, t.line) < 3*adjacent
+	if ok && p.labels.single() && (t.has(priced) || t.distance < nearby) {
+		return true
+	}
+	return ok && t.distance < nearby && (p.sellsOrSold() || inStock || p.data.has(t.amount) || (t.sure() && t.distance < 150) || p.numbered(t))
 }
 
 // numbered reports that the address has a product's number, and that t is not a bound in a category's filter.
@@ -170,7 +180,7 @@ func (p *page) lists() bool {
 	t, _ := p.mainPrice("")
 	// A button far off may be that of a row which was not taken for one.
 	offered := (p.sellsOrSold() && (p.signs.buy == nil || p.signs.buy.distance < 4*nearby)) ||
-		(t.has(priced) && t.distance <= 30) || p.numbered(t)
+		(t.has(priced) && t.distance <= 30) || p.numbered(t) || p.labels.single()
 	return count >= 12 && (!offered || resultPhrases.in(fold(p.heading)))
 }
 

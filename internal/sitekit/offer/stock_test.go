@@ -11,12 +11,13 @@ import (
 
 func TestNotice(t *testing.T) {
 	for want, texts := range map[goods.Availability][]string{
-		goods.InStock:    {"Only 2 left in stock.", "Auf Lager", "В НАЛИЧИИ", "在庫あり", "Disponibilité : disponible", "còn hàng"},
-		goods.OutOfStock: {"Nicht auf Lager", "ÉPUISÉ", "Нет в наличии", "TÜKENDİ", "일시품절", "สินค้าหมด", "نفدت الكمية", "Unavailable"},
-		goods.PreOrder:   {"Pre-order now", "Vorbestellen"},
-		goods.BackOrder:  {"Available on backorder"},
+		goods.InStock:      {"Only 2 left in stock.", "Auf Lager", "В НАЛИЧИИ", "在庫あり", "Disponibilité : disponible", "còn hàng"},
+		goods.OutOfStock:   {"Nicht auf Lager", "ÉPUISÉ", "Нет в наличии", "TÜKENDİ", "일시품절", "สินค้าหมด", "نفدت الكمية", "Unavailable"},
+		goods.Discontinued: {"This item has been discontinued. See similar products."},
+		goods.PreOrder:     {"Pre-order now", "Vorbestellen"},
+		goods.BackOrder:    {"Available on backorder"},
 		"": {
-			"Almost sold out", "Email me when back in stock", "Out of stock in your store", "In stock: 0", "Wi-Fi: not available",
+			"Almost sold out", "Email me when back in stock", "Out of stock in your store", "Stock: 48151", "Wi-Fi: not available",
 			"Sold out?", "Stockholm", "",
 		},
 	} {

@@ -38,14 +38,17 @@ const (
 	struck                         // a former price
 	crossed                        // struck out by its element, where struck may rest on a name
 	reduced                        // marked as the price that holds now
+	usual                          // marked as the regular price, which holds unless a lower one stands by it
 	perMeasure                     // the price of a kilo or a litre
 	net                            // a price without tax
+	gross                          // one that is said to include it
 	fee                            // an amount such as that of shipping
 	apart                          // about another product, or the cart
 	listed                         // in a list of products
 	veiled                         // hidden, if its class means what it says
 	option                         // about one size, colour or branch
 	stockNamed                     // marked as telling of stock
+	skuNamed                       // marked as the product's number
 	pressable                      // in a button or a link
 	disabled
 	cartNamed // a control that is named for putting something in the cart
@@ -63,9 +66,6 @@ func (s setting) when(holds bool) setting {
 // surveyor walks the visible page.
 type surveyor struct {
 	*page
-	// around holds the heading and the elements around it: their names speak of
-	// the whole product, not of one price.
-	around map[*html.Node]bool
 	// named remembers what each set of names says, since most are used many times.
 	named map[string]setting
 	// at counts the characters so far.
@@ -74,7 +74,7 @@ type surveyor struct {
 
 // survey finds the heading, the short texts, the prices and the controls.
 func (p *page) survey() {
-	s := surveyor{page: p, around: map[*html.Node]bool{}, named: map[string]setting{}}
+	s := surveyor{page: p, named: map[string]setting{}}
 	for n := p.findHeading(); n != nil; n = n.Parent {
 		s.around[n] = true
 	}
@@ -101,30 +101,45 @@ func (p *page) survey() {
 
 func (s *surveyor) walk(n *html.Node, in setting) {
 	if n.Type == html.TextNode {
-		s.show(dom.OneLine(n.Data), in)
+		if s.show(dom.OneLine(n.Data), in); s.around[n] {
+			s.anchor = s.at
+		}
 		return
 	}
 	if !s.around[n] {
+		if n.DataAtom == atom.Select {
+			s.show(promptOf(n), in|option)
+		}
 		if n.Type != html.ElementNode || hidden(n) {
 			return
 		}
 		own := s.settingOf(n)
 		in |= own &^ (cartNamed | pressable.when(n.DataAtom == atom.Div))
+		if alt := dom.Attr(n, "alt"); alt != "" && len(alt) < 30 && Notice(alt) != "" {
+			s.show(alt, in)
+		}
 		if own.has(pressable) {
+			in |= priced.when(own.has(cartNamed))
 			s.controls = append(s.controls, line{text: labelOf(n), setting: in | own, at: s.at})
 		}
 	}
 	if sku := skuAttribute(n); sku != "" {
-		s.marks = append(s.marks, line{text: sku, setting: in, at: s.at})
+		s.marks = append(s.marks, line{text: sku, setting: in | skuNamed, at: s.at})
 	}
 	// The widest element with one number has the sign and any label too.
 	if text, ok := oneNumber(n); ok && !s.around[n] && isPrice(text) && !hasButton(n) {
 		s.show(text, in|s.down(n))
 		return
 	}
-	cards := cardsIn(n)
+	cards, related := cardsIn(n), false
 	for c := range n.ChildNodes() {
-		s.walk(c, in|(apart|listed).when(cards[c] && !s.around[c]))
+		if dom.IsHeading(c.DataAtom) || s.around[c] {
+			text, _ := shortText(c, maxLineLength)
+			related = !s.around[c] && relatedPhrases.in(fold(text))
+		}
+		// Only what links elsewhere is another product: the rest of the page may follow with no heading.
+		other := related && dom.Find(c, atom.A) != nil && dom.Find(c, atom.Img) != nil
+		s.walk(c, in|apart.when(other)|(apart|listed).when(cards[c] && !s.around[c]))
 	}
 	if s.around[n] && s.anchor == 0 { // the innermost ends first
 		s.anchor = s.at
@@ -132,6 +147,10 @@ func (s *surveyor) walk(n *html.Node, in setting) {
 }
 
 func (s *surveyor) show(text string, in setting) {
+	if first, second, ok := cutPrices(text); ok {
+		s.show(first, in)
+		text = second
+	}
 	// An amount and its sign may be in elements side by side.
 	if n := len(s.lines) - 1; n >= 0 && text != "" && s.lines[n].at+utf8.RuneCountInString(s.lines[n].text) == s.at &&
 		(splitPrice(s.lines[n].text, text) || splitPrice(text, s.lines[n].text)) {
@@ -156,9 +175,14 @@ func (s *surveyor) settingOf(n *html.Node) setting {
 		s.named[names] = own
 	}
 	// A wrapper of both prices may be named for having an old one.
-	if own.has(struck | perMeasure | net) {
+	if own.has(struck | usual | perMeasure | net) {
 		if _, ok := oneNumber(n); !ok {
-			own &^= struck | perMeasure | net
+			own &^= struck | usual | perMeasure | net
+		}
+	}
+	if own.has(skuNamed) {
+		if _, short := shortText(n, maxTagLength); !short { // the box in which a variant is chosen
+			own &^= skuNamed
 		}
 	}
 	if !control && own.has(pressable) && hasControl(n) {
@@ -168,6 +192,7 @@ func (s *surveyor) settingOf(n *html.Node) setting {
 		own &^= disabled | cartNamed
 	}
 	return own | option.when(n.DataAtom == atom.Label || n.DataAtom == atom.Dialog) | veiled.when(isVeiled(n)) |
+		fee.when(isExtra(n)) | cartNamed.when(control && addsToCart(n)) |
 		disabled.when(dom.HasAttr(n, "disabled") || dom.Attr(n, "aria-disabled") == "true") |
 		(struck | crossed).when(n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike ||
 			strings.Contains(dom.Attr(n, "style"), "line-through"))
@@ -184,10 +209,13 @@ func namedSetting(names string) setting {
 	}
 	words := strings.Join(each, " | ")
 	isPriced := slices.ContainsFunc(priceNames, func(name string) bool { return strings.Contains(words, name) })
-	return priced.when(isPriced) | reduced.when(isPriced && saleNames.in(words)) | struck.when(struckNames.in(words)) |
+	isUsual := isPriced && usualNames.in(words)
+	return priced.when(isPriced) | usual.when(isUsual) | reduced.when(isPriced && !isUsual && saleNames.in(words)) |
+		struck.when(struckNames.in(words)) | skuNamed.when(skuNames.in(words)) |
 		perMeasure.when(measureNames.in(words)) | fee.when(feeNames.in(words)) | apart.when(apartNames.in(words)) |
 		option.when(optionNames.in(words)) | pressable.when(buttonNames.in(words)) | disabled.when(disabledNames.in(words)) |
-		cartNamed.when(cartNames.in(words)) | net.when(netNames.in(words)) | stockNamed.when(stockNames.in(words))
+		cartNamed.when(cartNames.in(words) || strings.Contains(words, "addtocart")) |
+		net.when(netNames.in(words)) | stockNamed.when(stockNames.in(words))
 }
 
 // down returns what the elements between n and its first digit say.
@@ -213,7 +241,8 @@ func hidden(n *html.Node) bool {
 func isVeiled(n *html.Node) (hides bool) {
 	for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
 		switch class {
-		case "hidden", "hide", "d-none", "is-hidden", "is--hidden", "u-hidden", "js-hidden", "ng-hide", "invisible", "no-display":
+		case "hidden", "hide", "d-none", "is-hidden", "is--hidden", "u-hidden", "js-hidden", "ng-hide", "invisible", "no-display",
+			"unvisible", "displaynone", "display-none", "tw-hidden", "uk-hidden", "w-hidden", "w-condition-invisible":
 			hides = true
 		default:
 			if (strings.HasPrefix(class, "d-") || strings.Contains(class, ":")) &&
@@ -223,43 +252,6 @@ func isVeiled(n *html.Node) (hides bool) {
 		}
 	}
 	return hides
-}
-
-func isControl(n *html.Node) bool {
-	return n.DataAtom == atom.Button || n.DataAtom == atom.A || dom.Attr(n, "role") == "button" ||
-		(n.DataAtom == atom.Input && slices.Contains([]string{"submit", "button", "image"}, strings.ToLower(dom.Attr(n, "type"))))
-}
-
-// hasControl reports whether n has a control in it, or is too large to be one.
-func hasControl(n *html.Node) bool {
-	nodes := 0
-	for c := range dom.All(n) {
-		if nodes++; nodes > 20 || isControl(c) {
-			return true
-		}
-	}
-	return false
-}
-
-// hasButton reports whether n has a button or a link beside its number.
-func hasButton(n *html.Node) bool {
-	for c := range dom.All(n) {
-		if isControl(c) && !strings.ContainsFunc(dom.Text(c), unicode.IsDigit) {
-			return true
-		}
-	}
-	return false
-}
-
-func labelOf(n *html.Node) string {
-	text, whole := shortText(n, maxLineLength)
-	if !whole {
-		return ""
-	}
-	if text == "" && n.FirstChild != nil {
-		text = dom.Attr(n.FirstChild, "alt")
-	}
-	return cmp.Or(text, dom.Attr(n, "aria-label"), dom.Attr(n, "value"), dom.Attr(n, "alt"), dom.Attr(n, "title"))
 }
 
 func skuAttribute(n *html.Node) string {

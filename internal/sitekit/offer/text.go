@@ -14,6 +14,9 @@ import (
 // shortText returns the start of n's text, and whether that is all of it. Cents
 // that are set apart by their type alone get their decimal point.
 func shortText(n *html.Node, limit int) (text string, whole bool) {
+	if n.Type == html.TextNode {
+		return dom.OneLine(n.Data), len(n.Data) <= limit
+	}
 	var b strings.Builder
 	nodes := 0
 	for c := range dom.All(n) {

@@ -2,10 +2,8 @@ package offer
 
 import (
 	"cmp"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -39,10 +37,15 @@ var (
 	bareNumber = regexp.MustCompile(`^\d[\d.,' ]*(?:[,.:]-+)?$`)
 	perText    = regexp.MustCompile(`(?i)(?:/|(?:^|[ (])(?:per|pro|je|par|le|au|por|el|al|za|за|pr\.?) ) ?` + measure +
 		`|^\(?` + measure + ` ?=`)
-	crowns     = regexp.MustCompile(`(?i)[\d-] ?kr\b|\bkr\.? ?\d`) // a sign with no commonest meaning
-	percentOff = regexp.MustCompile(`(\d\d?) ?%|%(\d\d?)`)
+	crowns = regexp.MustCompile(`(?i)[\d-] ?kr\b|\bkr\.? ?\d`) // a sign with no commonest meaning
 	// An instalment, as in "12x $10", or an amount that is added or taken off.
-	partText = regexp.MustCompile(`^[+-]|\([+-]|\b\d\d? ?[x×](?: |$)`)
+	partText = regexp.MustCompile(`^[+-]|\([+-]|\b\d\d? ?[xX×](?: |$)`)
+	// A model's number, whose letters may be those of a currency, as in "RM-200".
+	modelText = regexp.MustCompile(`[A-Z]-\d`)
+	// Where a second price begins, as in "Was $30 Now $20".
+	secondPrice = regexp.MustCompile(`(?i)[(（]| (?:now|jetzt|nu|por|ahora)\b`)
+	// What follows a price and is not about its amount, as in "$20 + free shipping".
+	rider = regexp.MustCompile(`(?i) (?:[+&(|]|(?:in[ck]l|zzgl|plus|free)\b)`)
 )
 
 // oneNumber returns n's text if that is short and has just one number.
@@ -53,7 +56,7 @@ func oneNumber(n *html.Node) (string, bool) {
 
 // isPrice reports whether text has an amount with its currency.
 func isPrice(text string) bool {
-	if len(text) > maxTagLength || !strings.ContainsFunc(text, unicode.IsDigit) {
+	if len(text) > maxTagLength || !strings.ContainsFunc(text, unicode.IsDigit) || modelText.MatchString(text) {
 		return false
 	}
 	p, ok := price.Parse(text, price.Hint{})
@@ -64,6 +67,24 @@ func isPrice(text string) bool {
 func splitPrice(amount, sign string) bool {
 	return len(sign) < 8 && len(amount) < 16 && !strings.ContainsFunc(sign, unicode.IsDigit) && bareNumber.MatchString(amount) &&
 		!strings.Contains(sign, " ") && isPrice(amount+" "+sign)
+}
+
+// cutPrices parts a text that has two prices.
+func cutPrices(text string) (first, second string, ok bool) {
+	if len(text) > maxTagLength || countDigits(text) < 2 {
+		return "", "", false
+	}
+	at := secondPrice.FindStringIndex(text)
+	if at == nil {
+		return "", "", false
+	}
+	first, second = strings.TrimSpace(text[:at[0]]), strings.TrimSpace(text[at[0]:])
+	return first, second, isPrice(first) && isPrice(second)
+}
+
+// isProse reports whether a price stands in a sentence.
+func isProse(text string) bool {
+	return len(slices.DeleteFunc(strings.Fields(text), func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) })) > 2
 }
 
 // findTags picks the prices from the lines, with the likeliest to be the product's first.
@@ -85,7 +106,7 @@ func (p *page) findTags() {
 		t.decimal = decimal
 		p.tags[i] = t.in("")
 	}
-	p.strikeReduced()
+	p.comparePairs()
 	p.unstrike()
 	rank := func(t tag) int {
 		r := t.distance
@@ -107,19 +128,29 @@ func (p *page) line(i int) line {
 	return p.lines[i]
 }
 
+var priceLabels = []phrases{formerPhrases, usualPhrases, salePhrases, pricePhrases}
+
 // worded returns what the words in a price's text say of it, and those of a label before or a unit after it.
 func worded(before, text, after string) setting {
-	words, label := fold(text), fold(before)
-	isLabel := strings.HasSuffix(before, ":") || formerPhrases.are(label) || pricePhrases.are(label)
+	label := fold(before)
+	isLabel := strings.HasSuffix(before, ":") || strings.HasSuffix(before, "：") ||
+		slices.ContainsFunc(priceLabels, func(p phrases) bool { return p.are(label) })
 	if !isLabel || strings.ContainsFunc(before, unicode.IsDigit) {
 		label = ""
 	}
+	digit, end := strings.IndexFunc(text, unicode.IsDigit), len(text)
+	if at := rider.FindStringIndex(text[digit:]); at != nil {
+		end = digit + at[0]
+	}
+	upTo := func(i int) string { return label + " | " + fold(number.ReplaceAllString(text[:i], " 0 ")) }
+	lead, own, whole := upTo(digit), upTo(end), upTo(len(text))
 	unit := perText.FindStringIndex(after)
-	lead := fold(text[:strings.IndexFunc(text, unicode.IsDigit)])
-	return (struck | crossed).when(formerPhrases.in(words) || formerPhrases.in(label)) |
-		priced.when(pricePhrases.in(lead) || pricePhrases.in(label)) | net.when(netPhrases.in(words) || netPhrases.in(label)) |
-		fee.when(apartPhrases.in(words) || apartPhrases.in(label) || partText.MatchString(text)) |
-		perMeasure.when(perText.MatchString(text) || measurePhrases.in(lead) || measurePhrases.in(label) ||
+	return (struck | crossed).when(formerPhrases.in(own)) | usual.when(usualPhrases.in(lead)) |
+		(priced | reduced).when(salePhrases.in(lead)) |
+		priced.when(pricePhrases.in(lead) || buyPhrases.in(own)) | (priced | gross).when(grossPhrases.in(whole)) |
+		net.when(netPhrases.in(whole) && !grossPhrases.in(whole)) |
+		fee.when(apartPhrases.in(own) || partText.MatchString(text)) |
+		perMeasure.when(perText.MatchString(text) || measurePhrases.in(lead) ||
 			(unit != nil && unit[0] == 0 && !isPrice(after) && !strings.Contains(after, "=")) ||
 			(strings.HasSuffix(before, "=") && perText.MatchString(before)))
 }
@@ -140,55 +171,6 @@ func (p *page) decimalMark() rune {
 		return '.'
 	}
 	return 0
-}
-
-// strikeReduced reads two prices side by side. The one below a former price is a price. The higher is the former
-// one, though only a style sheet strikes it out, if the other is named as reduced or a percentage by them fits.
-func (p *page) strikeReduced() {
-	for i := 1; i < len(p.tags); i++ {
-		low, high := &p.tags[i-1], &p.tags[i]
-		if high.at-low.at > adjacent || low.distance > 4*nearby || (low.setting | high.setting).has(fee|apart|perMeasure|net|veiled) {
-			continue
-		}
-		if low.amount.Compare(high.amount) > 0 {
-			low, high = high, low
-		}
-		switch {
-		case low.amount == high.amount || low.amount.IsZero() || low.has(struck):
-		case high.has(struck):
-			low.setting |= priced
-		case low.currency != high.currency || low.bare != high.bare:
-		case (low.has(reduced) && !high.has(reduced)) || p.showsDiscount(low.at, 100-100*low.amount.Float64()/high.amount.Float64()):
-			high.setting |= struck
-		}
-	}
-}
-
-// unstrike takes a price that is only named as a former one for the current one, where no other stands by it.
-func (p *page) unstrike() {
-	for i, t := range p.tags {
-		if t.setting&(struck|crossed|apart|veiled) == struck && t.distance < nearby &&
-			!slices.ContainsFunc(p.tags[max(i-4, 0):min(i+5, len(p.tags))], func(other tag) bool {
-				return !other.has(struck|apart|fee|perMeasure|net) && gap(other.line, t.line) < 3*adjacent
-			}) {
-			p.tags[i].setting &^= struck
-		}
-	}
-}
-
-func (p *page) showsDiscount(at int, percent float64) bool {
-	from, _ := slices.BinarySearchFunc(p.lines, at-adjacent, func(l line, at int) int { return cmp.Compare(l.at, at) })
-	for _, l := range p.lines[from:] {
-		if l.at > at+adjacent {
-			break
-		}
-		if m := percentOff.FindStringSubmatch(l.text); m != nil {
-			if shown, _ := strconv.ParseFloat(m[1]+m[2], 64); math.Abs(shown-percent) < 1 {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // in reads the tag's text, on a page whose currency may be known.
@@ -222,8 +204,7 @@ func (p *page) near(currency string) []tag {
 // near one that the page's data has too. Its currency is empty where the text has only a shared sign.
 func (p *page) mainPrice(currency string) (tag, bool) {
 	tags := slices.DeleteFunc(slices.Clone(p.near(currency)), func(t tag) bool {
-		prose := !t.has(priced) && strings.Count(t.text, " ") > 2
-		return t.has(struck|apart|fee) || prose || t.amount.IsZero()
+		return t.has(struck|apart|fee) || (!t.has(priced) && isProse(t.text)) || t.amount.IsZero()
 	})
 	if len(tags) == 0 || p.heading == "" {
 		return tag{}, false
