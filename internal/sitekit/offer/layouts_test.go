@@ -33,6 +33,7 @@ func TestLayouts(t *testing.T) {
 		{"RDFa", h + `<p typeof="Product"><i property="price">55 €</i><link property="availability" href="schema:SoldOut">`, "55 OutOfStock "},
 		{"markup of another product alone", h + eight + `<p itemscope itemtype="Product">` + other + `<i itemprop="price">$3</i>`, "8  "},
 		{"one related product", h + eight + `<h2>You may also like</h2><div>` + other + `<p>SKU: V-12</p><p>Sold out</p></div>`, "8  "},
+		{"a review", h + `<p><b>RRP:</b> 49.95 Euro (£40) <b>More:</b> ask the maker, who has had a shop for years</p>`, "<nil>  "},
 		{"a category", `<h1>Mugs</h1><p>Mugs from $2.00</p>` + cards(12), "<nil>  "},
 
 		{"a label against a button", h + eight + `<p>Availability: Out of stock</p>` + buy, "8 OutOfStock "},

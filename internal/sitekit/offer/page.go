@@ -151,10 +151,10 @@ func (p *page) sells() bool {
 		}
 	}
 	t, ok := p.mainPrice("")
-	inStock := p.signs.has.says != "" && gap(p.signs.has.line, t.line) < 3*adjacent
 	if ok && p.labels.single() && (t.has(priced) || t.distance < nearby) {
 		return true
 	}
+	inStock := p.signs.has.says != "" && gap(p.signs.has.line, t.line) < 3*adjacent
 	return ok && t.distance < nearby && (p.sellsOrSold() || inStock || p.data.has(t.amount) || (t.sure() && t.distance < 150) || p.numbered(t))
 }
 

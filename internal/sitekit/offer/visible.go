@@ -69,7 +69,7 @@ func splitPrice(amount, sign string) bool {
 		!strings.Contains(sign, " ") && isPrice(amount+" "+sign)
 }
 
-// cutPrices parts a text that has two prices.
+// cutPrices parts a text that has two prices, unless the second is the first in another currency.
 func cutPrices(text string) (first, second string, ok bool) {
 	if len(text) > maxTagLength || countDigits(text) < 2 {
 		return "", "", false
@@ -79,7 +79,9 @@ func cutPrices(text string) (first, second string, ok bool) {
 		return "", "", false
 	}
 	first, second = strings.TrimSpace(text[:at[0]]), strings.TrimSpace(text[at[0]:])
-	return first, second, isPrice(first) && isPrice(second)
+	a, _ := price.Parse(first, price.Hint{})
+	b, _ := price.Parse(second, price.Hint{})
+	return first, second, a.Currency == b.Currency && isPrice(first) && isPrice(second)
 }
 
 // isProse reports whether a price stands in a sentence.
