@@ -36,7 +36,7 @@ type SearchOptions struct {
 // made from give rows that bear on them, and nonsense gives none. An error names the step that failed.
 //
 // It submits nothing but the search, uses a browser only where plain requests find nothing, and stops at
-// 300 requests for pages and data, or after five minutes. With [bowmark.WithLogin], it searches signed in.
+// 500 requests for pages and data, or after five minutes. With [bowmark.WithLogin], it searches signed in.
 func LearnSearch(ctx context.Context, address string, opts SearchOptions) (*Site, error) {
 	if err := recipe.CheckName(opts.Name); err != nil {
 		return nil, err
@@ -55,13 +55,16 @@ func LearnSearch(ctx context.Context, address string, opts SearchOptions) (*Site
 	}
 	l := &searchLearner{opts: opts}
 	l.entry = &recipe.Recipe{Site: custody.Origin(start), SignIn: &recipe.SignIn{Page: start.String(), Forms: true}}
-	evidence, err := scout.Run(ctx, l, start, opts.Words)
+	report, err := scout.Run(ctx, l, start, opts.Words)
 	if err != nil {
 		return nil, err
 	}
-	l.site.evidence = evidence
-	l.site.yaml, err = l.site.recipe.Marshal()
-	return l.site, err
+	r := l.site.recipe // as the scout left it
+	l.site.evidence, l.site.doubts = report.Evidence, append(l.site.doubts, report.Doubts...)
+	if l.site.yaml, err = r.Marshal(); err != nil {
+		return nil, err
+	}
+	return l.site.In(""), nil
 }
 
 // searchLearner is the [scout.Learner] of one search.

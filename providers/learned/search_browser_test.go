@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/providers/learned"
@@ -50,6 +51,25 @@ func TestSearchByAButton(t *testing.T) {
 	l := newScriptedLibrary(t, `<div><input id=box><button id=go>Find</button></div>`,
 		`go.onclick = () => show(fetch('/api/books?q=' + box.value));`)
 	l.finds(newClient(t, reach.Config{}).Bind(t.Context()), t, "the box #box")
+}
+
+func TestSearchThatThePageDoesByItself(t *testing.T) {
+	l := newScriptedLibrary(t, `<input id=box placeholder=Filter>`, `
+		box.oninput = () => [...books.children].forEach(li => li.hidden = !li.firstChild.text.toLowerCase().includes(box.value.toLowerCase()));`)
+	ctx := newClient(t, reach.Config{}).Bind(t.Context())
+	site, err := l.learn(ctx)
+	require.NoError(t, err)
+	res, err := site.Call(ctx, learned.Request{"q": "gulls"})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"Cliff nesting gulls"}, column(t, res, "title"))
+}
+
+func TestSearchInABrowserObeysRobots(t *testing.T) {
+	l := newScriptedLibrary(t, `<input id=box type=search>`, `box.oninput = () => show(fetch('/api/books?q=' + box.value));`)
+	l.HandleFunc("/robots.txt", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "User-agent: *\nDisallow: /api/") })
+	_, err := l.learn(newClient(t, reach.Config{Robots: true}).Bind(t.Context()))
+	require.Error(t, err)
+	assert.NotContains(t, l.requests(), "GET /api/books")
 }
 
 func TestSearchInABoxThatWrites(t *testing.T) {

@@ -157,7 +157,7 @@ func TestSearchIsFoundWithNoBrowser(t *testing.T) {
 					<Url type="text/html" template="/find?q={searchTerms}&amp;page={startPage?}"/></OpenSearchDescription>`)
 			})
 			l.finds(offlineBrowser(t), t, c.by)
-			assert.Less(t, len(l.requests()), 40)
+			assert.Less(t, len(l.requests()), 60)
 		})
 	}
 }
@@ -178,6 +178,42 @@ func TestSearchByPostTakesItsTokenAnew(t *testing.T) {
 		return resultsFor(r.FormValue("text"))
 	})
 	assert.False(t, l.finds(offlineBrowser(t), t, "the form POST /desk (text)").Writes())
+}
+
+func TestSearchByAFieldForEachColumn(t *testing.T) {
+	l := newLibrary(t, "")
+	table := func(found []string) string {
+		rows := ""
+		for _, title := range found {
+			rows += fmt.Sprintf("<tr><td>%d<td>%s<td>Upstairs", slices.Index(titles, title), title)
+		}
+		return "<table><thead><tr><th>Id<th>Title<th>Room<tbody>" + rows + "</table>"
+	}
+	l.url += "/desk"
+	l.page("/all", func(*http.Request) string { return table(titles[:8]) })
+	l.page("POST /desk", func(r *http.Request) string { return table(titlesWith(cmp.Or(r.FormValue("f2"), "?"))) })
+	l.page("GET /desk", func(*http.Request) string {
+		return `<a href=/all>Browse</a> <a href="/all?action=empty">Start again</a><form method=post><table>
+			<tr><td>Id<td><input name=f0><tr><td>Room<td><input name=f1><tr><td>Title<td><textarea name=f2></textarea>
+			</table><button>Search</button></form>`
+	})
+	site := l.finds(offlineBrowser(t), t, "the form POST /desk (f2)")
+	assert.Contains(t, string(site.RequestSchema()), `the field \"Title\"`)
+}
+
+func TestSearchThatJumpsToAnOnlyResult(t *testing.T) {
+	l := newLibrary(t, `<form action=/go><input name=q></form>`)
+	l.page("/books/{n}", func(r *http.Request) string { return "<h1>" + titles[r.PathValue("n")[0]-'0'] + "</h1>" })
+	l.HandleFunc("/go", func(w http.ResponseWriter, r *http.Request) {
+		if found := titlesWith(r.FormValue("q")); len(found) == 1 {
+			http.Redirect(w, r, fmt.Sprint("/books/", slices.Index(titles, found[0])), http.StatusFound)
+			return
+		}
+		_, _ = io.WriteString(w, "<!DOCTYPE html><main>"+resultsFor(r.FormValue("q"))+"</main>")
+	})
+	ctx := offlineBrowser(t)
+	_, err := l.finds(ctx, t, "GET /go").Call(ctx, learned.Request{"q": "tawny"})
+	assert.Equal(t, bowmark.CodeSiteChanged, bowmark.CodeOf(err), "a page about one book is no empty list")
 }
 
 func TestSearchSubmitsNothingElse(t *testing.T) {
@@ -226,6 +262,10 @@ func TestSearchThatIsNotBorneOutIsRefused(t *testing.T) {
 			}
 			return resultsFor(word)
 		}, "check", "do not bear on it"},
+		"it gives one result at most": {func(word string) string {
+			found := titlesWith(word)
+			return "<h1>Results</h1>" + listOf(found[:min(len(found), 1)])
+		}, "compile", ""},
 		"it gives no list": {func(word string) string {
 			return "<p>" + cmp.Or(strings.Join(titlesWith(word), " and "), "None") + " can be had at the desk.</p>"
 		}, "compile", "no list of rows"},
@@ -239,7 +279,7 @@ func TestSearchThatIsNotBorneOutIsRefused(t *testing.T) {
 	t.Run("suggestions that are said to be such are no rows", func(t *testing.T) {
 		l := newLibrary(t, searchForm)
 		l.results = orElse("<p>No results. Others have read:</p>" + listOf(titles[8:]))
-		l.finds(offlineBrowser(t), t, "nonsense gave no rows")
+		l.finds(offlineBrowser(t), t, "none for nonsense")
 	})
 }
 
@@ -301,7 +341,7 @@ func TestSearchOfWholeTextsShowsOnlyTitles(t *testing.T) {
 }
 
 func TestSearchStopsAtItsBound(t *testing.T) {
-	// Each way leads through a long chain of redirects, to a page that ignores the word.
+	// The page and each of its ways lead through a long chain of redirects, which ignores the word.
 	l := newLibrary(t, `<form action=/hop/8><input name=q></form><form action=/hop/8><input name=s></form>
 		<form action=/hop/8><input name=k></form>`)
 	l.HandleFunc("/hop/{n}", func(w http.ResponseWriter, r *http.Request) {
@@ -311,8 +351,9 @@ func TestSearchStopsAtItsBound(t *testing.T) {
 		}
 		http.Redirect(w, r, to, http.StatusFound)
 	})
-	l.failsAt(offlineBrowser(t), t, "record", bowmark.CodeTooLarge, "300 requests")
-	assert.Len(t, l.requests(), 300)
+	l.url += "/hop/8"
+	l.failsAt(offlineBrowser(t), t, "record", bowmark.CodeTooLarge, "500 requests")
+	assert.Len(t, l.requests(), 500)
 }
 
 func TestSearchBehindASavedLogin(t *testing.T) {

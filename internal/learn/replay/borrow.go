@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bowmark/bowmark/internal/core/signin"
+	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/learn/payload"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/recorder"
@@ -25,7 +26,7 @@ const borrowWait = 5 * time.Second
 // signInByBrowser signs in as a person would, and takes over the page's cookies and the values
 // with which it authorises its requests.
 func (r *run) signInByBrowser(ctx context.Context) error {
-	session, err := recorder.Start(ctx, false)
+	session, err := recorder.StartWith(ctx, browser.Options{Media: true}) // a form may wait for its logo
 	if err != nil {
 		return err
 	}

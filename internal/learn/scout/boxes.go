@@ -27,16 +27,19 @@ var (
 	saysOther = regexp.MustCompile(`\b((un)?subscri\w+|newsletter|sign ?(up|in|on|out)|log ?(in|on|out|off)|register|saved?|add|create|` +
 		`delete|remove|update|send|comment|reply|contact|checkout|buy|pay|vote|alert|notify|invite|join|redeem|coupon|upload|` +
 		`rename|replace|abonn\w+|anmeld\w+|suscri\w+|inscrire|speichern|loschen|enregistrer|supprimer|guardar|eliminar)\b`)
-	camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
+	holdsNames   = regexp.MustCompile(`\b(name|title|subject|titel|titre|nom|nombre|titulo)\b`)
+	holdsNumbers = regexp.MustCompile(`\b(id|no|number|date|year|from|to|min|max|price|amount|zip|limit|page)\b`)
+	camelHump    = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
 const (
 	// queryNames are the usual names of a search's field.
 	queryNames = "q s k query keyword keywords kw term terms wd"
 	// verbNames are those of the fields in which a request says what it is for.
-	verbNames = "action do cmd command op operation task act"
-	textField = "input:not([type]), input[type=''], input[type=text i], input[type=search i]"
-	submitter = "button:not([type]), button[type=submit i], input[type=submit i], input[type=image i]"
+	verbNames  = "action do cmd command op operation task act"
+	routeNames = verbNames + " route controller"
+	textField  = "input:not([type]), input[type=''], input[type=text i], input[type=search i], textarea"
+	submitter  = "button:not([type]), button[type=submit i], input[type=submit i], input[type=image i]"
 )
 
 func isAny(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
@@ -52,7 +55,12 @@ func attrs(n *html.Node, names string) string {
 
 // isOther reports whether a name or a label is that of something else than a search.
 func isOther(text string) bool {
-	return saysOther.MatchString(recipe.Slug(camelHump.ReplaceAllString(text, "$1 $2"), " "))
+	return saysOther.MatchString(plainWords(text))
+}
+
+// plainWords returns the words of a text or of an identifier, in lower case and without accents.
+func plainWords(text string) string {
+	return recipe.Slug(camelHump.ReplaceAllString(text, "$1 $2"), " ")
 }
 
 // labelOf returns all that tells a person what a button or a link is for.
@@ -72,6 +80,8 @@ type box struct {
 	// action is nil if only a script can send the form.
 	action *url.URL
 	score  int
+	// oneOf is the field's label, if only its form is marked and that has other fields like it.
+	oneOf string
 }
 
 // boxesOf returns the search fields of a page that match a selector too, the likeliest first.
@@ -86,6 +96,9 @@ func boxesOf(page *response.Answer, among string) (boxes []*box) {
 	slices.SortStableFunc(boxes, func(a, b *box) int { return b.score - a.score })
 	return boxes
 }
+
+// marked is the score of a field that itself says that it is for a search.
+const marked = 8
 
 // maxFields is how many of a page's fields are looked at.
 const maxFields = 200
@@ -116,36 +129,59 @@ func newBox(page *response.Answer, field *goquery.Selection) *box {
 	return b
 }
 
-// marks counts the signs that the field is a search's. A usual name is not enough for a form that posts.
+// label returns the field's label or, in a table, the first cell of its row.
+func (b *box) label(page *response.Answer) string {
+	label := withAttr(page.Doc().Find("label"), "for", b.field.AttrOr("id", "")).AddSelection(b.field.Closest("label"))
+	if first := b.field.Closest("tr").Children().First(); label.Length() == 0 && first.Find(textField).Length() == 0 {
+		label = first
+	}
+	return response.Clip(response.TextOf(label), 80)
+}
+
+// isSearchForm reports whether the form says, by its button or by its address, that sending it searches.
+func (b *box) isSearchForm() bool {
+	return b.action != nil && (saysSearch.MatchString(labelOf(b.button)) || saysSearch.MatchString(verbsOf(b.action)))
+}
+
+// marks weighs the signs that the field is a search's. A usual name is not enough for a form that posts.
 func (b *box) marks(page *response.Answer) (score int) {
-	n := b.field.Nodes[0]
-	label := withAttr(page.Doc().Find("label"), "for", dom.Attr(n, "id")).AddSelection(b.field.Closest("label")).Text()
-	own := attrs(n, "type role name id class placeholder aria-label title data-testid") + " " + response.Clip(label, 80)
-	around := labelOf(b.button)
-	if b.form.Length() > 0 {
-		around += " " + attrs(b.form.Nodes[0], "id class name action aria-label")
-	} else {
-		parents := b.field.ParentsUntil("body").Nodes
-		for _, parent := range parents[:min(len(parents), 2)] {
-			around += " " + attrs(parent, "id class")
-		}
-		around += " " + labelOf(b.neighbour())
+	n, label := b.field.Nodes[0], b.label(page)
+	own := attrs(n, "type role name id class placeholder aria-label title data-testid") + " " + label
+	around := labelOf(b.neighbour())
+	parents := b.field.ParentsUntil("body").Nodes
+	if parents = parents[:min(len(parents), 2)]; b.form.Length() > 0 {
+		around, parents = labelOf(b.button), b.form.Nodes
 	}
-	for _, sign := range []struct {
-		points int
-		seen   bool
-	}{
-		{4, saysSearch.MatchString(own)},
-		{2, b.field.Closest("search, [role=search]").Length() > 0},
-		{2, saysSearch.MatchString(around) && (b.form.Find(textField).Length() <= 1 || b.method == http.MethodGet)},
-		{1, saysFilter.MatchString(own) && b.method == http.MethodGet},
-	} {
-		if sign.seen {
-			score += sign.points
-		}
+	for _, parent := range parents {
+		around += " " + attrs(parent, "id class name aria-label")
 	}
-	if isAny(strings.ToLower(dom.Attr(n, "name")), queryNames) && (score > 0 || b.method == http.MethodGet) {
+	alone, gets := b.form.Find(textField).Length() <= 1, b.method == http.MethodGet
+	if saysSearch.MatchString(own) {
+		score += marked
+	}
+	if saysSearch.MatchString(attrs(n, "placeholder aria-label") + " " + label) {
+		score++
+	}
+	if isAny(strings.ToLower(dom.Attr(n, "name")), queryNames) && (score > 0 || gets || b.isSearchForm()) {
+		score += 4
+	}
+	if saysFilter.MatchString(own) && gets {
 		score += 2
+	}
+	unmarked := score == 0
+	if b.isSearchForm() || b.field.Closest("search, [role=search]").Length() > 0 || saysSearch.MatchString(around) && (alone || gets) {
+		score += 4
+	}
+	if !unmarked || alone || score == 0 {
+		return score
+	}
+	// Of a form with a field for each column, a name is the likeliest to hold words, and a number holds none.
+	b.oneOf = cmp.Or(label, dom.Attr(n, "name"))
+	switch words := plainWords(label + " " + dom.Attr(n, "name")); {
+	case holdsNames.MatchString(words):
+		return score + 1
+	case holdsNumbers.MatchString(words):
+		return 0
 	}
 	return score
 }
@@ -174,14 +210,21 @@ func (b *box) doesMore() bool {
 		!saysSearch.MatchString(attrs(n, "name id placeholder aria-label title")) {
 		return true
 	}
+	// An area is for writing in, unless all else says that it is for a search.
+	if n.Data == "textarea" && !b.isSearchForm() && !saysSearch.MatchString(prompt) {
+		return true
+	}
 	if b.form.Length() == 0 {
 		return false
 	}
 	asksMore := "input[type=password i], input[type=file i]"
 	if b.method == http.MethodPost {
-		asksMore += ", textarea, input[type=email i], input[type=tel i]"
+		asksMore += ", input[type=email i], input[type=tel i]"
+		if !b.isSearchForm() {
+			asksMore += ", textarea"
+		}
 	}
-	unfilled := b.form.Find(textField + ", input[type=email i], textarea").Filter("[required]:not([value])").NotSelection(b.field)
+	unfilled := b.form.Find(textField + ", input[type=email i]").Filter("[required]:not([value])").NotSelection(b.field)
 	if b.form.Find(asksMore).Length()+unfilled.Length() > 0 || isOther(labelOf(b.button)+" "+b.button.AttrOr("name", "")) ||
 		isOther(attrs(b.form.Nodes[0], "id name")) {
 		return true
@@ -196,12 +239,18 @@ func (b *box) doesMore() bool {
 	return namesOther(action)
 }
 
-// namesOther reports whether an address says that it is for something else than a search or a page.
-func namesOther(u *url.URL) bool {
+// verbsOf returns the parts of an address that say what it is for.
+func verbsOf(u *url.URL) string {
+	verbs := path.Base(u.Path)
 	for name, values := range u.Query() {
-		if isAny(strings.ToLower(name), verbNames) && isOther(strings.Join(values, " ")) {
-			return true
+		if isAny(strings.ToLower(name), routeNames) {
+			verbs += " " + strings.Join(values, " ")
 		}
 	}
-	return isOther(path.Base(u.Path)) || compile.IntentOf(http.MethodGet, u, "", nil) == compile.Writes
+	return verbs
+}
+
+// namesOther reports whether an address says that it is for something else than a search or a page.
+func namesOther(u *url.URL) bool {
+	return isOther(verbsOf(u)) || compile.IntentOf(http.MethodGet, u, "", nil) == compile.Writes
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -13,13 +12,14 @@ import (
 	"time"
 
 	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/document/dom"
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/recorder"
 	"github.com/bowmark/bowmark/internal/learn/response"
-	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
@@ -31,16 +31,9 @@ const (
 	shownControl = "[data-scout]"
 	// maxLooks is how often a page that has settled is looked at for a box.
 	maxLooks = 4
-	// maxIdle is how many words a box gets that does nothing with them.
-	maxIdle = 3
 	// describeWait bounds the wait for a control that the page has replaced since it was seen.
 	describeWait = 10 * time.Second
-	// debounce is how long a box may wait before it asks the site.
-	debounce = 1200 * time.Millisecond
 )
-
-// errNeedless is the error of a way that another makes pointless.
-var errNeedless = errors.New("it is needless")
 
 // tab is a recorded page that is let send nothing but a search.
 type tab struct {
@@ -49,7 +42,8 @@ type tab struct {
 }
 
 func openTab(ctx context.Context, u *url.URL, word string) (*tab, error) {
-	g := &gate{word: word}
+	g := new(gate)
+	g.expect(word, false)
 	session, err := recorder.StartWith(ctx, browser.Options{Admit: g.admit})
 	if err != nil {
 		return nil, err
@@ -88,6 +82,13 @@ func (t *tab) selectorOf(ctx context.Context, control *goquery.Selection) string
 	return el.Selector
 }
 
+// shows reports whether a control was in view at the last look.
+func (t *tab) shows(ctx context.Context, selector string) bool {
+	text, _ := json.Marshal(selector + shownControl) // it is a string
+	found, err := t.Eval(ctx, "!!document.querySelector("+string(text)+")")
+	return err == nil && string(found) == "true"
+}
+
 // surveyRendered returns the ways to search that need a browser.
 func (s *scout) surveyRendered(ctx context.Context, call *bowmark.Call, found survey) (ways []way, err error) {
 	t, err := openTab(ctx, found.page, blankWord)
@@ -108,7 +109,10 @@ func (s *scout) surveyRendered(ctx context.Context, call *bowmark.Call, found su
 		}
 		if len(boxes) > 0 || look == maxLooks {
 			shown := strings.Join(lines, "\n")
-			s.words.addPage(page, func(text string) bool { return strings.Contains(shown, text) })
+			s.words.addPage(page, mainList(page), func(n *html.Node) bool {
+				return n.Type == html.TextNode && !strings.Contains(shown, dom.OneLine(n.Data))
+			})
+			s.words.raise(t.data())
 			break
 		}
 		if opener == "" {
@@ -140,102 +144,7 @@ func (s *scout) openerOf(page *response.Answer) *goquery.Selection {
 	}).First()
 }
 
-// typing is a box that a script listens to.
-type typing struct {
-	page *url.URL
-	// opener, if it is set, is clicked to show the box.
-	opener, box string
-	// send is what is done after typing, if anything is.
-	send      recipe.Action
-	hasButton bool
-	tries     int
-	// seen is shared by the ways of one box.
-	seen *reaction
-}
-
-// reaction is what a box has been seen to do.
-type reaction struct {
-	// reacted reports that typing set something off, and left that a word led to another page than nonsense did.
-	reacted, left bool
-	blankPath     string
-}
-
-// waysOf returns the ways to use a box: with Enter, by its button if Enter does nothing, and by typing alone if Enter opens a result.
-func (t *tab) waysOf(ctx context.Context, b *box, base typing) (ways []way) {
-	base.box, base.seen = t.selectorOf(ctx, b.field), new(reaction)
-	if base.box == "" {
-		return nil
-	}
-	sends := []recipe.Action{{Do: "press", Value: "Enter"}}
-	if button := b.neighbour(); saysSearch.MatchString(labelOf(button)+button.AttrOr("class", "")) && !isOther(labelOf(button)) {
-		if target := t.selectorOf(ctx, button); target != "" {
-			sends, base.hasButton = append(sends, recipe.Action{Do: "click", Target: target}), true
-		}
-	}
-	for _, send := range append(sends, recipe.Action{}) {
-		w := base
-		w.send = send
-		ways = append(ways, &w)
-	}
-	return ways
-}
-
-func (w *typing) String() string { return "the box " + w.box }
-
-func (w *typing) try(ctx context.Context, call *bowmark.Call, word string) (*probe, error) {
-	if w.send.Do == "click" && w.seen.reacted && w.tries == 0 || w.send.Do == "" && !w.seen.left {
-		return nil, errNeedless
-	}
-	t, err := openTab(ctx, w.page, word)
-	if err != nil {
-		return nil, err
-	}
-	defer t.Close()
-	if w.opener != "" {
-		err = t.Do(ctx, recipe.Action{Do: "click", Target: w.opener}, nil)
-	}
-	var before []string
-	if err == nil {
-		_, before, err = t.look(ctx)
-	}
-	for _, a := range []recipe.Action{{Do: "fill", Target: w.box, Value: word, Name: Input}, w.send} {
-		if err == nil && a.Do != "" {
-			t.gate.typed.Store(true)
-			err = t.Do(ctx, a, nil)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	asked := t.Await(ctx, debounce, func([]*har.Entry) bool { return t.gate.searched.Load() })
-	p, err := t.probe(ctx, call, word)
-	if err != nil {
-		return nil, err
-	}
-	return p, w.observe(p, asked || !slices.Equal(before, p.lines))
-}
-
-// observe notes what the box did, and fails if it is of no use in this way.
-func (w *typing) observe(p *probe, reacted bool) error {
-	if p.word == blankWord {
-		w.seen.blankPath = p.path
-	}
-	w.seen.reacted = w.seen.reacted || reacted
-	w.seen.left = w.seen.left || p.path != w.seen.blankPath && !holds(w.seen.blankPath, blankWord)
-	w.tries++
-	switch {
-	case w.seen.reacted:
-	case w.hasButton && w.send.Do == "press":
-		return errNeedless
-	case p.withheld != "":
-		return fault.New(NoSearch, "it sends %s, which is not plainly a search and was not let through", p.withheld)
-	case w.tries == maxIdle:
-		return fault.New(NoSearch, "typing in it sends nothing and changes nothing")
-	}
-	return nil
-}
-
-// probe ends the recording of a search.
+// probe returns what the page shows for a word, once it has settled.
 func (t *tab) probe(ctx context.Context, call *bowmark.Call, word string) (*probe, error) {
 	if err := t.Settle(ctx); err != nil {
 		return nil, fault.From(err)
@@ -247,8 +156,29 @@ func (t *tab) probe(ctx context.Context, call *bowmark.Call, word string) (*prob
 	if _, anonymous := call.Login(); anonymous == nil {
 		_ = t.Lend(ctx) // a page may renew the session's tokens; if they are lost, the next visit signs in
 	}
+	return &probe{word: word, lines: lines, path: page.URL.Path, withheld: t.gate.withheld()}, nil
+}
+
+// finish closes the page, and gives a probe its recording.
+func (t *tab) finish(p *probe) *probe {
 	_ = t.Close()
-	return &probe{word: word, log: t.Log(map[string]string{Input: word}), lines: lines, path: page.URL.Path, withheld: t.gate.withheld()}, nil
+	p.log = t.Log(map[string]string{Input: p.word})
+	return p
+}
+
+// data returns the texts in the lists of records that the page has fetched.
+func (t *tab) data() (texts []string) {
+	for _, e := range t.Entries() {
+		if e.ResourceType != "xhr" && e.ResourceType != "fetch" {
+			continue
+		}
+		response.Walk(response.New(nil, e.Response.Status, e.Response.Header(), e.Response.Body()).JSON, func(at response.Place, v any) {
+			if text, ok := v.(string); ok && at.List != "" && at.Within != "$" && len(texts) < maxTexts {
+				texts = append(texts, text)
+			}
+		})
+	}
+	return texts
 }
 
 // rendered is a declared address whose results a script fills in.
@@ -260,5 +190,9 @@ func (r rendered) try(ctx context.Context, call *bowmark.Call, word string) (*pr
 		return nil, err
 	}
 	defer t.Close()
-	return t.probe(ctx, call, word)
+	p, err := t.probe(ctx, call, word)
+	if err != nil {
+		return nil, err
+	}
+	return t.finish(p), nil
 }

@@ -2,16 +2,19 @@ package scout
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/document/dom"
+	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/internal/recording/har"
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 // probe is one search, as a person would have seen it.
@@ -21,6 +24,8 @@ type probe struct {
 	// lines is the text that was shown, and path where.
 	lines []string
 	path  string
+	// redirected reports that a redirect led there, and posted that it was the answer to a POST.
+	redirected, posted bool
 	// withheld names a request that the page was not let send, if there was one.
 	withheld string
 	// novel holds the lines that nonsense did not give.
@@ -29,20 +34,18 @@ type probe struct {
 
 // compare sets p.novel.
 func (p *probe) compare(blank *probe) {
-	own, other := response.NewMask(p.word), response.NewMask(blank.word)
-	// A page that is named after the word, where nonsense got none, is the one result and no list.
-	if holds(p.path, p.word) && !holds(blank.path, blank.word) && p.path != blank.path {
+	// A search that leads on, where nonsense did not, or to a page that is named after the word, has gone to its one result.
+	named := holds(p.path, p.word) && !holds(blank.path, blank.word) && p.path != blank.path
+	if named || p.redirected && !blank.redirected && !p.posted {
 		return
 	}
-	usual := map[string]int{}
+	usual, mask := map[string]int{}, response.NewMask(p.word, blank.word)
 	for _, line := range blank.lines {
-		usual[other.Shape(line)]++
+		usual[mask.Shape(line)]++
 	}
 	for _, line := range p.lines {
-		shapes := []string{own.Shape(line), other.Shape(line)}
-		if at := slices.IndexFunc(shapes, func(shape string) bool { return usual[shape] > 0 }); at >= 0 {
-			usual[shapes[at]]--
-		} else {
+		shape := mask.Shape(line)
+		if usual[shape]--; usual[shape] < 0 {
 			p.novel = append(p.novel, line)
 		}
 	}
@@ -56,7 +59,8 @@ func (p *probe) holding() []string {
 // repeats reports whether two words found the same.
 func (p *probe) repeats(o *probe) bool {
 	mask := response.NewMask(p.word, o.word)
-	return slices.EqualFunc(p.novel, o.novel, func(a, b string) bool { return mask.Echoes(a) == mask.Echoes(b) })
+	return slices.Equal(p.holding(), o.holding()) ||
+		slices.EqualFunc(p.novel, o.novel, func(a, b string) bool { return mask.Echoes(a) == mask.Echoes(b) })
 }
 
 // holds reports whether text has a word, whatever its case, accents and ending.
@@ -78,10 +82,17 @@ func vocabularyOf(texts []string) vocabulary {
 	return v
 }
 
-// covers reports whether v has half of the words of text, which leaves room for labels and for other ways to write a date.
-func (v vocabulary) covers(text string) bool {
-	words := strings.Fields(recipe.Slug(text, " "))
-	return 2*count(words, func(word string) bool { return v[word] }) >= len(words)
+// covers returns a test of whether v has half of the words of a text, which leaves room for labels and for other ways
+// to write a date. The word that was sought tells nothing, and does not count.
+func (v vocabulary) covers(sought string) func(text string) bool {
+	return func(text string) bool {
+		words := strings.Fields(recipe.Slug(text, " "))
+		others := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == recipe.Slug(sought, " ") })
+		if len(others) > 0 {
+			words = others
+		}
+		return 2*count(words, func(word string) bool { return v[word] }) >= len(words)
+	}
 }
 
 func count[T any](items []T, f func(T) bool) (n int) {
@@ -105,13 +116,44 @@ func valuesOf(row response.Row) (texts, links []string) {
 	return texts, links
 }
 
+var errOtherList = errors.New("the page may have a second list, which is not read")
+
+// checkAll checks a recipe against the probes that it was not made from. Some may have more than the recipe reads if most
+// have not, since some sites put a second list, such as of matching names, beside their results.
+func (s *scout) checkAll(ctx context.Context, r *recipe.Recipe, others, recorded []*probe) (evidence string, _ *failure) {
+	var partial []*failure
+	var passed []string
+	for _, p := range others {
+		switch rows, f := s.check(ctx, r, p, recorded); {
+		case f == nil:
+			passed = append(passed, fmt.Sprintf("%d for %q", rows, p.word))
+		case !errors.Is(f.err, errOtherList):
+			return "", f
+		default:
+			partial = append(partial, f)
+		}
+	}
+	if len(passed) <= len(partial) {
+		return "", partial[0]
+	}
+	s.doubts = nil
+	if partial != nil {
+		s.doubts = []string{fault.From(partial[0].err).Message}
+	}
+	return "the rows were " + strings.Join(passed, ", ") + ", and none for nonsense", nil
+}
+
 // check calls the recipe with the word of p, and compares its rows with what the site showed. It returns how many they are.
 func (s *scout) check(ctx context.Context, r *recipe.Recipe, p *probe, recorded []*probe) (int, *failure) {
 	out, err := s.learner.Call(ctx, r, p.word)
-	if err != nil {
+	if fault.CodeOf(err) == fault.SiteChanged {
+		return 0, stepCheck.fails("a call for %q fails, since the answer is unlike the recorded ones; %w", p.word, errOtherList)
+	} else if err != nil {
 		return 0, &failure{step: stepCheck, err: err}
 	}
-	if len(out.Rows) == 0 {
+	if len(out.Rows) == 0 && slices.ContainsFunc(p.lines, response.MeansNothing) {
+		return 0, stepCheck.fails("the site says that it has nothing for %q, and yet shows it; %w", p.word, errOtherList)
+	} else if len(out.Rows) == 0 {
 		return 0, stepCheck.fails("the recipe gives no rows for %q, for which the site shows some", p.word)
 	}
 	var all []string
@@ -123,22 +165,23 @@ func (s *scout) check(ctx context.Context, r *recipe.Recipe, p *probe, recorded 
 		texts = slices.DeleteFunc(texts, func(text string) bool { return !holds(text, p.word) })
 		if len(texts) == 0 {
 			silent = append(silent, row)
-		} else if len(r.Result.Filters) > 0 && i < firstScreen && !slices.ContainsFunc(texts, shown.covers) {
+		} else if len(r.Result.Filters) > 0 && i < firstScreen && !slices.ContainsFunc(texts, shown.covers(p.word)) {
 			return 0, stepCheck.fails("the page filters its rows by itself, and for %q does not show %.80q", p.word, texts[0])
 		}
 	}
 	if 2*len(silent) > len(out.Rows) && !s.leadTo(ctx, silent, p.word) {
 		return 0, stepCheck.fails("%d of the %d rows for %q do not bear on it", len(silent), len(out.Rows), p.word)
 	}
+	if n := p.repeatsOfLabel(recorded); len(out.Rows) == 1 && n > 1 && !rowsAreEvident(r) {
+		return 0, stepCheck.fails("the recipe gives one row for %q, where the site seems to show %d; name the rows", p.word, n)
+	}
 	found := p.results(recorded)
-	if read := count(found, vocabularyOf(all).covers); 3*read < 2*len(found) {
-		return 0, stepCheck.fails("the rows for %q have only %d of the %d lines in which the site shows it; name the rows",
-			p.word, read, len(found))
+	if read := count(found, vocabularyOf(all).covers(p.word)); 3*read < 2*len(found) {
+		return 0, stepCheck.fails("the rows for %q have only %d of the %d lines in which the site shows it; %w",
+			p.word, read, len(found), errOtherList)
 	}
 	return len(out.Rows), nil
 }
-
-var linkTarget = regexp.MustCompile(`\]\([^)]*\)`)
 
 // firstScreen is how many rows a page that has more of them shows at least.
 const firstScreen = 10
@@ -154,6 +197,31 @@ func (p *probe) results(others []*probe) []string {
 	})
 }
 
+// repeatsOfLabel returns the most times that p has a line which another word's results have too, such as "Posted on 3 May".
+func (p *probe) repeatsOfLabel(others []*probe) (most int) {
+	shapes := func(p *probe) map[string]int {
+		times, mask := map[string]int{}, response.NewMask(p.word)
+		for _, line := range p.novel {
+			times[mask.Shape(line)]++
+		}
+		return times
+	}
+	own := shapes(p)
+	for _, o := range others {
+		for shape := range shapes(o) {
+			if o != p && strings.ContainsFunc(shape, unicode.IsLetter) {
+				most = max(most, own[shape])
+			}
+		}
+	}
+	return most
+}
+
+// rowsAreEvident reports whether an answer marks its rows, so that one of them shows what a row is. In cards, it could be the whole list.
+func rowsAreEvident(r *recipe.Recipe) bool {
+	return r.Result.JSON != "" || r.Result.Layout == records.Table
+}
+
 // leadTo reports whether the first and the last of some rows link to pages that hold a word, as they do where a
 // search reads whole texts and shows only titles.
 func (s *scout) leadTo(ctx context.Context, rows []response.Row, word string) bool {
@@ -162,23 +230,20 @@ func (s *scout) leadTo(ctx context.Context, rows []response.Row, word string) bo
 		if own, ok := row["url"].(string); ok {
 			links = []string{own}
 		}
-		var text string
-		if len(links) > 0 {
-			if u, err := url.Parse(links[0]); err == nil && s.mayFollow(u) {
-				_ = s.learner.Visit(ctx, func(ctx context.Context, call *bowmark.Call) error { // a page that fails holds nothing
-					page, err := (&tape{call: call}).get(ctx, u)
-					if err == nil {
-						text, err = page.Markdown()
-					}
-					return err
-				})
-			}
-		}
-		if !holds(linkTarget.ReplaceAllString(text, ""), word) {
+		if len(links) == 0 || !s.pageHolds(ctx, links[0], word) {
 			return false
 		}
 	}
 	return true
+}
+
+func (s *scout) pageHolds(ctx context.Context, address, word string) bool {
+	u, err := url.Parse(address)
+	if err != nil || !s.mayFollow(u) {
+		return false
+	}
+	page := s.fetch(ctx, u)
+	return page != nil && slices.ContainsFunc(page.Lines(), func(l response.Line) bool { return !l.Chrome && holds(l.Text, word) })
 }
 
 func (s *scout) checkNonsense(ctx context.Context, r *recipe.Recipe) *failure {

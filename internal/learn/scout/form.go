@@ -22,6 +22,8 @@ type form struct {
 	page *url.URL
 	// name tells it from the page's other forms.
 	name string
+	// label is that of its field, if it has several and none is marked as the search's.
+	label string
 }
 
 func (f *form) String() string { return f.name }

@@ -1,12 +1,13 @@
 package scout
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	"github.com/bowmark/bowmark/internal/fetch/browser"
 	"github.com/bowmark/bowmark/internal/learn/compile"
@@ -16,10 +17,30 @@ import (
 
 // gate lets a page load itself and search, and drops what else it would send.
 type gate struct {
+	mu   sync.Mutex
 	word string
-	// typed is set once the word is in the box, and searched once a request with it has left.
-	typed, searched atomic.Bool
-	first           atomic.Pointer[string]
+	// typed is set once a word is in the box, and searched once a request with this one has left.
+	typed, searched bool
+	// dropped names the first request that typing set off and that was dropped, but for analytics.
+	dropped string
+}
+
+func (g *gate) expect(word string, typed bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.word, g.typed, g.searched = word, typed, false
+}
+
+func (g *gate) hasSearched() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.searched
+}
+
+func (g *gate) withheld() string {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.dropped
 }
 
 var (
@@ -34,6 +55,8 @@ func (g *gate) admit(_ context.Context, x browser.Exchange) bool {
 	if err != nil {
 		return false
 	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	contentType := x.RequestHeader.Get("Content-Type")
 	carries, names, verbs := holds(u.Path, g.word), u.Path, ""
 	var parser payload.Parser
@@ -58,21 +81,11 @@ func (g *gate) admit(_ context.Context, x browser.Exchange) bool {
 	case carries:
 		ok = asksForRows.MatchString(names + verbs)
 	default: // many pages fetch their own parts by POST
-		ok = !g.typed.Load() && x.Type != "document"
+		ok = !g.typed && x.Type != "document"
 	}
-	if ok && carries {
-		g.searched.Store(true)
-	}
-	if name := x.Method + " " + u.Path; !ok && intent != compile.Reports && g.typed.Load() {
-		g.first.CompareAndSwap(nil, &name)
+	g.searched = g.searched || ok && carries
+	if !ok && intent != compile.Reports && g.typed {
+		g.dropped = cmp.Or(g.dropped, x.Method+" "+u.Path)
 	}
 	return ok
-}
-
-// withheld names the first request that typing set off and that was dropped, but for analytics, or is "".
-func (g *gate) withheld() string {
-	if name := g.first.Load(); name != nil {
-		return *name
-	}
-	return ""
 }

@@ -29,13 +29,10 @@ const NoSearch fault.Code = "no_search"
 
 // The bounds of one run.
 const (
-	maxRequests = 300  // for pages and data
+	maxRequests = 500  // for pages and data
 	maxAssets   = 3000 // a browser's scripts and styles
 	maxTime     = 5 * time.Minute
-	maxWays     = 3  // over HTTP, and again in a browser
-	maxWords    = 12 // for each way
-	// minHits words must find something: two to record, and one to check. With wantHits, two check.
-	minHits, wantHits = 3, 4
+	maxWays     = 3 // over HTTP, and again in a browser
 )
 
 // Two words for which no site has anything. The learner tries a third, so a recipe is checked with one that it has not met.
@@ -103,7 +100,7 @@ func (f *failure) ends() bool {
 // way is one way to search.
 type way interface {
 	fmt.Stringer
-	// try searches for a word, from the start.
+	// try searches for a word.
 	try(ctx context.Context, call *bowmark.Call, word string) (*probe, error)
 }
 
@@ -113,20 +110,34 @@ type scout struct {
 	// site is where start led.
 	site  *url.URL
 	words *pool
-	// links lead to more of the site's text.
-	links []*url.URL
+	// links lead to more of the site's text. known holds every address that has been among them, and pages counts those
+	// that have been followed, to these kinds of page.
+	links []link
+	kinds []string
+	known map[string]bool
+	pages int
 	// requests and assets count what has been asked for.
 	requests, assets atomic.Int32
+	// answered reports that some word has found something.
+	answered bool
+	// doubts holds what the last checks left open.
+	doubts []string
 	// worst is the failure that got the furthest.
 	worst *failure
 }
 
-// Run learns the search of the page at start. The recipe that it accepts is the last that the learner made, and
-// evidence says why. The given words are tried before the site's own.
-func Run(ctx context.Context, learner Learner, start *url.URL, words []string) (evidence string, err error) {
+// Report says why a recipe was accepted, and what speaks against it.
+type Report struct {
+	Evidence string
+	Doubts   []string
+}
+
+// Run learns the search of the page at start. The recipe that it accepts is the last that the learner made.
+// The given words are tried before the site's own.
+func Run(ctx context.Context, learner Learner, start *url.URL, words []string) (*Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
-	s := &scout{learner: learner, start: start, words: &pool{given: slices.Clone(words)}}
+	s := &scout{learner: learner, start: start, words: &pool{given: words, byShape: map[string]*text{}}, known: map[string]bool{}}
 	ctx = callctx.With(ctx, func(state *callctx.State) { state.Ration = s.ration })
 
 	var found survey
@@ -134,13 +145,11 @@ func Run(ctx context.Context, learner Learner, start *url.URL, words []string) (
 		found, err = s.survey(ctx, call)
 		return err
 	}); err != nil {
-		return "", (&failure{step: stepOpen, err: err}).fault()
+		return nil, (&failure{step: stepOpen, err: err}).fault()
 	}
-	if evidence, done := s.tryEach(ctx, found.ways); done {
-		return evidence, s.err(evidence)
-	}
+	evidence, done := s.tryEach(ctx, found.ways)
 	// A search that answered over HTTP would answer no better in a browser.
-	if found.scripted && (s.worst == nil || s.worst.step <= stepWords || found.looseBox) {
+	if !done && found.scripted && (!s.answered || found.looseBox) {
 		var ways []way
 		if err := learner.Visit(ctx, func(ctx context.Context, call *bowmark.Call) (err error) {
 			ways, err = s.surveyRendered(ctx, call, found)
@@ -150,14 +159,10 @@ func Run(ctx context.Context, learner Learner, start *url.URL, words []string) (
 		}
 		evidence, _ = s.tryEach(ctx, ways)
 	}
-	return evidence, s.err(evidence)
-}
-
-func (s *scout) err(evidence string) error {
 	if evidence != "" {
-		return nil
+		return &Report{evidence, s.doubts}, nil
 	}
-	return cmp.Or(s.worst, stepFind.fails("%s has no OpenSearch description, SearchAction, search form or search box for its own site; "+
+	return nil, cmp.Or(s.worst, stepFind.fails("%s has no OpenSearch description, SearchAction, search form or search box for its own site; "+
 		"give the address of a page that has one, or record the search", s.start.Host)).fault()
 }
 
@@ -195,7 +200,7 @@ func (s *scout) note(ctx context.Context, f *failure) (over bool) {
 
 func (s *scout) tryEach(ctx context.Context, ways []way) (evidence string, done bool) {
 	for _, w := range ways {
-		evidence, f := s.attempt(ctx, w)
+		evidence, f := (&attempt{scout: s, way: w, pairs: map[[2]*probe]bool{}}).run(ctx)
 		if f == nil {
 			return evidence, true
 		}
@@ -205,104 +210,4 @@ func (s *scout) tryEach(ctx context.Context, ways []way) (evidence string, done 
 		}
 	}
 	return "", false
-}
-
-// attempt learns the search in one way.
-func (s *scout) attempt(ctx context.Context, w way) (evidence string, f *failure) {
-	hits, f := s.gather(ctx, w)
-	if f != nil {
-		return "", f
-	}
-	// The longest lists show best what a row is. If they mislead, the others may not.
-	slices.SortStableFunc(hits, func(a, b *probe) int { return len(b.holding()) - len(a.holding()) })
-	for _, split := range [][2][]*probe{{hits[:2], hits[2:]}, {hits[1:], hits[:1]}} {
-		evidence, next := s.learn(ctx, split[0], split[1])
-		if next == nil {
-			return "it searches by " + w.String() + "; " + evidence, nil
-		}
-		if f == nil || next.step > f.step || next.ends() {
-			f = next
-		}
-		if f.ends() || f.step == stepNonsense {
-			break
-		}
-	}
-	return "", f
-}
-
-// gather searches for nonsense, and then for words until enough of them have each found something else.
-func (s *scout) gather(ctx context.Context, w way) (hits []*probe, f *failure) {
-	try := func(word string) (p *probe, err error) {
-		err = s.learner.Visit(ctx, func(ctx context.Context, call *bowmark.Call) (err error) {
-			p, err = w.try(ctx, call, word)
-			return cmp.Or(s.spent(), err)
-		})
-		return p, err
-	}
-	blank, err := try(blankWord)
-	if err != nil {
-		return nil, &failure{step: stepRecord, err: err}
-	}
-	var tried []string
-	for len(tried) < maxWords && len(hits) < wantHits {
-		word := s.words.next(tried)
-		if word == "" || len(tried) == maxWords/3 && len(hits) == 0 {
-			s.readOn(ctx)
-			word = s.words.next(tried)
-		}
-		if word == "" {
-			break
-		}
-		tried = append(tried, word)
-		p, err := try(word)
-		if err != nil {
-			return nil, &failure{step: stepRecord, err: err}
-		}
-		p.compare(blank)
-		if len(p.holding()) > 0 && !slices.ContainsFunc(hits, p.repeats) {
-			hits = append(hits, p)
-			s.words.addFound(p.novel)
-		}
-	}
-	const advice = "give three words that the site has"
-	switch {
-	case len(hits) >= minHits:
-		return hits, nil
-	case len(tried) == 0:
-		return nil, stepWords.fails("the site shows no text to take words from; %s", advice)
-	case len(hits) == 0:
-		return nil, stepWords.fails("the site shows no more for %q than for nonsense, so it ignores the word or has none of these; %s",
-			tried, advice)
-	}
-	return nil, stepWords.fails("of %q, only %d found something of their own; %s", tried, len(hits), advice)
-}
-
-// learn compiles some probes, and checks the recipe against others.
-func (s *scout) learn(ctx context.Context, recorded, others []*probe) (evidence string, f *failure) {
-	var logs []*har.Log
-	for _, p := range recorded {
-		logs = append(logs, p.log)
-	}
-	r, err := s.learner.Learn(ctx, logs)
-	switch {
-	case err != nil:
-		return "", &failure{step: stepCompile, err: err}
-	case !r.Result.IsList():
-		return "", stepCompile.fails("no list of rows was found in the answer to %s; name the rows", r.Outcome())
-	}
-	// Nothing screens what a page sends when a call falls back on a browser.
-	if at := slices.IndexFunc(recorded, func(p *probe) bool { return p.withheld != "" }); at >= 0 {
-		if r.Mode == recipe.Observed {
-			return "", stepCompile.fails("each call would need a browser, in which the page also sends %s", recorded[at].withheld)
-		}
-		r.Actions = nil
-	}
-	for _, p := range others {
-		rows, f := s.check(ctx, r, p, recorded)
-		if f != nil {
-			return "", f
-		}
-		evidence += fmt.Sprintf("%q gave %d, ", p.word, rows)
-	}
-	return "of words that it was not learned from, " + evidence + "and nonsense gave no rows", s.checkNonsense(ctx, r)
 }

@@ -2,6 +2,7 @@ package scout
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -17,12 +18,8 @@ import (
 	"github.com/bowmark/bowmark/reach/fault"
 )
 
-const (
-	// maxLinks is how many further pages are read for words.
-	maxLinks = 3
-	// signInLines is the most lines of a page that is there only to sign in.
-	signInLines = 30
-)
+// signInLines is the most lines of a page that is there only to sign in.
+const signInLines = 30
 
 // survey is what a page offers before its scripts have run.
 type survey struct {
@@ -49,8 +46,7 @@ func (s *scout) survey(ctx context.Context, call *bowmark.Call) (survey, error) 
 		return found, err
 	}
 	s.site = page.URL
-	s.words.addPage(page, func(string) bool { return true })
-	s.links = s.linksOf(page)
+	s.read(page)
 
 	found.templates = searchActions(page)
 	for _, link := range page.Doc().Find("link[rel~=search i][type*=opensearch i][href]").EachIter() {
@@ -69,26 +65,33 @@ func (s *scout) survey(ctx context.Context, call *bowmark.Call) (survey, error) 
 		seen[t.address.String()] = true
 		return false
 	})
-	// The last place is kept for a form, since a declaration may be out of date.
-	for _, t := range found.templates {
-		if !strings.Contains(t.address.Fragment, slot) && len(found.ways) < maxWays-1 {
-			found.ways = append(found.ways, t)
-		}
-	}
-
 	if u := s.searchPage(page); u != nil && len(boxes) == 0 {
 		if linked, err := tape.get(ctx, u); err == nil {
 			page, found.page, boxes = linked, u, boxesOf(linked, "*")
 		}
 	}
 	found.scripted = page.Doc().Find("script:not([type*=json]), [onclick], [oninput], [onkeyup], [onsubmit]").Length() > 0
+	var forms []way
 	for _, b := range boxes {
-		found.looseBox = found.looseBox || b.action == nil
-		if b.action != nil && sameSite(b.action, s.site) && !seen[formName(b)] && len(found.ways) < maxWays {
-			seen[formName(b)] = true
-			found.ways = append(found.ways, &form{found.page, formName(b)})
+		found.looseBox = found.looseBox || b.action == nil && b.score >= marked
+		if b.action == nil || !sameSite(b.action, s.site) || seen[formName(b)] {
+			continue
+		}
+		seen[formName(b)] = true
+		// What people use is kept up better than what is declared, which also tends to jump to a page of the word's name.
+		if f := (&form{found.page, formName(b), b.oneOf}); found.ways == nil && b.score >= marked && b.method == http.MethodGet {
+			found.ways = []way{f}
+		} else {
+			forms = append(forms, f)
 		}
 	}
+	for _, t := range found.templates {
+		if !strings.Contains(t.address.Fragment, slot) {
+			found.ways = append(found.ways, t)
+		}
+	}
+	found.ways = append(found.ways, forms...)
+	found.ways = found.ways[:min(len(found.ways), maxWays)]
 	return found, nil
 }
 
@@ -111,22 +114,13 @@ func sameSite(a, b *url.URL) bool {
 	return dom.IsWeb(a.String()) && strings.EqualFold(jar.Site(a.Hostname()), jar.Site(b.Hostname()))
 }
 
-var (
-	// actsOnVisit matches the names in the query of a link that does something, and does not just show a page.
-	actsOnVisit = regexp.MustCompile(`(?i)(^|&)(do|action|cmd|op|[^=&]*(token|nonce|csrf|sesskey)[^=&]*)=`)
-	searchLink  = regexp.MustCompile(`(?i)(^|[/=])(search|find|suche|recherche|buscar)(\.\w+|/)?$`)
-)
-
-// mayFollow reports whether a link leads to a page of the site, and does no more.
-func (s *scout) mayFollow(u *url.URL) bool {
-	return sameSite(u, s.site) && !namesOther(u) && !actsOnVisit.MatchString(u.RawQuery)
-}
+var searchLink = regexp.MustCompile(`(?i)(^|[/=])(search|find|suche|recherche|buscar)(\.\w+|/)?$`)
 
 // searchPage returns where a link that is called "Search" leads, or nil.
 func (s *scout) searchPage(page *response.Answer) *url.URL {
 	for _, link := range page.Doc().Find("a[href], link[rel~=search i][href]:not([type*=xml])").EachIter() {
 		u, label := page.Resolve(link.AttrOr("href", "")), labelOf(link)
-		if u == nil || u.RequestURI() == page.URL.RequestURI() || !sameSite(u, s.site) || namesOther(u) || isOther(label) {
+		if u == nil || u.RequestURI() == page.URL.RequestURI() || !s.mayFollow(u) || isOther(label) {
 			continue
 		}
 		if searchLink.MatchString(u.RequestURI()) || saysSearch.MatchString(label) && strings.Count(label, " ") < 2 {
@@ -134,36 +128,4 @@ func (s *scout) searchPage(page *response.Answer) *url.URL {
 		}
 	}
 	return nil
-}
-
-// linksOf returns the links that are likeliest to lead to content: those with the longest texts, outside the navigation.
-func (s *scout) linksOf(page *response.Answer) (links []*url.URL) {
-	anchors := page.Doc().Find("a[href]").Not("footer a, [data-method], [data-turbo-method], [data-confirm], [onclick], [download]")
-	weights := map[string]int{}
-	for _, a := range anchors.EachIter() {
-		u, label := page.Resolve(a.AttrOr("href", "")), labelOf(a)
-		if u == nil || u.RequestURI() == page.URL.RequestURI() || !s.mayFollow(u) || isOther(label) || weights[u.RequestURI()] > 0 {
-			continue
-		}
-		weights[u.RequestURI()] = 1 + len(label)
-		if a.Closest("nav, header, aside").Length() == 0 {
-			weights[u.RequestURI()] += len(label)
-		}
-		links = append(links, u)
-	}
-	slices.SortStableFunc(links, func(a, b *url.URL) int { return weights[b.RequestURI()] - weights[a.RequestURI()] })
-	return links[:min(len(links), maxLinks)]
-}
-
-// readOn takes words from the pages that the first one links to, once.
-func (s *scout) readOn(ctx context.Context) {
-	for _, u := range s.links {
-		_ = s.learner.Visit(ctx, func(ctx context.Context, call *bowmark.Call) error { // a page that fails gives no words
-			if page, err := (&tape{call: call}).get(ctx, u); err == nil && page.Kind == recipe.KindHTML {
-				s.words.addPage(page, func(string) bool { return true })
-			}
-			return nil
-		})
-	}
-	s.links = nil
 }

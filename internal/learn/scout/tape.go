@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/bowmark/bowmark"
@@ -83,7 +84,8 @@ func (t *tape) probe(word string, results *response.Answer, err error) (*probe, 
 	if results == nil || err != nil && results.Status != http.StatusNotFound {
 		return nil, err
 	}
-	p := &probe{word: word, log: har.New(t.entries...), path: results.URL.Path}
+	p := &probe{word: word, log: har.New(t.entries...), path: results.URL.Path, redirected: results.Redirected}
+	p.posted = slices.ContainsFunc(t.entries, func(e *har.Entry) bool { return e.Request.Method == http.MethodPost })
 	for _, l := range results.Lines() {
 		if l.Node.Data != "title" {
 			p.lines = append(p.lines, l.Text)

@@ -1,15 +1,18 @@
 package scout
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/bowmark/bowmark/internal/document/dom"
-	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/response"
 )
 
@@ -17,12 +20,13 @@ import (
 const (
 	inFrame = 0.2
 	inProse = 1
-	inTitle = 3
+	inTitle = 1.5
+	inList  = 3
 	inFound = 4
 )
 
-// maxTexts bounds the texts that are taken from one page.
-const maxTexts = 2000
+// maxTexts bounds the texts that are taken from one page, and maxColumns the columns whose headers are known.
+const maxTexts, maxColumns = 2000, 50
 
 // pool holds the site's texts, to take trial words from.
 type pool struct {
@@ -35,8 +39,10 @@ type pool struct {
 type text struct {
 	words  []string
 	weight float64
-	// times counts its repeats on one page. What every row repeats is a label.
-	times int
+	// times counts its repeats by the kind of page. What every row or every kind of page repeats is a label.
+	times map[string]int
+	// column is the header above it, if it is in a table.
+	column string
 }
 
 // dull holds words that searches skip, or that belong to a site's controls.
@@ -64,96 +70,164 @@ func wordsIn(line string) (words []string) {
 	return words
 }
 
-func (p *pool) add(line string, weight float64, times map[*text]int) {
+// batch adds the texts of one page.
+type batch struct {
+	*pool
+	kind  string
+	times map[*text]int
+}
+
+func (p *pool) batch(kind string) *batch { return &batch{p, kind, map[*text]int{}} }
+
+// add returns nil for a line with no word.
+func (b *batch) add(line string, mask response.Mask, weight float64) *text {
 	words := wordsIn(line)
-	if len(words) == 0 || len(times) >= maxTexts {
-		return
+	if len(words) == 0 || len(b.times) >= maxTexts {
+		return nil
 	}
-	shape := response.Mask{}.Shape(line)
-	t := p.byShape[shape]
+	shape := mask.Shape(line)
+	t := b.byShape[shape]
 	if t == nil {
-		if p.byShape == nil {
-			p.byShape = map[string]*text{}
-		}
-		t = &text{words: words}
-		p.byShape[shape], p.texts = t, append(p.texts, t)
+		t = &text{words: words, times: map[string]int{}}
+		b.byShape[shape], b.texts = t, append(b.texts, t)
 	}
-	times[t]++
-	t.weight, t.times = max(t.weight, weight), max(t.times, times[t])
+	b.times[t]++
+	t.weight, t.times[b.kind] = max(t.weight, weight), max(t.times[b.kind], b.times[t])
+	return t
 }
 
 var frameMark = regexp.MustCompile(`(?i)(^|[\s_-])(nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|toolbar|tabs|` +
 	`banner|contentinfo)($|[\s_-])`)
 
-// addPage takes the texts of a page that shows accepts.
-func (p *pool) addPage(page *response.Answer, shows func(string) bool) {
-	times := map[*text]int{}
-	var visit func(n *html.Node, weight float64)
-	visit = func(n *html.Node, weight float64) {
+// isFrame reports whether an element is of the site's navigation.
+func isFrame(n *html.Node) bool {
+	return isAny(n.Data, "nav footer aside") || n.Data == "header" && n.Parent.Data != "article" ||
+		n.Data != "body" && n.Data != "html" && frameMark.MatchString(attrs(n, "id class role"))
+}
+
+// addPage takes the texts of a page, but for the nodes that it does not show. isRow tells those of its main list.
+func (p *pool) addPage(page *response.Answer, isRow, hidden func(*html.Node) bool) {
+	b := p.batch(kindOf(page.URL))
+	var visit func(n *html.Node, weight float64, column string)
+	visit = func(n *html.Node, weight float64, column string) {
 		switch {
+		case len(b.times) >= maxTexts || isAny(n.Data, "head button label select th legend") && n.Type == html.ElementNode || hidden(n):
+			return
 		case n.Type == html.TextNode:
-			if line := dom.OneLine(n.Data); line != "" && len(times) < maxTexts && shows(line) {
-				p.add(line, weight, times)
+			if t := b.add(dom.OneLine(n.Data), response.Mask{}, weight); t != nil {
+				t.column = cmp.Or(t.column, column)
 			}
-			return
-		case records.IsHidden(n) || isAny(n.Data, "head button label select thead legend"):
-			return
-		case n.Data == "main" || n.Data == "article":
-			weight = inProse
-		case isAny(n.Data, "nav footer aside") || n.Data == "header" && n.Parent.Data != "article" ||
-			n.Data != "body" && n.Data != "html" && frameMark.MatchString(attrs(n, "id class role")):
+		case isFrame(n):
 			weight = inFrame
-		case weight == inProse && isAny(n.Data, "a h2 h3 h4 td dt"):
+		case weight < inList && isRow(n):
+			weight = inList
+		case weight == inFrame && isAny(n.Data, "main article"):
+			weight = inProse
+		case weight == inProse && isAny(n.Data, "a h2 h3 h4 dt td"):
 			weight = inTitle
 		}
+		if n.DataAtom == atom.Td {
+			column = headerOf(n)
+		}
 		for kid := range n.ChildNodes() {
-			visit(kid, weight)
+			visit(kid, weight, column)
 		}
 	}
-	visit(page.Doc().Nodes[0], inProse)
+	visit(page.Doc().Nodes[0], inProse, "")
 }
 
-// addFound takes the lines of results, whose words the search is sure to have.
-func (p *pool) addFound(lines []string) {
-	times := map[*text]int{}
-	for _, line := range lines {
-		p.add(line, inFound, times)
+// headerOf returns the start of the text that the first row of a table has above a cell.
+func headerOf(cell *html.Node) string {
+	width := func(n *html.Node) int {
+		if n.DataAtom != atom.Td && n.DataAtom != atom.Th {
+			return 0
+		}
+		span, _ := strconv.Atoi(dom.Attr(n, "colspan"))
+		return max(span, 1)
+	}
+	at := 0
+	for n := cell.PrevSibling; n != nil && at < maxColumns; n = n.PrevSibling {
+		at += width(n)
+	}
+	if first := dom.Find(cell.Parent.Parent.Parent, atom.Tr); first != nil && first != cell.Parent && at < maxColumns {
+		for n := range first.ChildNodes() {
+			if at -= width(n); at < 0 {
+				return plainWords(response.Clip(dom.Text(n), 80))
+			}
+		}
+	}
+	return ""
+}
+
+// addFound takes the lines of results that hold the word, which are sure to be searched.
+func (p *pool) addFound(hit *probe) {
+	b := p.batch(hit.word)
+	for _, line := range hit.holding() {
+		b.add(line, response.NewMask(hit.word), inFound)
 	}
 }
 
-// next returns the best word that has not been tried, or "". A word of a few texts is likely to give several
-// rows, and one from beside a word that was tried is likely to give the same rows.
-func (p *pool) next(tried []string) (best string) {
+// raise marks the texts of a page that came to it as data.
+func (p *pool) raise(data []string) {
+	for _, value := range data {
+		if t := p.byShape[response.Mask{}.Shape(dom.OneLine(value))]; t != nil {
+			t.weight = inList
+		}
+	}
+}
+
+// next returns the best word that has not been tried, or "". With a label, it is from a column of that name if there is one.
+func (p *pool) next(tried []string, label string) (best string) {
 	isTried := func(word string) bool {
 		return slices.ContainsFunc(tried, func(t string) bool { return strings.EqualFold(t, word) })
 	}
 	if at := slices.IndexFunc(p.given, func(word string) bool { return !isTried(word) }); at >= 0 {
 		return p.given[at]
 	}
-	weights := map[string][]float64{}
+	label = plainWords(label) + " "
+	texts := slices.DeleteFunc(slices.Clone(p.texts), func(t *text) bool { return t.column == "" || !strings.HasPrefix(t.column+" ", label) })
+	if len(texts) == 0 {
+		texts = p.texts
+	}
+	textsOf := map[string][]*text{}
 	var order []string
-	for _, t := range p.texts {
-		weight := t.weight / float64(1+2*count(t.words, isTried))
-		if t.times > 2 {
-			weight /= 2
-		}
-		for i, word := range t.words {
+	for _, t := range texts {
+		for _, word := range t.words {
 			key := strings.ToLower(word)
-			if slices.Index(t.words, word) < i || isTried(word) {
-				continue
-			}
-			if weights[key] == nil {
+			if textsOf[key] == nil && !isTried(word) {
 				order = append(order, word)
 			}
-			weights[key] = append(weights[key], weight)
+			if n := len(textsOf[key]); n == 0 || textsOf[key][n-1] != t {
+				textsOf[key] = append(textsOf[key], t)
+			}
 		}
 	}
 	var most float64
 	for _, word := range order {
-		own := weights[strings.ToLower(word)]
-		if score := slices.Max(own) * (1 + float64(min(len(own)-1, 2))/4); score > most {
+		if score := promiseOf(textsOf[strings.ToLower(word)], isTried); score > most {
 			best, most = word, score
 		}
 	}
 	return best
+}
+
+// promiseOf scores a word by the best of the texts that have it. One from beside a word that was tried is likely
+// to give the same rows, and one that two results have will give several.
+func promiseOf(texts []*text, isTried func(string) bool) (score float64) {
+	var weights []float64
+	for _, t := range texts {
+		weight := t.weight / float64(1+2*count(t.words, isTried))
+		if len(t.times) > 2 || slices.Max(slices.Collect(maps.Values(t.times))) > 2 {
+			weight /= 3
+		}
+		weights = append(weights, weight)
+	}
+	slices.Sort(weights)
+	for i, weight := range weights[max(0, len(weights)-3):] {
+		score += weight / float64(min(len(weights), 3)-i)
+	}
+	if count(texts, func(t *text) bool { return t.weight == inFound && len(t.times) == 1 }) > 1 {
+		score += inFound
+	}
+	return score
 }
