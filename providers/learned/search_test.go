@@ -407,3 +407,30 @@ func TestSearchBehindASavedLogin(t *testing.T) {
 		})
 	}
 }
+
+func TestSearchBehindBasicAuthentication(t *testing.T) {
+	l := libraryWith(searchForm)
+	srv := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "plum & otter" {
+			w.Header().Set("WWW-Authenticate", `Basic realm="library"`)
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		l.ServeHTTP(w, r)
+	}))
+	defer srv.Close()
+	l.url = srv.URL
+	client := newClient(t, reach.Config{NoBrowser: true})
+	with := func(password string) context.Context {
+		login := bowmark.Login{Name: "me", Origins: []string{l.url}, Username: "ada", Password: password}
+		require.NoError(t, client.SaveLogin(t.Context(), login))
+		return bowmark.WithLogin(client.Bind(t.Context()), "me")
+	}
+	l.failsAt(with("a wrong guess"), t, "open", bowmark.CodeNeedsUser, "check the credentials")
+	l.finds(with("plum & otter"), t, "GET /find")
+}
+
+func TestSearchInAnotherCharsetSaysSo(t *testing.T) {
+	site := newLibrary(t, `<meta charset=iso-8859-1>`+searchForm).finds(offlineBrowser(t), t, "GET /find")
+	assert.Contains(t, string(site.RequestSchema()), "outside ASCII")
+}

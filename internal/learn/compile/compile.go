@@ -41,7 +41,7 @@ type Options struct {
 	Writes *bool
 	// Logins are the saved ones of the site.
 	Logins []Login
-	// SignIn, if set, is how the session began in which the recordings were made.
+	// SignIn, if set, is how the session began in which the recordings were made. One that they hold goes before it.
 	SignIn *recipe.SignIn
 	// DropHeaders names headers that are not to be sent.
 	DropHeaders []string
@@ -143,7 +143,7 @@ func newCompiler(recordings []Recording, opts Options) (*compiler, error) {
 	c.site = c.traces[0].site()
 	c.recipe = &recipe.Recipe{
 		Version: recipe.Version, Name: opts.Name, Site: originOf(c.site), Mode: recipe.Compiled,
-		Learned: newest.UTC().Format(time.DateOnly), Made: map[string]*recipe.Made{}, SignIn: opts.SignIn,
+		Learned: newest.UTC().Format(time.DateOnly), Made: map[string]*recipe.Made{},
 	}
 	return c, nil
 }

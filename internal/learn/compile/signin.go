@@ -35,6 +35,7 @@ func (c *compiler) splitSignIn(saved []Login) {
 	}
 	if len(attempts) == 0 {
 		// Recordings that begin signed in can still be run with a login that is saved.
+		c.recipe.SignIn = c.opts.SignIn
 		if first := c.traces[0].exchanges[0]; c.recipe.SignIn == nil && len(saved) > 0 && first.document && c.sendsAuthorization() {
 			c.recipe.SignIn = &recipe.SignIn{Page: c.traces[0].signInPage(0)}
 			c.recipe.SignIn.Unexplained = []string{"a sign-in that the recordings do not hold"}

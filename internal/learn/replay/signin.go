@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"net/http"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"github.com/bowmark/bowmark/internal/base/redact"
 	"github.com/bowmark/bowmark/internal/core/signin"
 	"github.com/bowmark/bowmark/internal/document/loginform"
+	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/reach"
@@ -43,12 +45,8 @@ func (r *run) signIn(ctx context.Context) error {
 	why := "because of " + strings.Join(part.Unexplained, "; ")
 	var sent *response.Answer
 	if len(part.Steps) == 0 && !part.NeedsBrowser() {
-		if page := r.plainForm(ctx); page != "" {
-			login, err := r.call.Login()
-			if err != nil {
-				return err
-			}
-			return signin.FillForms(ctx, r.call, login, page)
+		if tried, err := r.signInPlainly(ctx); tried {
+			return err
 		}
 		why = "since it leads to no plain form"
 	}
@@ -83,25 +81,45 @@ func (r *run) signIn(ctx context.Context) error {
 	return e
 }
 
-// plainForm returns the address of a sign-in form that needs no script, at the sign-in's page or behind its link, or "".
-func (r *run) plainForm(ctx context.Context) string {
-	page := r.recipe.SignIn.Page
+// signInPlainly answers what needs no script, at the sign-in's page or behind its link: a form, or Basic authentication.
+func (r *run) signInPlainly(ctx context.Context) (tried bool, err error) {
+	login, err := r.call.Login()
+	if err != nil {
+		return true, err
+	}
+	req := reach.Request{URL: r.recipe.SignIn.Page}
 	for range 2 {
-		res, _ := r.call.Do(ctx, reach.Request{URL: page}) // a form may come with any status
+		res, err := r.call.Do(ctx, req)
 		if res == nil {
-			break
+			return true, err
+		}
+		if header := BasicFor(res, login); header != "" {
+			if res, err = r.call.Do(ctx, reach.Request{URL: res.URL.String(), Header: http.Header{"Authorization": {header}}}); res != nil &&
+				res.Status == http.StatusUnauthorized {
+				err = fault.New(fault.NeedsUser, "the site did not accept the sign-in (HTTP 401); check the credentials")
+			}
+			return true, err
 		}
 		if form := loginform.Find(res.Body, res.URL); form != nil && form.Action != nil {
-			return page
+			return true, signin.FillForms(ctx, r.call, login, req.URL)
 		}
 		a := response.New(res.URL, res.Status, res.Header, res.Body)
 		href, found := a.SignInLink()
 		if !found || a.Resolve(href) == nil {
 			break
 		}
-		page = a.Resolve(href).String()
+		req.URL = a.Resolve(href).String()
 	}
-	return ""
+	return false, nil
+}
+
+// BasicFor returns the Authorization header that an answer asks of a login of its origin, or "".
+func BasicFor(res *reach.Response, login bowmark.Login) string {
+	if res.Status != http.StatusUnauthorized || !strings.HasPrefix(strings.ToLower(res.Header.Get("WWW-Authenticate")), "basic") ||
+		login.Password == "" || !slices.Contains(login.Origins, custody.Origin(res.URL)) {
+		return ""
+	}
+	return "Basic " + base64.StdEncoding.EncodeToString([]byte(login.Username+":"+login.Password))
 }
 
 var aboutCredentials = regexp.MustCompile(

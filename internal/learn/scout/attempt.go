@@ -3,8 +3,8 @@ package scout
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
@@ -173,9 +173,8 @@ func (a *attempt) learn(ctx context.Context, recorded, others []*probe) (evidenc
 	if f := a.checkNonsense(ctx, r); f != nil {
 		return "", f
 	}
-	if a.label != "" {
-		r.Inputs[0].Doc = fmt.Sprintf(Input+" goes into the field %q of a form that has several, and is not sought in the others.", a.label)
-		a.doubts = append(a.doubts, r.Inputs[0].Doc)
+	if form, ok := a.way.(*form); ok {
+		r.Inputs[0].Doc, a.doubts = strings.Join(form.doubts(), " "), append(a.doubts, form.doubts()...)
 	}
 	return evidence, nil
 }

@@ -3,10 +3,12 @@ package scout
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +26,22 @@ type form struct {
 	name string
 	// label is that of its field, if it has several and none is marked as the search's.
 	label string
+	// legacy reports that a browser would not send it in UTF-8, as a recipe does.
+	legacy bool
+}
+
+var legacyCharset = regexp.MustCompile(`(?i)charset=["']?(iso|windows|shift|euc|gb|big5|koi|latin)`)
+
+// doubts lists what a caller must know of the input.
+func (f *form) doubts() (doubts []string) {
+	if f.label != "" {
+		doubts = append(doubts,
+			fmt.Sprintf("%s goes into the field %q of a form that has several, and is not sought in the others.", Input, f.label))
+	}
+	if f.legacy {
+		doubts = append(doubts, Input+" is sent in UTF-8, which the site does not use, so a word with letters outside ASCII may find nothing.")
+	}
+	return doubts
 }
 
 func (f *form) String() string { return f.name }
@@ -40,6 +58,8 @@ func (f *form) try(ctx context.Context, call *bowmark.Call, word string) (*probe
 	}
 	for _, b := range boxesOf(page, "*") {
 		if b.action != nil && sameSite(b.action, f.page) && formName(b) == f.name {
+			f.legacy = legacyCharset.MatchString(page.Header.Get("Content-Type")+page.Text[:min(len(page.Text), 1024)]) &&
+				!strings.Contains(strings.ToLower(b.form.AttrOr("accept-charset", "")), "utf")
 			results, err := tape.send(ctx, submission(page, b, word))
 			return tape.probe(word, results, err)
 		}

@@ -78,8 +78,9 @@ func (s *scout) survey(ctx context.Context, call *bowmark.Call) (survey, error) 
 			continue
 		}
 		seen[formName(b)] = true
+		f := &form{page: found.page, name: formName(b), label: b.oneOf}
 		// What people use is kept up better than what is declared, which also tends to jump to a page of the word's name.
-		if f := (&form{found.page, formName(b), b.oneOf}); found.ways == nil && b.score >= marked && b.method == http.MethodGet {
+		if found.ways == nil && b.score >= marked && b.method == http.MethodGet {
 			found.ways = []way{f}
 		} else {
 			forms = append(forms, f)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/bowmark/bowmark/internal/fetch/custody"
 	"github.com/bowmark/bowmark/internal/fetch/weburl"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
+	"github.com/bowmark/bowmark/internal/learn/replay"
 	"github.com/bowmark/bowmark/internal/learn/response"
 	"github.com/bowmark/bowmark/internal/recording/har"
 	"github.com/bowmark/bowmark/reach"
@@ -61,9 +63,7 @@ func (t *tape) hop(ctx context.Context, req reach.Request) (*reach.Response, err
 		return nil, fault.Argument("url", "%w", err)
 	}
 	sent := &http.Request{Method: req.Method, URL: u, Header: http.Header{}}
-	for name, values := range req.Header {
-		sent.Header[name] = values
-	}
+	maps.Copy(sent.Header, req.Header)
 	for _, c := range t.call.Visit().Jar().Cookies(u) {
 		sent.AddCookie(c)
 	}
@@ -71,6 +71,14 @@ func (t *tape) hop(ctx context.Context, req reach.Request) (*reach.Response, err
 	req.Judge = func(*reach.Response) error { return nil } // a public page may have a password form too
 	started := time.Now()
 	res, err := t.call.Do(ctx, req)
+	if login, anonymous := t.call.Login(); res != nil && anonymous == nil && req.Header.Get("Authorization") == "" {
+		if header := replay.BasicFor(res, login); header != "" {
+			req.Header = sent.Header
+			req.Header.Del("Cookie")
+			req.Header.Set("Authorization", header)
+			return t.hop(ctx, req)
+		}
+	}
 	if res != nil {
 		e := har.NewEntry(sent, req.Body, &http.Response{StatusCode: res.Status, Header: res.Header}, res.Body, started, time.Since(started))
 		e.ResourceType = "document"
