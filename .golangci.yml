@@ -24,6 +24,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - path: internal/sitekit/offer/wording\.go # lists of words in many languages
+        linters: [misspell]
 formatters:
   enable:
     - gofmt

@@ -15,7 +15,7 @@ type Package struct {
 	// language or its package manager will do: "python", "cargo".
 	Ecosystem string `json:"ecosystem,omitempty" doc:"such as npm, PyPI, Go, Maven, crates.io, RubyGems, NuGet or Debian:12"`
 	// Name is the ecosystem's own. Maven's is "group:artifact".
-	Name string `json:"name,omitempty"`
+	Name string `json:"name,omitempty" doc:"required, with ecosystem, unless there is a purl or a commit"`
 	// Version is one exact version. Without it, the flaws of every version are listed.
 	Version string `json:"version,omitempty" doc:"one exact version; without it, the flaws of all versions"`
 	// PURL is a package URL, such as "pkg:npm/lodash@4.17.20".

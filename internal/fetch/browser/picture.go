@@ -44,7 +44,9 @@ func (t *Tab) Size(ctx context.Context) (size int, err error) {
 // LoadImages passes over the page down to height, so that what loads only in view does, and waits up to five seconds for its images and
 // fonts. It returns how many images are still on their way.
 func (t *Tab) LoadImages(ctx context.Context, height int) (pending int, err error) {
-	err = t.retry(ctx, func() error { return t.page().mainFrame(ctx).call(&pending, "loadImages", height, settleLimit.Milliseconds()) })
+	err = t.retry(ctx, func() error {
+		return t.page().mainFrame(ctx).call(&pending, "loadImages", height, settleLimit.Milliseconds())
+	})
 	return pending, err
 }
 
