@@ -17,5 +17,6 @@ var (
 		"somewhere to eat", "pharmacy", "chemist", "drugstore", "hospital", "dentist", "atm", "cash machine", "supermarket",
 		"grocery store", "bakery", "gas station", "petrol station", "charging station", "ev charger", "toilet", "restroom", "post office",
 		"playground", "gym", "museum", "attraction", "car park", "parking near", "opening hours", "hairdresser", "laundromat",
+		"coffee near",
 	}
 )

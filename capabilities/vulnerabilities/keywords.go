@@ -9,7 +9,7 @@ var (
 	searchKeywords = []string{
 		"vulnerability", "vulnerabilities in", "cves for", "cves in", "find cves", "search cves", "recent cves", "security flaw",
 		"security hole", "security bug", "security advisory", "security advisories for", "known exploit", "zero day",
-		"about vulnerability", "exploits in",
+		"about vulnerability", "exploits in", "vulnerable",
 	}
 	packageKeywords = []string{
 		"package vulnerability", "package vulnerable", "dependency vulnerability", "vulnerable dependency", "vulnerable version",
