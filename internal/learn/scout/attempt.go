@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/bowmark/bowmark"
+	"github.com/bowmark/bowmark/internal/learn/compile"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/internal/recording/har"
+	"github.com/bowmark/bowmark/reach/fault"
 )
 
 const (
@@ -24,8 +26,6 @@ const (
 type attempt struct {
 	*scout
 	way way
-	// label is that of the field, if it is one of several.
-	label string
 	// blank is the search for nonsense, and hits those of the tried words that found something.
 	blank *probe
 	tried []string
@@ -38,9 +38,6 @@ type attempt struct {
 func (a *attempt) run(ctx context.Context) (evidence string, f *failure) {
 	if box, ok := a.way.(*typing); ok {
 		defer box.close()
-	}
-	if form, ok := a.way.(*form); ok {
-		a.label = form.label
 	}
 	var err error
 	if a.blank, err = a.visit(ctx, a.way.try, blankWord); err != nil {
@@ -75,10 +72,10 @@ func (a *attempt) visit(ctx context.Context, search searcher, word string) (p *p
 // gather searches for words until there are as many hits as it wants, or no more words to try.
 func (a *attempt) gather(ctx context.Context, want int) error {
 	for misses := 0; len(a.hits) < want && len(a.tried) < maxWords && misses < maxMisses; {
-		if a.words.next(a.tried, a.label) == "" || misses%2 == 0 && misses > 0 {
+		if a.words.next(a.tried, a.way.suits) == "" || misses%2 == 0 && misses > 0 {
 			a.readOn(ctx)
 		}
-		word := a.words.next(a.tried, a.label)
+		word := a.words.next(a.tried, a.way.suits)
 		if word == "" {
 			break
 		}
@@ -128,10 +125,12 @@ func (a *attempt) learnFromHits(ctx context.Context) (evidence string, done bool
 		if f == nil {
 			return evidence, true
 		}
+		// A page that twice did without the word searches data that is not to be had as rows.
+		hopeless := fault.CodeOf(f.err) == compile.TypedInputUnused && a.worst != nil && fault.CodeOf(a.worst.err) == compile.TypedInputUnused
 		if a.worst == nil || f.step >= a.worst.step || f.ends() {
 			a.worst = f
 		}
-		if f.ends() || f.step == stepNonsense || len(a.pairs) == maxPairs {
+		if f.ends() || hopeless || f.step == stepNonsense || len(a.pairs) == maxPairs {
 			return "", true
 		}
 	}

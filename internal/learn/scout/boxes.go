@@ -165,7 +165,7 @@ func (b *box) marks(page *response.Answer) (score int) {
 	if isAny(strings.ToLower(dom.Attr(n, "name")), queryNames) && (score > 0 || gets || b.isSearchForm()) {
 		score += 4
 	}
-	if saysFilter.MatchString(own) && gets {
+	if saysFilter.MatchString(own) && gets && score == 0 {
 		score += 2
 	}
 	unmarked := score == 0

@@ -112,7 +112,6 @@ func (s *scout) surveyRendered(ctx context.Context, call *bowmark.Call, found su
 			s.words.addPage(page, mainList(page), func(n *html.Node) bool {
 				return n.Type == html.TextNode && !strings.Contains(shown, dom.OneLine(n.Data))
 			})
-			s.words.raise(t.data())
 			break
 		}
 		if opener == "" {
@@ -124,13 +123,37 @@ func (s *scout) surveyRendered(ctx context.Context, call *bowmark.Call, found su
 			return nil, err
 		}
 	}
+	fetched := map[*text]bool{}
+	for _, value := range t.data() {
+		if text := s.words.textOf(value); text != nil {
+			text.weight, fetched[text] = inList, true
+		}
+	}
 	for _, b := range boxes[:min(len(boxes), maxWays)] {
-		ways = append(ways, t.waysOf(ctx, b, typing{page: found.page, opener: opener})...)
+		ways = append(ways, t.waysOf(ctx, b, typing{page: found.page, opener: opener, near: s.nearest(b, fetched)})...)
 	}
 	if len(ways) == 0 && len(found.templates) > 0 {
 		ways = append(ways, rendered{found.templates[0]})
 	}
 	return ways, nil
+}
+
+// nearest returns those of some texts that are in the smallest element around a box that has a few of them.
+func (s *scout) nearest(b *box, among map[*text]bool) map[*text]bool {
+	near := map[*text]bool{}
+	for inner := b.field.Nodes[0]; inner.Parent != nil && len(near) < minHits; inner = inner.Parent {
+		for sibling := range inner.Parent.ChildNodes() {
+			if sibling == inner {
+				continue
+			}
+			for n := range dom.All(sibling) {
+				if n.Type == html.TextNode && among[s.words.textOf(n.Data)] {
+					near[s.words.textOf(n.Data)] = true
+				}
+			}
+		}
+	}
+	return near
 }
 
 // openerOf returns a control that may bring a box into view, such as a magnifier. It may be empty.

@@ -26,6 +26,8 @@ const slot = "SEARCH-TERMS"
 
 func (t *template) String() string { return t.source }
 
+func (*template) suits(*text) bool { return false }
+
 func (t *template) with(word string) *url.URL {
 	u := *t.address
 	u.Path, u.RawPath = strings.ReplaceAll(u.Path, slot, word), strings.ReplaceAll(u.EscapedPath(), slot, url.PathEscape(word))

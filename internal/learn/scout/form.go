@@ -46,6 +46,11 @@ func (f *form) doubts() (doubts []string) {
 
 func (f *form) String() string { return f.name }
 
+// suits picks the texts of the column that the field is named after.
+func (f *form) suits(t *text) bool {
+	return f.label != "" && t.column != "" && strings.HasPrefix(t.column+" ", plainWords(f.label)+" ")
+}
+
 func formName(b *box) string {
 	return "the form " + b.method + " " + b.action.Path + " (" + b.field.AttrOr("name", "") + ")"
 }

@@ -100,6 +100,8 @@ func (f *failure) ends() bool {
 // way is one way to search.
 type way interface {
 	fmt.Stringer
+	// suits reports whether a text is likely to be among those that it searches.
+	suits(*text) bool
 	// try searches for a word.
 	try(ctx context.Context, call *bowmark.Call, word string) (*probe, error)
 }

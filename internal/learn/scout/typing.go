@@ -32,6 +32,8 @@ type typing struct {
 	send      recipe.Action
 	hasButton bool
 	tries     int
+	// near holds the fetched texts that are nearest to the box.
+	near map[*text]bool
 	// seen is shared by the ways of one box.
 	seen *reaction
 	// tab is the page that is open, if one is, and path where it had the box.
@@ -67,6 +69,8 @@ func (t *tab) waysOf(ctx context.Context, b *box, base typing) (ways []way) {
 }
 
 func (w *typing) String() string { return "the box " + w.box }
+
+func (w *typing) suits(t *text) bool { return w.near[t] }
 
 // try keeps its page for the next word, so its probes have no recordings.
 func (w *typing) try(ctx context.Context, call *bowmark.Call, word string) (*probe, error) {

@@ -167,28 +167,22 @@ func (p *pool) addFound(hit *probe) {
 	}
 }
 
-// raise marks the texts of a page that came to it as data.
-func (p *pool) raise(data []string) {
-	for _, value := range data {
-		if t := p.byShape[response.Mask{}.Shape(dom.OneLine(value))]; t != nil {
-			t.weight = inList
-		}
-	}
-}
+// textOf returns the text of a line that has been added, or nil.
+func (p *pool) textOf(line string) *text { return p.byShape[response.Mask{}.Shape(dom.OneLine(line))] }
 
-// next returns the best word that has not been tried, or "". With a label, it is from a column of that name if there is one.
-func (p *pool) next(tried []string, label string) (best string) {
+// next returns the best word that has not been tried, or "". It is of a text that suits, while those have any.
+func (p *pool) next(tried []string, suits func(*text) bool) string {
 	isTried := func(word string) bool {
 		return slices.ContainsFunc(tried, func(t string) bool { return strings.EqualFold(t, word) })
 	}
 	if at := slices.IndexFunc(p.given, func(word string) bool { return !isTried(word) }); at >= 0 {
 		return p.given[at]
 	}
-	label = plainWords(label) + " "
-	texts := slices.DeleteFunc(slices.Clone(p.texts), func(t *text) bool { return t.column == "" || !strings.HasPrefix(t.column+" ", label) })
-	if len(texts) == 0 {
-		texts = p.texts
-	}
+	suiting := slices.DeleteFunc(slices.Clone(p.texts), func(t *text) bool { return !suits(t) })
+	return cmp.Or(bestOf(suiting, isTried), bestOf(p.texts, isTried))
+}
+
+func bestOf(texts []*text, isTried func(string) bool) (best string) {
 	textsOf := map[string][]*text{}
 	var order []string
 	for _, t := range texts {
