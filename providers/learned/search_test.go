@@ -180,6 +180,11 @@ func TestSearchByPostTakesItsTokenAnew(t *testing.T) {
 	assert.False(t, l.finds(offlineBrowser(t), t, "the form POST /desk (text)").Writes())
 }
 
+func TestSearchKeepsNoTokenThatWasTheSameTwice(t *testing.T) {
+	l := newLibrary(t, `<form action=/find><input type=hidden name=_nonce value=eeec00299c><input name=q></form>`)
+	assert.NotContains(t, string(l.finds(offlineBrowser(t), t, "GET /find").YAML()), "eeec00299c")
+}
+
 func TestSearchByAFieldForEachColumn(t *testing.T) {
 	l := newLibrary(t, "")
 	table := func(found []string) string {
@@ -229,6 +234,8 @@ func TestSearchSubmitsNothingElse(t *testing.T) {
 		<form method=post action=/rows><input type=search name=q><input type=hidden name=_method value=delete></form>
 		<form action=/index><input name=q><input type=hidden name=do value=add></form>
 		<form action=/todo><input name=q placeholder="Add a task"></form>
+		<form method=post action=/options><input name=search_limit><input name=logo><button>OK</button></form>
+		<form method=post action=/options><input name=search_engine><button>Apply</button></form>
 		<form action=/study><input name=research></form>
 		<form action=https://elsewhere.example/search><input type=search name=q></form>`
 	l := newLibrary(t, others)
@@ -238,6 +245,12 @@ func TestSearchSubmitsNothingElse(t *testing.T) {
 	l = newLibrary(t, others+searchForm)
 	l.finds(offlineBrowser(t), t, "GET /find")
 	assert.Subset(t, []string{"GET /", "GET /find"}, l.requests())
+
+	l = newLibrary(t, "")
+	l.url += "/search"
+	l.page("/search", func(*http.Request) string { return `<form method=post><input name=logo><button>OK</button></form>` })
+	l.failsAt(offlineBrowser(t), t, "find", learned.CodeNoSearch, "")
+	assert.Equal(t, []string{"GET /search"}, l.requests())
 }
 
 func TestSearchThatIsNotBorneOutIsRefused(t *testing.T) {

@@ -134,4 +134,4 @@ func (c *compiler) address(texts []string) (string, bool) {
 	return out, pathOK && queryOK && same(origins)
 }
 
-var secretField = regexp.MustCompile(`(?i)(token|key|secret|password|auth|sig|signature)=[^&]{8}`)
+var secretField = regexp.MustCompile(`(?i)(token|nonce|csrf|key|secret|password|auth|sig|signature)=[^&]{8}`)

@@ -60,11 +60,14 @@ func holdsWord(text, word string) bool {
 	return false
 }
 
-// formDefault explains a field of a posted form by the control of that name,
+// formDefault explains a field of a posted form, or a token in a query, by the control of that name,
 // even if it never varied: it may for another input, or on another day.
 func (c *compiler) formDefault(g *group, leaf payload.Leaf, values []string) *binding {
 	x := g.first()
-	if x.body == nil || x.body.Kind != payload.Form && x.body.Kind != payload.Multipart || leaf.Path != "body/"+leaf.Key {
+	form := x.body
+	if leaf.Path == "query/"+leaf.Key && tokenField.MatchString(leaf.Key) { // recordings of one session have the same token
+		form = x.query
+	} else if form == nil || form.Kind != payload.Form && form.Kind != payload.Multipart || leaf.Path != "body/"+leaf.Key {
 		return nil
 	}
 	for _, o := range c.before(g) {
@@ -74,17 +77,19 @@ func (c *compiler) formDefault(g *group, leaf payload.Leaf, values []string) *bi
 				continue
 			}
 			b := &binding{group: o, key: key, values: values}
-			if slices.Equal(o.valuesAt(key), values) && (best == nil || o.shared(key, x) > o.shared(best.key, x)) {
+			if slices.Equal(o.valuesAt(key), values) && (best == nil || o.shared(key, form) > o.shared(best.key, form)) {
 				best = b
 			}
 		}
 		// A field of some other form that has the name and the value is chance.
-		if best != nil && (!same(values) || 2*o.shared(best.key, x) >= len(x.body.Kids)-1) {
+		if best != nil && (!same(values) || 2*o.shared(best.key, form) >= len(form.Kids)-1) {
 			return best
 		}
 	}
 	return nil
 }
+
+var tokenField = regexp.MustCompile(`(?i)nonce|token|csrf|sesskey`)
 
 // valuesAt returns the value at a place in each recording's answer, or nil.
 func (g *group) valuesAt(key offerKey) []string {
@@ -117,9 +122,9 @@ func (g *group) isOneOfMany(key offerKey) bool {
 	})
 }
 
-// shared counts the fields that x sends and the form at key has.
-func (g *group) shared(key offerKey, x *exchange) (n int) {
-	for _, field := range x.body.Kids {
+// shared counts the fields that were sent and that the form at key has.
+func (g *group) shared(key offerKey, form *payload.Node) (n int) {
+	for _, field := range form.Kids {
 		key.name, key.source.Field = field.Name, field.Name
 		if g.first().offersOf()[key] != nil {
 			n++

@@ -27,6 +27,7 @@ var (
 	saysOther = regexp.MustCompile(`\b((un)?subscri\w+|newsletter|sign ?(up|in|on|out)|log ?(in|on|out|off)|register|saved?|add|create|` +
 		`delete|remove|update|send|comment|reply|contact|checkout|buy|pay|vote|alert|notify|invite|join|redeem|coupon|upload|` +
 		`rename|replace|abonn\w+|anmeld\w+|suscri\w+|inscrire|speichern|loschen|enregistrer|supprimer|guardar|eliminar)\b`)
+	saysSettings = regexp.MustCompile(`\b(config\w*|settings?|preferences?|prefs|apply|set|change|edit|einstellungen|parametres)\b`)
 	holdsNames   = regexp.MustCompile(`\b(name|title|subject|titel|titre|nom|nombre|titulo)\b`)
 	holdsNumbers = regexp.MustCompile(`\b(id|no|number|date|year|from|to|min|max|price|amount|zip|limit|page)\b`)
 	camelHump    = regexp.MustCompile(`([a-z])([A-Z])`)
@@ -79,7 +80,9 @@ type box struct {
 	method       string
 	// action is nil if only a script can send the form.
 	action *url.URL
-	score  int
+	// searchForm reports that the form as a whole says that sending it searches.
+	searchForm bool
+	score      int
 	// oneOf is the field's label, if only its form is marked and that has other fields like it.
 	oneOf string
 }
@@ -94,7 +97,14 @@ func boxesOf(page *response.Answer, among string) (boxes []*box) {
 		}
 	}
 	slices.SortStableFunc(boxes, func(a, b *box) int { return b.score - a.score })
-	return boxes
+	// Where a form has a marked field, its others only narrow the search.
+	var chosen []*box
+	for _, b := range boxes {
+		if b.oneOf == "" || !slices.ContainsFunc(chosen, func(o *box) bool { return o.oneOf == "" && o.form.IsSelection(b.form) }) {
+			chosen = append(chosen, b)
+		}
+	}
+	return chosen
 }
 
 // marked is the score of a field that itself says that it is for a search.
@@ -126,6 +136,12 @@ func newBox(page *response.Answer, field *goquery.Selection) *box {
 			b.action = nil
 		}
 	}
+	if b.action != nil {
+		// On a search page, any form may post to the page's own address.
+		byAddress := saysSearch.MatchString(verbsOf(b.action)) &&
+			(!saysSearch.MatchString(verbsOf(page.URL)) || saysSearch.MatchString(attrs(b.form.Nodes[0], "id class name")))
+		b.searchForm = byAddress || saysSearch.MatchString(labelOf(b.button)) || b.form.Is("[role=search], search *")
+	}
 	return b
 }
 
@@ -136,11 +152,6 @@ func (b *box) label(page *response.Answer) string {
 		label = first
 	}
 	return response.Clip(response.TextOf(label), 80)
-}
-
-// isSearchForm reports whether the form says, by its button or by its address, that sending it searches.
-func (b *box) isSearchForm() bool {
-	return b.action != nil && (saysSearch.MatchString(labelOf(b.button)) || saysSearch.MatchString(verbsOf(b.action)))
 }
 
 // marks weighs the signs that the field is a search's. A usual name is not enough for a form that posts.
@@ -162,14 +173,14 @@ func (b *box) marks(page *response.Answer) (score int) {
 	if saysSearch.MatchString(attrs(n, "placeholder aria-label") + " " + label) {
 		score++
 	}
-	if isAny(strings.ToLower(dom.Attr(n, "name")), queryNames) && (score > 0 || gets || b.isSearchForm()) {
+	if isAny(strings.ToLower(dom.Attr(n, "name")), queryNames) && (score > 0 || gets || b.searchForm) {
 		score += 4
 	}
 	if saysFilter.MatchString(own) && gets && score == 0 {
 		score += 2
 	}
 	unmarked := score == 0
-	if b.isSearchForm() || b.field.Closest("search, [role=search]").Length() > 0 || saysSearch.MatchString(around) && (alone || gets) {
+	if b.searchForm || b.field.Closest("search, [role=search]").Length() > 0 || saysSearch.MatchString(around) && (alone || gets) {
 		score += 4
 	}
 	if !unmarked || alone || score == 0 {
@@ -211,22 +222,18 @@ func (b *box) doesMore() bool {
 		return true
 	}
 	// An area is for writing in, unless all else says that it is for a search.
-	if n.Data == "textarea" && !b.isSearchForm() && !saysSearch.MatchString(prompt) {
+	if n.Data == "textarea" && !b.searchForm && !saysSearch.MatchString(prompt) {
 		return true
 	}
 	if b.form.Length() == 0 {
 		return false
 	}
-	asksMore := "input[type=password i], input[type=file i]"
-	if b.method == http.MethodPost {
-		asksMore += ", input[type=email i], input[type=tel i]"
-		if !b.isSearchForm() {
-			asksMore += ", textarea"
-		}
+	if b.method == http.MethodPost && b.postsMore() {
+		return true
 	}
 	unfilled := b.form.Find(textField + ", input[type=email i]").Filter("[required]:not([value])").NotSelection(b.field)
-	if b.form.Find(asksMore).Length()+unfilled.Length() > 0 || isOther(labelOf(b.button)+" "+b.button.AttrOr("name", "")) ||
-		isOther(attrs(b.form.Nodes[0], "id name")) {
+	if b.form.Find("input[type=password i], input[type=file i]").Length()+unfilled.Length() > 0 ||
+		isOther(labelOf(b.button)+" "+b.button.AttrOr("name", "")) || isOther(attrs(b.form.Nodes[0], "id name")) {
 		return true
 	}
 	for _, hidden := range b.form.Find("input[type=hidden i]").Nodes {
@@ -238,6 +245,17 @@ func (b *box) doesMore() bool {
 	action := cmp.Or(b.action, &url.URL{Path: b.form.AttrOr("action", "")})
 	return namesOther(action)
 }
+
+// postsMore is doesMore for what only a form that posts is suspected of. A field that is named for
+// searching may be one of a page of settings.
+func (b *box) postsMore() bool {
+	marks := labelOf(b.button) + " " + attrs(b.form.Nodes[0], "id class name action")
+	return b.form.Find("input[type=email i], input[type=tel i]").Length() > 0 || saysSettings.MatchString(plainWords(marks)) ||
+		!b.searchForm && (b.form.Find(textField).Length() > 1 || b.form.Find("input[type=checkbox i], select").Length() > maxOptions)
+}
+
+// maxOptions is the most lists and checkboxes beside a box whose form does not say what it is for.
+const maxOptions = 3
 
 // verbsOf returns the parts of an address that say what it is for.
 func verbsOf(u *url.URL) string {

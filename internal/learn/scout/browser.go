@@ -123,14 +123,17 @@ func (s *scout) surveyRendered(ctx context.Context, call *bowmark.Call, found su
 			return nil, err
 		}
 	}
-	fetched := map[*text]bool{}
+	data := map[*text]bool{}
+	for _, text := range s.words.texts {
+		data[text] = text.column != ""
+	}
 	for _, value := range t.data() {
 		if text := s.words.textOf(value); text != nil {
-			text.weight, fetched[text] = inList, true
+			text.weight, data[text] = inList, true
 		}
 	}
 	for _, b := range boxes[:min(len(boxes), maxWays)] {
-		ways = append(ways, t.waysOf(ctx, b, typing{page: found.page, opener: opener, near: s.nearest(b, fetched)})...)
+		ways = append(ways, t.waysOf(ctx, b, typing{page: found.page, opener: opener, near: s.nearest(b, data)})...)
 	}
 	if len(ways) == 0 && len(found.templates) > 0 {
 		ways = append(ways, rendered{found.templates[0]})

@@ -32,7 +32,7 @@ type typing struct {
 	send      recipe.Action
 	hasButton bool
 	tries     int
-	// near holds the fetched texts that are nearest to the box.
+	// near holds the texts that are nearest to the box, of those that were fetched or are in tables.
 	near map[*text]bool
 	// seen is shared by the ways of one box.
 	seen *reaction
