@@ -44,16 +44,16 @@ func (a *attempt) run(ctx context.Context) (evidence string, f *failure) {
 		return "", &failure{step: stepRecord, err: err}
 	}
 	for want := wantHits; ; want += minHits {
-		had := len(a.hits)
+		had := len(a.tried)
 		if err := a.gather(ctx, want); err != nil {
 			return "", &failure{step: stepRecord, err: err}
 		}
 		if len(a.hits) < minHits {
-			return "", a.tooFew()
+			return "", cmp.Or(a.worst, a.tooFew())
 		}
 		if evidence, done := a.learnFromHits(ctx); evidence != "" {
 			return "it searches by " + a.way.String() + "; " + evidence, nil
-		} else if done || len(a.hits) == had {
+		} else if done || len(a.tried) == had {
 			return "", a.worst
 		}
 	}
@@ -72,6 +72,9 @@ func (a *attempt) visit(ctx context.Context, search searcher, word string) (p *p
 // gather searches for words until there are as many hits as it wants, or no more words to try.
 func (a *attempt) gather(ctx context.Context, want int) error {
 	for misses := 0; len(a.hits) < want && len(a.tried) < maxWords && misses < maxMisses; {
+		if len(a.pairs) == 0 && len(a.hits) >= minHits && misses >= minHits {
+			break // these may do
+		}
 		if a.words.next(a.tried, a.way.suits) == "" || misses%2 == 0 && misses > 0 {
 			a.readOn(ctx)
 		}
@@ -88,9 +91,23 @@ func (a *attempt) gather(ctx context.Context, want int) error {
 		if misses++; len(p.holding()) > 0 && !slices.ContainsFunc(a.hits, p.repeats) {
 			a.hits, a.answered, misses = append(a.hits, p), true, 0
 			a.words.addFound(p)
+		} else if len(p.holding()) == 0 && len(p.novel) <= maxNoise {
+			a.discount(p.novel)
 		}
 	}
 	return nil
+}
+
+// maxNoise is the most lines that are taken to have changed by themselves, as a tip of the day does.
+const maxNoise = 2
+
+// discount takes lines for part of the page's frame, and drops the hits that had nothing else.
+func (a *attempt) discount(lines []string) {
+	a.blank.lines = append(a.blank.lines, lines...)
+	a.hits = slices.DeleteFunc(a.hits, func(p *probe) bool {
+		p.compare(a.blank)
+		return len(p.holding()) == 0
+	})
 }
 
 const giveWords = "give three words that the site has"

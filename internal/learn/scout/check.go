@@ -34,6 +34,7 @@ type probe struct {
 
 // compare sets p.novel.
 func (p *probe) compare(blank *probe) {
+	p.novel = nil
 	// A search that leads on, where nonsense did not, or to a page that is named after the word, has gone to its one result.
 	named := holds(p.path, p.word) && !holds(blank.path, blank.word) && p.path != blank.path
 	if named || p.redirected && !blank.redirected && !p.posted {
@@ -56,11 +57,11 @@ func (p *probe) holding() []string {
 	return slices.DeleteFunc(slices.Clone(p.novel), func(line string) bool { return !holds(line, p.word) })
 }
 
-// repeats reports whether two words found the same.
+// repeats reports whether two words found the same. A line that is only the word is a result of its own.
 func (p *probe) repeats(o *probe) bool {
 	mask := response.NewMask(p.word, o.word)
-	return slices.Equal(p.holding(), o.holding()) ||
-		slices.EqualFunc(p.novel, o.novel, func(a, b string) bool { return mask.Echoes(a) == mask.Echoes(b) })
+	same := func(a, b string) bool { return a == b || mask.Echoes(a) == mask.Echoes(b) && mask.Echoes(a) != "*" }
+	return slices.Equal(p.holding(), o.holding()) || slices.EqualFunc(p.novel, o.novel, same)
 }
 
 // holds reports whether text has a word, whatever its case, accents and ending.
