@@ -65,10 +65,15 @@ func TestSearchThatThePageDoesByItself(t *testing.T) {
 }
 
 func TestSearchInABrowserObeysRobots(t *testing.T) {
-	l := newScriptedLibrary(t, `<input id=box type=search>`, `box.oninput = () => show(fetch('/api/books?q=' + box.value));`)
+	l := newScriptedLibrary(t, "", "")
+	l.url += "/bare"
+	l.HandleFunc("/bare", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `<!DOCTYPE html><input type=search oninput="fetch('/api/books?q=' + value); fetch('/hints?q=' + value)">`)
+	})
 	l.HandleFunc("/robots.txt", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "User-agent: *\nDisallow: /api/") })
 	_, err := l.learn(newClient(t, reach.Config{Robots: true}).Bind(t.Context()))
 	require.Error(t, err)
+	assert.Contains(t, l.requests(), "GET /hints")
 	assert.NotContains(t, l.requests(), "GET /api/books")
 }
 
