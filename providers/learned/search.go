@@ -1,6 +1,7 @@
 package learned
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -87,7 +88,7 @@ func (l *searchLearner) Visit(ctx context.Context, f func(context.Context, *bowm
 	})
 }
 
-func (l *searchLearner) Learn(ctx context.Context, logs []*har.Log) (_ *recipe.Recipe, err error) {
+func (l *searchLearner) Learn(ctx context.Context, logs []*har.Log, rows string) (_ *recipe.Recipe, err error) {
 	var recordings []*Recording
 	for _, log := range logs {
 		recordings = append(recordings, &Recording{log: log})
@@ -97,7 +98,8 @@ func (l *searchLearner) Learn(ctx context.Context, logs []*har.Log) (_ *recipe.R
 		signIn = &recipe.SignIn{Page: l.entry.SignIn.Page, Forms: true}
 	}
 	o := l.opts
-	l.site, err = learn(ctx, Options{Name: o.Name, Summary: o.Summary, Writes: new(false), Outcome: o.Outcome, Rows: o.Rows, Edits: o.Edits},
+	rows = cmp.Or(o.Rows, rows)
+	l.site, err = learn(ctx, Options{Name: o.Name, Summary: o.Summary, Writes: new(false), Outcome: o.Outcome, Rows: rows, Edits: o.Edits},
 		signIn, recordings)
 	if err != nil {
 		return nil, err

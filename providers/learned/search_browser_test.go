@@ -70,7 +70,9 @@ func TestSearchInABrowserObeysRobots(t *testing.T) {
 	l.HandleFunc("/bare", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `<!DOCTYPE html><input type=search oninput="fetch('/api/books?q=' + value); fetch('/hints?q=' + value)">`)
 	})
-	l.HandleFunc("/robots.txt", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "User-agent: *\nDisallow: /api/") })
+	l.HandleFunc("/robots.txt", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, "User-agent: *\nDisallow: /api/")
+	})
 	_, err := l.learn(newClient(t, reach.Config{Robots: true}).Bind(t.Context()))
 	require.Error(t, err)
 	assert.Contains(t, l.requests(), "GET /hints")

@@ -331,6 +331,14 @@ func TestSearchTakesWordsFromElsewhere(t *testing.T) {
 	assert.NotContains(t, l.requests(), "GET /logout")
 
 	l.url = base + "/bare"
+	l.finds(ctx, t, "GET /find") // by what a common word finds
+
+	l.results = func(word string) string {
+		if len(word) < 4 {
+			return "<p>Too short.</p>"
+		}
+		return resultsFor(word)
+	}
 	l.failsAt(ctx, t, "words", learned.CodeNoSearch, "give three words")
 	_, err := l.learn(ctx, "marsh", "river", "cliff")
 	require.NoError(t, err)
@@ -338,7 +346,9 @@ func TestSearchTakesWordsFromElsewhere(t *testing.T) {
 
 func TestSearchOfWholeTextsShowsOnlyTitles(t *testing.T) {
 	l := newLibrary(t, searchForm)
-	text := func(n int) string { return "See also " + strings.Join(slices.Concat(titles, titles)[n:n+4], ", ") + "." }
+	text := func(n int) string {
+		return "See also " + strings.Join(slices.Concat(titles, titles)[n:n+4], ", ") + "."
+	}
 	l.page("/books/{n}", func(r *http.Request) string { return "<p>" + text(int(r.PathValue("n")[0]-'0')) + "</p>" })
 	l.results = func(word string) string {
 		found := slices.DeleteFunc(slices.Clone(titles), func(title string) bool {
@@ -382,7 +392,9 @@ func TestSearchBehindASavedLogin(t *testing.T) {
 			defer srv.Close()
 			l.url = srv.URL
 			var sessions sync.Map
-			l.page("GET /login", func(*http.Request) string { return `<form method=post><input name=u><input type=password name=p></form>` })
+			l.page("GET /login", func(*http.Request) string {
+				return `<form method=post><input name=u><input type=password name=p></form>`
+			})
 			l.HandleFunc("POST /login", func(w http.ResponseWriter, r *http.Request) {
 				id := fmt.Sprintf("9f8e7d6c5b4a-%d", len(l.requests()))
 				sessions.Store(id, r.FormValue("p") == "plum & otter")

@@ -24,7 +24,7 @@ import (
 
 const (
 	// nonsense is an input for which no site has anything.
-	nonsense = "qzxvkjwq"
+	nonsense = replay.Nonsense
 	// trialTime bounds the whole trial, so that learning from old files does not hang on a site that is gone.
 	trialTime = 30 * time.Second
 	// maxNonsense is the most calls with nonsense.

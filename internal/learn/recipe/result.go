@@ -96,6 +96,8 @@ type Result struct {
 	Cut     bool `yaml:"cut,omitempty"`
 	// Fallback is the digest of the rows that the site gives for an input that it does not know.
 	Fallback string `yaml:"fallback,omitempty"`
+	// Search names the only input, if it holds the words of a search. A page that shows results outside its rows is then in doubt.
+	Search string `yaml:"search,omitempty"`
 	// Within selects the content, for pages whose main content is not what varies.
 	Within string `yaml:"within,omitempty"`
 	// MediaType is that of a file, and Magic how its content starts.
@@ -203,6 +205,9 @@ func (v *validator) result(r *Result) {
 	v.locators(r.JSON, r.HTMLIn, r.CSS, r.Within, r.Header, r.Facts)
 	for _, f := range r.Filters {
 		v.templates("result.filters", Ref(f.Input))
+	}
+	if r.Search != "" {
+		v.templates("result.search", Ref(r.Search))
 	}
 	for _, p := range r.Parts {
 		v.steps("part", p.Step)

@@ -26,6 +26,7 @@ func (r *run) finish(ctx context.Context, s *recipe.Step) error {
 	if s.Poll != nil && s.Poll.Gather {
 		r.gather(earlier)
 	}
+	r.checkUnread(ctx, a)
 	switch result := &r.recipe.Result; {
 	case r.req.control:
 		return nil

@@ -30,6 +30,8 @@ type attempt struct {
 	blank *probe
 	tried []string
 	hits  []*probe
+	// primed reports that the primers have been searched for.
+	primed bool
 	// pairs holds the hits that have been compiled together, and worst the failure of these that got the furthest.
 	pairs map[[2]*probe]bool
 	worst *failure
@@ -78,6 +80,11 @@ func (a *attempt) gather(ctx context.Context, want int) error {
 		if a.words.next(a.tried, a.way.suits) == "" || misses%2 == 0 && misses > 0 {
 			a.readOn(ctx)
 		}
+		if !a.primed && (misses >= minHits || len(a.pairs) > 0 || a.words.next(a.tried, a.way.suits) == "") {
+			if err := a.prime(ctx); err != nil {
+				return err
+			}
+		}
 		word := a.words.next(a.tried, a.way.suits)
 		if word == "" {
 			break
@@ -93,6 +100,31 @@ func (a *attempt) gather(ctx context.Context, want int) error {
 			a.words.addFound(p)
 		} else if len(p.holding()) == 0 && len(p.novel) <= maxNoise {
 			a.discount(p.novel)
+		}
+	}
+	return nil
+}
+
+// primers are so common that most sites have something for one of them, as a word or as part of one.
+var primers = []string{"the", "and", "de", "in", "e"}
+
+// prime takes words from the results for a primer, where the site's pages do not show what it searches. A primer is too
+// common to learn from or to check with. A box gets none, since each word takes it seconds.
+func (a *attempt) prime(ctx context.Context) error {
+	a.primed = true
+	if _, isBox := a.way.(*typing); isBox {
+		return nil
+	}
+	for _, word := range primers {
+		p, err := a.visit(ctx, a.way.try, word)
+		if err != nil && (&failure{step: stepRecord, err: err}).ends() {
+			return err
+		} else if err != nil {
+			continue // a site may refuse so short a word
+		}
+		if p.compare(a.blank); len(p.novel) > maxNoise && len(p.holding()) > 1 {
+			a.words.addFound(p)
+			break
 		}
 	}
 	return nil
@@ -167,7 +199,10 @@ func (a *attempt) learn(ctx context.Context, recorded, others []*probe) (evidenc
 		}
 		logs = append(logs, p.log)
 	}
-	r, err := a.learner.Learn(ctx, logs)
+	r, err := a.learner.Learn(ctx, logs, "")
+	if rows := recorded[0].rowSelector(); err == nil && rows != "" && (!r.Result.IsList() || r.Result.Longest < 2 && !rowsAreEvident(r)) {
+		r, err = a.learner.Learn(ctx, logs, rows)
+	}
 	switch {
 	case err != nil:
 		return "", &failure{step: stepCompile, err: err}
@@ -183,6 +218,7 @@ func (a *attempt) learn(ctx context.Context, recorded, others []*probe) (evidenc
 		}
 		r.Actions = nil
 	}
+	r.Result.Search = Input
 	if evidence, f = a.checkAll(ctx, r, others, recorded); f != nil {
 		return "", f
 	}

@@ -260,7 +260,7 @@ const maxOptions = 3
 // verbsOf returns the parts of an address that say what it is for.
 func verbsOf(u *url.URL) string {
 	verbs := path.Base(u.Path)
-	for name, values := range u.Query() {
+	for name, values := range queryOf(u) {
 		if isAny(strings.ToLower(name), routeNames) {
 			verbs += " " + strings.Join(values, " ")
 		}

@@ -21,6 +21,8 @@ import (
 type probe struct {
 	word string
 	log  *har.Log
+	// page is the answer, if no browser was used.
+	page *response.Answer
 	// lines is the text that was shown, and path where.
 	lines []string
 	path  string

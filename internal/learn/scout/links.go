@@ -27,9 +27,9 @@ var (
 	// acts matches the words of a link that may do something, beside those of isOther.
 	acts = regexp.MustCompile(`\b(drop|empty|truncate|purge|clear|reset|trash|destroy|mark|toggle|enable|disable|approve|accept|` +
 		`follow|like|run|restart|stop|kill|move|copy|edit|change|import|install|setup|operations?|` +
-		`export|download|\w*token|\w*nonce|csrf|sesskey|signature)\b`)
+		`export|download|snapshot|tarball|\w*token|\w*nonce|csrf|sesskey|signature)\b`)
 	// lists matches the words of a link to a list of what a site has.
-	lists   = regexp.MustCompile(`\b(sitemap|index|contents|all|archives?|browse|list|catalog(ue)?|recent|latest)\b`)
+	lists   = regexp.MustCompile(`\b(sitemap|index|contents|all|archives?|browse|list|catalog(ue)?|recent|latest|random)\b`)
 	notPage = regexp.MustCompile(`(?i)\.(atom|rss|xml|json|csv|pdf|zip|gz|png|jpe?g|gif|svg|mp[34])$`)
 	shows   = regexp.MustCompile(`\b(view|show|display|search)\b`)
 )
@@ -39,7 +39,7 @@ func (s *scout) mayFollow(u *url.URL) bool {
 	if !sameSite(u, s.site) || namesOther(u) {
 		return false
 	}
-	for name, values := range u.Query() {
+	for name, values := range queryOf(u) {
 		value := plainWords(strings.Join(values, " "))
 		if words := plainWords(name) + " " + value; isOther(words) || acts.MatchString(words) ||
 			isAny(strings.ToLower(name), verbNames) && !lists.MatchString(value) && !shows.MatchString(value) {
@@ -51,6 +51,12 @@ func (s *scout) mayFollow(u *url.URL) bool {
 		words := plainWords(part)
 		return strings.Count(words, " ") < 2 && (acts.MatchString(words) || isOther(words))
 	})
+}
+
+// queryOf returns the values of a query, which older sites part by semicolons.
+func queryOf(u *url.URL) url.Values {
+	values, _ := url.ParseQuery(strings.ReplaceAll(u.RawQuery, ";", "&")) // it has those that can be read
+	return values
 }
 
 // link leads to a page that may have words for a trial. Its promise is how likely that is.
@@ -76,8 +82,8 @@ func (s *scout) read(page *response.Answer) {
 		s.known[u.RequestURI()] = true
 		// Lists are near a site's top, and a page that shares the first one's query has its subject.
 		l := link{to: u, promise: -strings.Count(strings.Trim(u.Path, "/"), "/")}
-		for name, values := range s.site.Query() {
-			if u.Query().Get(name) == values[0] && !isAny(strings.ToLower(name), routeNames) {
+		for name, values := range queryOf(s.site) {
+			if queryOf(u).Get(name) == values[0] && !isAny(strings.ToLower(name), routeNames) {
 				l.promise += 2
 			}
 		}

@@ -1,6 +1,7 @@
 package scout
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -65,8 +66,8 @@ func (s *scout) survey(ctx context.Context, call *bowmark.Call) (survey, error) 
 		seen[t.address.String()] = true
 		return false
 	})
-	if u := s.searchPage(page); u != nil && len(boxes) == 0 {
-		if linked, err := tape.get(ctx, u); err == nil {
+	if len(boxes) == 0 {
+		if linked, u := s.linkedSearch(ctx, tape, page); linked != nil {
 			page, found.page, boxes = linked, u, boxesOf(linked, "*")
 		}
 	}
@@ -116,6 +117,21 @@ func sameSite(a, b *url.URL) bool {
 }
 
 var searchLink = regexp.MustCompile(`(?i)(^|[/=])(search|find|suche|recherche|buscar)(\.\w+|/)?$`)
+
+// linkedSearch returns the page that a link called "Search" leads to, and its address, or nil. With no such link, it tries
+// the address "search" beside the page, and takes that only if it has a search form.
+func (s *scout) linkedSearch(ctx context.Context, tape *tape, page *response.Answer) (*response.Answer, *url.URL) {
+	named := s.searchPage(page)
+	u := cmp.Or(named, page.URL.ResolveReference(&url.URL{Path: "search"}))
+	if named == nil && u.Path == page.URL.Path {
+		return nil, nil
+	}
+	linked, err := tape.get(ctx, u)
+	if err != nil || named == nil && !slices.ContainsFunc(boxesOf(linked, "*"), func(b *box) bool { return b.action != nil }) {
+		return nil, nil
+	}
+	return linked, u
+}
 
 // searchPage returns where a link that is called "Search" leads, or nil.
 func (s *scout) searchPage(page *response.Answer) *url.URL {

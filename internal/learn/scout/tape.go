@@ -92,7 +92,7 @@ func (t *tape) probe(word string, results *response.Answer, err error) (*probe, 
 	if results == nil || err != nil && results.Status != http.StatusNotFound {
 		return nil, err
 	}
-	p := &probe{word: word, log: har.New(t.entries...), path: results.URL.Path, redirected: results.Redirected}
+	p := &probe{word: word, page: results, log: har.New(t.entries...), path: results.URL.Path, redirected: results.Redirected}
 	p.posted = slices.ContainsFunc(t.entries, func(e *har.Entry) bool { return e.Request.Method == http.MethodPost })
 	for _, l := range results.Lines() {
 		if l.Node.Data != "title" {
