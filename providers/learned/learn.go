@@ -154,6 +154,8 @@ func (s *Site) Relearn(ctx context.Context) (*Site, error) {
 	switch {
 	case old.Writes:
 		return nil, fault.New(fault.Unsupported, "%s changes something on the site, so it is not done again unasked; record it again", old.Name)
+	case old.Result.Rendered:
+		return nil, fault.New(fault.Unsupported, "%s reads a page that a script fills in; learn its search from its address again", old.Name)
 	case len(old.Actions) == 0 || old.Example(1) == nil || len(old.Inputs) == 0:
 		return nil, fault.New(fault.Unsupported, "the recordings of %s held no steps to do again; record it again", old.Name)
 	}
@@ -170,7 +172,7 @@ func (s *Site) Relearn(ctx context.Context) (*Site, error) {
 		return nil, err
 	}
 	r := fresh.recipe
-	r.Result.Rename, r.Result.Drop = old.Result.Rename, old.Result.Drop
+	r.Result.Rename, r.Result.Drop, r.Result.Search = old.Result.Rename, old.Result.Drop, old.Result.Search
 	// The sign-in was not done again, so it is carried over unless the task rests on its values.
 	if r.SignIn == nil && old.SignIn != nil && !slices.ContainsFunc(old.SignIn.Steps, func(step *recipe.Step) bool {
 		return slices.ContainsFunc(recipe.Variables(step.Templates()...), func(name string) bool { return old.Made[name] != nil })

@@ -88,7 +88,7 @@ func (l *searchLearner) Visit(ctx context.Context, f func(context.Context, *bowm
 	})
 }
 
-func (l *searchLearner) Learn(ctx context.Context, logs []*har.Log, rows string) (_ *recipe.Recipe, err error) {
+func (l *searchLearner) Learn(ctx context.Context, logs []*har.Log, hints scout.Hints) (_ *recipe.Recipe, err error) {
 	var recordings []*Recording
 	for _, log := range logs {
 		recordings = append(recordings, &Recording{log: log})
@@ -98,11 +98,14 @@ func (l *searchLearner) Learn(ctx context.Context, logs []*har.Log, rows string)
 		signIn = &recipe.SignIn{Page: l.entry.SignIn.Page, Forms: true}
 	}
 	o := l.opts
-	rows = cmp.Or(o.Rows, rows)
-	l.site, err = learn(ctx, Options{Name: o.Name, Summary: o.Summary, Writes: new(false), Outcome: o.Outcome, Rows: rows, Edits: o.Edits},
-		signIn, recordings)
+	l.site, err = learn(ctx, Options{Name: o.Name, Summary: o.Summary, Writes: new(false), Outcome: o.Outcome,
+		Rows: cmp.Or(o.Rows, hints.Rows), Edits: o.Edits, Offline: hints.Shown}, signIn, recordings)
 	if err != nil {
 		return nil, err
+	}
+	if r := l.site.recipe; hints.Shown {
+		r.Mode, r.Result.Rendered, r.Unexplained = recipe.Observed, true, []string{"results that a script works out in the page"}
+		l.site.notes = append(l.site.notes, "each call needs a browser, because of "+r.Unexplained[0])
 	}
 	// The recordings share a session, so its tokens do not give themselves away by varying.
 	if text := string(l.site.yaml); l.guard != nil && l.guard.Redact(text) != text {

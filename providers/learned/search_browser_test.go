@@ -85,3 +85,29 @@ func TestSearchInABoxThatWrites(t *testing.T) {
 	l.failsAt(newClient(t, reach.Config{}).Bind(t.Context()), t, "record", learned.CodeNoSearch, "POST /api/notes")
 	assert.NotContains(t, strings.Join(l.requests(), ","), "POST")
 }
+
+func TestSearchOfAStaticSite(t *testing.T) {
+	l := newScriptedLibrary(t, searchForm, "")
+	l.results = func(string) string {
+		return `<h1>Search</h1><p id=state>Searching</p><ul id=found></ul><script>
+			const word = new URLSearchParams(location.search).get('q').toLowerCase();
+			const hits = ` + toJSON(titles) + `.filter(title => title.toLowerCase().includes(word));
+			found.innerHTML = hits.map(title => '<li><a href="/books/' + title + '">' + title + '</a></li>').join('');
+			state.textContent = hits.length ? 'Done' : 'Vi har inget';
+		</script>`
+	}
+	ctx := newClient(t, reach.Config{}).Bind(t.Context())
+	site, err := l.learn(ctx)
+	require.NoError(t, err)
+	site, err = learned.Parse(site.YAML())
+	require.NoError(t, err)
+	for _, word := range []string{"owl", "puffin"} {
+		res, err := site.Call(ctx, learned.Request{"q": word})
+		require.NoError(t, err)
+		assert.True(t, res.Verified, res.Warnings)
+		require.Len(t, res.Rows, len(titlesWith(word)))
+		for i, title := range titlesWith(word) {
+			assert.Contains(t, toJSON(res.Rows[i]), title)
+		}
+	}
+}

@@ -27,7 +27,8 @@ func TestSearchDoubtsResultsOutsideItsList(t *testing.T) {
 	l := newLibrary(t, searchForm)
 	l.results = func(word string) string {
 		results := strings.Replace(resultsFor(word), "Vi har inget sådant.", "No results.", 1)
-		return fmt.Sprintf(`<p><a href=/>Home</a></p><p><a href=/hours>Opening calls</a></p><p><a href=/tip>Tip %c</a></p>%s%s<p><a href=/wish>Order %s</a></p>`,
+		return fmt.Sprintf(`<p><a href=/>Home</a></p><p><a href=/hours>Opening calls</a></p>
+			<p><a href=/tip>Tip %c</a></p>%s%s<p><a href=/wish>Order %s</a></p>`,
 			'a'+tips.Add(1)%26, beside[word], results, word)
 	}
 	ctx := offlineBrowser(t)
@@ -76,4 +77,16 @@ func TestSearchFollowsNoActionAfterASemicolon(t *testing.T) {
 	l.finds(offlineBrowser(t), t, "GET /find")
 	assert.Contains(t, l.requests(), "GET /new")
 	assert.NotContains(t, l.requests(), "GET /shelf")
+}
+
+func TestSearchTakesNoSentenceForAResult(t *testing.T) {
+	l := newLibrary(t, searchForm)
+	l.results = func(word string) string {
+		more := []string{"", "See also the one that we have.", "See also these books."}[min(len(titlesWith(word)), 2)]
+		return "<p>Ask the desk for " + word + "! " + more + "</p>" + resultsFor(word)
+	}
+	site, err := l.learn(offlineBrowser(t), "marsh", "river", "cliff", "tawny", "ferries")
+	require.NoError(t, err)
+	assert.Contains(t, site.Overview().Evidence, `1 for "tawny"`)
+	assert.Empty(t, site.Overview().Doubts)
 }

@@ -83,6 +83,8 @@ func (r *Recipe) validate() error {
 		return errors.New("it has no version")
 	case r.Mode != Compiled && r.Mode != Observed:
 		return fmt.Errorf("mode: want %s or %s", Compiled, Observed)
+	case r.Result.Rendered && r.Mode != Observed:
+		return fmt.Errorf("result.rendered: want mode %s", Observed)
 	case len(r.Steps) == 0:
 		return errors.New("it has no steps")
 	case !slices.Contains([]string{Rows, Content, Saved, None}, r.Result.Kind):

@@ -98,6 +98,8 @@ type Result struct {
 	Fallback string `yaml:"fallback,omitempty"`
 	// Search names the only input, if it holds the words of a search. A page that shows results outside its rows is then in doubt.
 	Search string `yaml:"search,omitempty"`
+	// Rendered reports that the result is read from the page as its scripts leave it, and not from the answer. It needs mode observed.
+	Rendered bool `yaml:"rendered,omitempty"`
 	// Within selects the content, for pages whose main content is not what varies.
 	Within string `yaml:"within,omitempty"`
 	// MediaType is that of a file, and Magic how its content starts.

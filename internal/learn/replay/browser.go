@@ -72,6 +72,11 @@ func (r *run) inBrowser(ctx context.Context) error {
 	if a.Status == 0 || a.Status >= 500 {
 		return r.lost(a)
 	}
+	if r.recipe.Result.Rendered {
+		if a, err = r.atRest(ctx, session); err != nil {
+			return err
+		}
+	}
 	err = r.judge(s, a)
 	if err == nil && r.recipe.Result.Kind == recipe.Saved && r.isFile(a, []byte(a.Text)) {
 		err = r.save(a, strings.NewReader(a.Text))
@@ -82,6 +87,29 @@ func (r *run) inBrowser(ctx context.Context) error {
 	r.finishRendered(a)
 	_ = session.Lend(ctx) // the answer stands, even if the session misses its cookies
 	return nil
+}
+
+// maxLooks is how often a page is let settle before it is read as it stands.
+const maxLooks = 10
+
+// atRest returns the page once it has settled twice with the same text, and shows rows or says that it has none.
+func (r *run) atRest(ctx context.Context, session *recorder.Session) (a *response.Answer, err error) {
+	var before []response.Line
+	for range maxLooks {
+		if err := session.Settle(ctx); err != nil {
+			return nil, fault.From(err)
+		}
+		if a, err = session.Shown(ctx); err != nil {
+			return nil, err
+		}
+		if slices.EqualFunc(before, a.Lines(), func(l, o response.Line) bool { return l.Text == o.Text }) &&
+			(len(a.List(&r.recipe.Result).Rows) > 0 || r.saysNothing(r.recipe.Outcome(), a)) {
+			return a, nil
+		}
+		before = a.Lines()
+	}
+	r.doubt("the page was not seen to finish its search")
+	return a, nil
 }
 
 func (r *run) lost(a *response.Answer) error {

@@ -199,10 +199,7 @@ func (a *attempt) learn(ctx context.Context, recorded, others []*probe) (evidenc
 		}
 		logs = append(logs, p.log)
 	}
-	r, err := a.learner.Learn(ctx, logs, "")
-	if rows := recorded[0].rowSelector(); err == nil && rows != "" && (!r.Result.IsList() || r.Result.Longest < 2 && !rowsAreEvident(r)) {
-		r, err = a.learner.Learn(ctx, logs, rows)
-	}
+	r, err := a.compile(ctx, recorded, logs)
 	switch {
 	case err != nil:
 		return "", &failure{step: stepCompile, err: err}
@@ -229,4 +226,22 @@ func (a *attempt) learn(ctx context.Context, recorded, others []*probe) (evidenc
 		r.Inputs[0].Doc, a.doubts = strings.Join(form.doubts(), " "), append(a.doubts, form.doubts()...)
 	}
 	return evidence, nil
+}
+
+// compile makes a recipe of the recordings, and says where the rows are if they alone do not show that.
+func (a *attempt) compile(ctx context.Context, recorded []*probe, logs []*har.Log) (*recipe.Recipe, error) {
+	if r, err := a.learnShown(ctx, recorded); r != nil || err != nil {
+		return r, err
+	}
+	r, err := a.learner.Learn(ctx, logs, Hints{})
+	if err != nil || r.Result.IsList() && (r.Result.Longest > 1 || rowsAreEvident(r)) {
+		return r, err
+	}
+	if rows := recorded[0].rowSelector(); rows != "" {
+		// The first recipe is refused in its own words, since the user did not give this selector.
+		if named, err := a.learner.Learn(ctx, logs, Hints{Rows: rows}); err == nil {
+			return named, nil
+		}
+	}
+	return r, nil
 }

@@ -182,7 +182,7 @@ func (t *tab) probe(ctx context.Context, call *bowmark.Call, word string) (*prob
 	if _, anonymous := call.Login(); anonymous == nil {
 		_ = t.Lend(ctx) // a page may renew the session's tokens; if they are lost, the next visit signs in
 	}
-	return &probe{word: word, lines: lines, path: page.URL.Path, withheld: t.gate.withheld()}, nil
+	return &probe{word: word, page: page, lines: lines, path: page.URL.Path, withheld: t.gate.withheld()}, nil
 }
 
 // finish closes the page, and gives a probe its recording.

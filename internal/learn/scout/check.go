@@ -21,7 +21,7 @@ import (
 type probe struct {
 	word string
 	log  *har.Log
-	// page is the answer, if no browser was used.
+	// page is the answer or, in a browser, the page as its scripts left it.
 	page *response.Answer
 	// lines is the text that was shown, and path where.
 	lines []string
@@ -43,12 +43,17 @@ func (p *probe) compare(blank *probe) {
 		return
 	}
 	usual, mask := map[string]int{}, response.NewMask(p.word, blank.word)
+	// A sentence that repeats the word may go on by how much was found.
+	var echoes []string
 	for _, line := range blank.lines {
 		usual[mask.Shape(line)]++
+		if strings.Contains(strings.ToLower(line), blank.word) && strings.Count(line, " ") >= 3 {
+			echoes = append(echoes, mask.Shape(line))
+		}
 	}
 	for _, line := range p.lines {
 		shape := mask.Shape(line)
-		if usual[shape]--; usual[shape] < 0 {
+		if usual[shape]--; usual[shape] < 0 && !slices.ContainsFunc(echoes, func(e string) bool { return strings.HasPrefix(shape, e) }) {
 			p.novel = append(p.novel, line)
 		}
 	}

@@ -15,9 +15,6 @@ var plainName = regexp.MustCompile(`^[A-Za-z][A-Za-z_-]*$`)
 // rowSelector returns a selector of the siblings in which a page shows its word, or "". The page for nonsense tells results from
 // the frame, so this finds lists that two pages of results alone do not give away.
 func (p *probe) rowSelector() string {
-	if p.page == nil {
-		return ""
-	}
 	type kind struct {
 		parent *html.Node
 		tag    string

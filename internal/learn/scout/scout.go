@@ -45,10 +45,18 @@ const (
 type Learner interface {
 	// Visit runs f as a call: with the session of the site's login if it has one, and else with no cookies.
 	Visit(ctx context.Context, f func(context.Context, *bowmark.Call) error) error
-	// Learn compiles the recordings of a read. rows, if it is set, selects the rows, unless the user has named them.
-	Learn(ctx context.Context, logs []*har.Log, rows string) (*recipe.Recipe, error)
+	// Learn compiles the recordings of a read.
+	Learn(ctx context.Context, logs []*har.Log, hints Hints) (*recipe.Recipe, error)
 	// Call runs a recipe for its first page. The Outcome is never nil.
 	Call(ctx context.Context, r *recipe.Recipe, word string) (*replay.Outcome, error)
+}
+
+// Hints say what recordings do not.
+type Hints struct {
+	// Rows, if it is set, selects the rows, unless the user has named them.
+	Rows string
+	// Shown reports that the recordings hold pages as their scripts left them, so that each call needs a browser.
+	Shown bool
 }
 
 // step is a part of a run. They come in this order.
