@@ -26,7 +26,8 @@ const readAhead = 8
 type step func(context.Context, *bowmark.Call) (*CrawledPage, error)
 
 // walker reads a site breadth first, for [URLs] and [Crawl]. Pages are read a few at once, and handed over in the order
-// in which they were found, so that the same site gives the same walk. Its workers share only scope and claims.
+// in which they were found. Only which of two URLs gets a page that one redirects to can depend on timing. Its workers share only
+// scope and claims.
 type walker struct {
 	// run gives a step its call, and read reads a page by way of walker.visit.
 	run  func(context.Context, step) (*CrawledPage, error)
@@ -139,9 +140,11 @@ func (w *walker) next(ctx context.Context) *CrawledPage {
 	if w.delay > 0 {
 		window = 1
 	}
+	sent := len(w.pending)
 	for ; len(w.pending) < window && w.turn < len(w.places) && w.begun < w.maxPages && ctx.Err() == nil; w.turn++ {
-		w.launch(ctx, w.places[w.turn])
+		w.begin(ctx, w.places[w.turn])
 	}
+	w.send(sent) // only now, or a quick redirect could claim a URL whose turn has come
 	if len(w.pending) == 0 {
 		return nil
 	}
@@ -152,7 +155,9 @@ func (w *walker) next(ctx context.Context) *CrawledPage {
 func (w *walker) hurry(ctx context.Context, address string, depth int) *CrawledPage {
 	p := w.link(address, depth)
 	if p != nil && w.begun < w.maxPages {
-		w.launch(ctx, p)
+		sent := len(w.pending)
+		w.begin(ctx, p)
+		w.send(sent)
 	}
 	if i := slices.IndexFunc(w.pending, func(r reading) bool { return r.place == p }); i >= 0 {
 		return w.await(i)
@@ -160,15 +165,21 @@ func (w *walker) hurry(ctx context.Context, address string, depth int) *CrawledP
 	return nil
 }
 
-func (w *walker) launch(ctx context.Context, p *place) {
+// begin claims a place and makes it pending, if it may be read.
+func (w *walker) begin(ctx context.Context, p *place) {
 	if p.depth > w.maxDepth || p.kind > w.maxKind {
 		return
 	}
 	if c := w.claims.begin(p.key, p.url); c != nil {
 		pause(ctx, w.delay)
-		job := reading{p, c, make(chan *CrawledPage, 1)}
 		w.begun++
-		w.pending = append(w.pending, job)
+		w.pending = append(w.pending, reading{p, c, make(chan *CrawledPage, 1)})
+	}
+}
+
+// send gives the workers the pending pages from an index on.
+func (w *walker) send(from int) {
+	for _, job := range w.pending[from:] {
 		w.jobs <- job
 	}
 }
