@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync/atomic"
 	"syscall"
 
@@ -39,6 +40,7 @@ func Main() {
 		mainCalled.Store(true)
 		return
 	}
+	debug.SetGCPercent(100) // the parent has it off for the start
 	// A terminal or a service manager signals the whole group, but the parent
 	// decides whether a run may finish.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)

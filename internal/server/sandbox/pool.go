@@ -187,7 +187,8 @@ func launch(life context.Context) (*exec.Cmd, io.Writer, io.Reader, error) {
 	}
 	cmd := exec.CommandContext(life, self)
 	cmd.Args = []string{"bowmark-sandbox"}
-	cmd.Env = []string{childEnv + "=1", "TZ=UTC", "GOMAXPROCS=2"}
+	// Collecting garbage while the program's packages are set up would be a quarter of a child's start.
+	cmd.Env = []string{childEnv + "=1", "TZ=UTC", "GOMAXPROCS=2", "GOGC=off"}
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, nil, nil, err
