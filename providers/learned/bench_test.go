@@ -1,6 +1,7 @@
 package learned_test
 
 import (
+	"context"
 	"slices"
 	"testing"
 	"time"
@@ -33,7 +34,12 @@ func BenchmarkReplayAgainstBrowser(b *testing.B) {
 			if shown[name] != "" {
 				steps = append(steps, wait(shown[name]))
 			}
-			took, err := learned.TimeInBrowser(browserCtx, steps)
+			if name == "P2" { // its editor takes the focus a moment after the click
+				steps = slices.Insert(steps, 2, wait(".CodeMirror-focused"))
+			}
+			bounded, cancel := context.WithTimeout(browserCtx, 30*time.Second)
+			took, err := learned.TimeInBrowser(bounded, steps)
+			cancel()
 			require.NoError(b, err, name)
 			browsed[name] = append(browsed[name], took)
 
