@@ -29,7 +29,7 @@ const (
 
 var (
 	counted = regexp.MustCompile(`(?i)(?:^|\s|\()(` + number + `)\+? (?:results|items|products|matches|hits|jobs|listings|records|entries|` +
-		`ergebnisse|treffer|produkte|résultats|produits|resultados|productos|risultati)\b`)
+		`ergebnisse|treffer|produkte|résultats|produits|resultados|productos|risultati)\b`) //nolint:misspell // Spanish
 	notTotal = regexp.MustCompile(`(?i)per page|pro seite|par page|cart|basket|\bbag\b|selected|compare|^(show|view|display) \d+ \pL+$`)
 	pageOf   = regexp.MustCompile(`(?i)\b(?:page|seite|página|pagina) (\d+) ?(?:of|von|sur|de|di|van|/) ?(\d+)\b`)
 	moreText = regexp.MustCompile(`(?i)^\W*((load|show|view|see) (\d+ )?more( (results|items|products|posts|jobs|rows|stories))?|` +
