@@ -34,9 +34,6 @@ func BenchmarkReplayAgainstBrowser(b *testing.B) {
 			if shown[name] != "" {
 				steps = append(steps, wait(shown[name]))
 			}
-			if name == "P2" { // its editor takes the focus a moment after the click
-				steps = slices.Insert(steps, 2, wait(".CodeMirror-focused"))
-			}
 			bounded, cancel := context.WithTimeout(browserCtx, 30*time.Second)
 			took, err := learned.TimeInBrowser(bounded, steps)
 			cancel()

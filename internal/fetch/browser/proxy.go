@@ -80,6 +80,12 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		p.connect(w, r)
 	case r.URL.Scheme == "http":
 		w.Header()["Content-Type"] = nil // the browser must sniff, not net/http
+		if r.ContentLength > 0 {
+			// The server closes a request's body when the answer begins. The transport may look for the body's end
+			// only after that, and would take the error for a broken connection and cut the answer off.
+			r = r.WithContext(r.Context())
+			r.Body = io.NopCloser(io.LimitReader(r.Body, r.ContentLength))
+		}
 		p.forward.ServeHTTP(w, r)
 	default:
 		http.Error(w, "this is a proxy", http.StatusBadRequest)
