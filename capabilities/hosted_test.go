@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -175,9 +176,11 @@ func TestWalmartIsAskedInHostedBowmarksShape(t *testing.T) {
 	}
 }
 
-// callHostedBowmark calls fn through a stand-in that answers with result, and returns the script that it was sent.
-func callHostedBowmark(t *testing.T, fn bowmark.Function, result string) (_ json.RawMessage, script string, _ error) {
+// callHostedBowmark calls fn through a stand-in that answers with result, and returns the scripts that it was sent.
+// A function may send several at once, as a sweep does.
+func callHostedBowmark(t *testing.T, fn bowmark.Function, result string) (_ json.RawMessage, scripts string, _ error) {
 	t.Helper()
+	var mu sync.Mutex
 	cfg := fixture.SampleConfig()
 	sites, service := cfg.Reach.Transport, testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost {
@@ -185,7 +188,9 @@ func callHostedBowmark(t *testing.T, fn bowmark.Function, result string) (_ json
 			return
 		}
 		body, _ := io.ReadAll(r.Body)
-		script = gjson.GetBytes(body, "script").Str
+		mu.Lock()
+		scripts += gjson.GetBytes(body, "script").Str + "\n"
+		mu.Unlock()
 		fmt.Fprintf(w, `{"ok": true, "status": "ok", "result": %s}`, result)
 	}))
 	cfg.Hosted = &bowmark.Hosted{URL: "https://service.test", Key: "key"}
@@ -203,5 +208,5 @@ func callHostedBowmark(t *testing.T, fn bowmark.Function, result string) (_ json
 		args = []json.RawMessage{json.RawMessage(`{"id": "a", "message": "b"}`)}
 	}
 	got, err := fn.CallJSON(client.Bind(t.Context()), args...)
-	return got, script, err
+	return got, scripts, err
 }
