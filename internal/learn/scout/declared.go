@@ -36,9 +36,9 @@ func (t *template) with(word string) *url.URL {
 }
 
 func (t *template) try(ctx context.Context, call *bowmark.Call, word string) (*probe, error) {
-	tape := &tape{call: call}
-	page, err := tape.get(ctx, t.with(word))
-	return tape.probe(word, page, err)
+	pages := &loader{call: call}
+	page, err := pages.get(ctx, t.with(word))
+	return pages.probe(word, page, err)
 }
 
 var parameter = regexp.MustCompile(`(?i)(\{|%7B)([\w:]+\??)(\}|%7D)`)

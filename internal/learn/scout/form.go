@@ -56,8 +56,8 @@ func formName(b *box) string {
 }
 
 func (f *form) try(ctx context.Context, call *bowmark.Call, word string) (*probe, error) {
-	tape := &tape{call: call}
-	page, err := tape.get(ctx, f.page)
+	pages := &loader{call: call}
+	page, err := pages.get(ctx, f.page)
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +65,8 @@ func (f *form) try(ctx context.Context, call *bowmark.Call, word string) (*probe
 		if b.action != nil && sameSite(b.action, f.page) && formName(b) == f.name {
 			f.legacy = legacyCharset.MatchString(page.Header.Get("Content-Type")+page.Text[:min(len(page.Text), 1024)]) &&
 				!strings.Contains(strings.ToLower(b.form.AttrOr("accept-charset", "")), "utf")
-			results, err := tape.send(ctx, submission(page, b, word))
-			return tape.probe(word, results, err)
+			results, err := pages.send(ctx, submission(page, b, word))
+			return pages.probe(word, results, err)
 		}
 	}
 	return nil, fault.New(NoSearch, "the page no longer has it")

@@ -130,7 +130,7 @@ func (s *scout) readOn(ctx context.Context) {
 func (s *scout) fetch(ctx context.Context, u *url.URL) (page *response.Answer) {
 	// An error that left the visit would be taken for the end of the session.
 	_ = s.learner.Visit(ctx, func(ctx context.Context, call *bowmark.Call) error {
-		if got, err := (&tape{call: call}).get(ctx, u); err == nil && got.Kind == recipe.KindHTML {
+		if got, err := (&loader{call: call}).get(ctx, u); err == nil && got.Kind == recipe.KindHTML {
 			page = got
 		}
 		return nil

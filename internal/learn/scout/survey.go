@@ -34,8 +34,8 @@ type survey struct {
 }
 
 func (s *scout) survey(ctx context.Context, call *bowmark.Call) (survey, error) {
-	found, tape := survey{page: s.start}, &tape{call: call}
-	page, err := tape.get(ctx, s.start)
+	found, pages := survey{page: s.start}, &loader{call: call}
+	page, err := pages.get(ctx, s.start)
 	if err != nil {
 		return found, err
 	}
@@ -52,7 +52,7 @@ func (s *scout) survey(ctx context.Context, call *bowmark.Call) (survey, error) 
 	found.templates = searchActions(page)
 	for _, link := range page.Doc().Find("link[rel~=search i][type*=opensearch i][href]").EachIter() {
 		if u := page.Resolve(link.AttrOr("href", "")); u != nil && sameSite(u, s.site) {
-			if description, err := tape.get(ctx, u); err == nil { // the other ways may do without it
+			if description, err := pages.get(ctx, u); err == nil { // the other ways may do without it
 				found.templates = slices.Insert(found.templates, 0, openSearch(ctx, description))
 			}
 			break
@@ -67,7 +67,7 @@ func (s *scout) survey(ctx context.Context, call *bowmark.Call) (survey, error) 
 		return false
 	})
 	if len(boxes) == 0 {
-		if linked, u := s.linkedSearch(ctx, tape, page); linked != nil {
+		if linked, u := s.linkedSearch(ctx, pages, page); linked != nil {
 			page, found.page, boxes = linked, u, boxesOf(linked, "*")
 		}
 	}
@@ -120,13 +120,13 @@ var searchLink = regexp.MustCompile(`(?i)(^|[/=])(search|find|suche|recherche|bu
 
 // linkedSearch returns the page that a link called "Search" leads to, and its address, or nil. With no such link, it tries
 // the address "search" beside the page, and takes that only if it has a search form.
-func (s *scout) linkedSearch(ctx context.Context, tape *tape, page *response.Answer) (*response.Answer, *url.URL) {
+func (s *scout) linkedSearch(ctx context.Context, pages *loader, page *response.Answer) (*response.Answer, *url.URL) {
 	named := s.searchPage(page)
 	u := cmp.Or(named, page.URL.ResolveReference(&url.URL{Path: "search"}))
 	if named == nil && u.Path == page.URL.Path {
 		return nil, nil
 	}
-	linked, err := tape.get(ctx, u)
+	linked, err := pages.get(ctx, u)
 	if err != nil || named == nil && !slices.ContainsFunc(boxesOf(linked, "*"), func(b *box) bool { return b.action != nil }) {
 		return nil, nil
 	}

@@ -24,22 +24,22 @@ import (
 // maxHops is the most redirects that are followed.
 const maxHops = 10
 
-// tape loads pages with no browser, and records them as one would.
-type tape struct {
+// loader loads pages with no browser, and records them as one would.
+type loader struct {
 	call    *bowmark.Call
 	entries []*har.Entry
 }
 
-func (t *tape) get(ctx context.Context, u *url.URL) (*response.Answer, error) {
+func (ld *loader) get(ctx context.Context, u *url.URL) (*response.Answer, error) {
 	bare := *u
 	bare.Fragment = ""
-	return t.send(ctx, reach.Request{Method: http.MethodGet, URL: bare.String()})
+	return ld.send(ctx, reach.Request{Method: http.MethodGet, URL: bare.String()})
 }
 
 // send follows redirects by itself, since the compiler needs the cookies of each hop. An error for a status comes with the answer.
-func (t *tape) send(ctx context.Context, req reach.Request) (*response.Answer, error) {
+func (ld *loader) send(ctx context.Context, req reach.Request) (*response.Answer, error) {
 	for hops := range maxHops {
-		res, err := t.hop(ctx, req)
+		res, err := ld.hop(ctx, req)
 		if res == nil {
 			return nil, err
 		}
@@ -57,43 +57,43 @@ func (t *tape) send(ctx context.Context, req reach.Request) (*response.Answer, e
 	return nil, fault.New(fault.TooLarge, "the page redirects more than %d times; it may be a loop", maxHops)
 }
 
-func (t *tape) hop(ctx context.Context, req reach.Request) (*reach.Response, error) {
+func (ld *loader) hop(ctx context.Context, req reach.Request) (*reach.Response, error) {
 	u, err := weburl.Parse(req.URL)
 	if err != nil {
 		return nil, fault.Argument("url", "%w", err)
 	}
 	sent := &http.Request{Method: req.Method, URL: u, Header: http.Header{}}
 	maps.Copy(sent.Header, req.Header)
-	for _, c := range t.call.Visit().Jar().Cookies(u) {
+	for _, c := range ld.call.Visit().Jar().Cookies(u) {
 		sent.AddCookie(c)
 	}
 	req.NoRedirect = true
 	req.Judge = func(*reach.Response) error { return nil } // a public page may have a password form too
 	started := time.Now()
-	res, err := t.call.Do(ctx, req)
-	if login, anonymous := t.call.Login(); res != nil && anonymous == nil && req.Header.Get("Authorization") == "" {
+	res, err := ld.call.Do(ctx, req)
+	if login, anonymous := ld.call.Login(); res != nil && anonymous == nil && req.Header.Get("Authorization") == "" {
 		if header := replay.BasicFor(res, login); header != "" {
 			req.Header = sent.Header
 			req.Header.Del("Cookie")
 			req.Header.Set("Authorization", header)
-			return t.hop(ctx, req)
+			return ld.hop(ctx, req)
 		}
 	}
 	if res != nil {
 		e := har.NewEntry(sent, req.Body, &http.Response{StatusCode: res.Status, Header: res.Header}, res.Body, started, time.Since(started))
 		e.ResourceType = "document"
-		t.entries = append(t.entries, e)
+		ld.entries = append(ld.entries, e)
 	}
 	return res, err
 }
 
 // probe ends the recording of a search, which gave results or err. Some sites answer 404 when they find nothing.
-func (t *tape) probe(word string, results *response.Answer, err error) (*probe, error) {
+func (ld *loader) probe(word string, results *response.Answer, err error) (*probe, error) {
 	if results == nil || err != nil && results.Status != http.StatusNotFound {
 		return nil, err
 	}
-	p := &probe{word: word, page: results, log: har.New(t.entries...), path: results.URL.Path, redirected: results.Redirected}
-	p.posted = slices.ContainsFunc(t.entries, func(e *har.Entry) bool { return e.Request.Method == http.MethodPost })
+	p := &probe{word: word, page: results, log: har.New(ld.entries...), path: results.URL.Path, redirected: results.Redirected}
+	p.posted = slices.ContainsFunc(ld.entries, func(e *har.Entry) bool { return e.Request.Method == http.MethodPost })
 	for _, l := range results.Lines() {
 		if l.Node.Data != "title" {
 			p.lines = append(p.lines, l.Text)
@@ -105,5 +105,5 @@ func (t *tape) probe(word string, results *response.Answer, err error) (*probe, 
 		}
 	})
 	p.log.Bowmark, err = json.Marshal(recipe.Notes{Inputs: map[string]string{Input: word}})
-	return p, cmp.Or(err, wall(t.call, results, false))
+	return p, cmp.Or(err, wall(ld.call, results, false))
 }
