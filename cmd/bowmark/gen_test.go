@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,6 +41,14 @@ result:
     - {name: legs_to, type: object, fields: [{name: code, type: number}]}
 `
 
+const detailRecipe = `version: 2
+name: book
+site: %[1]s
+mode: compiled
+steps: [{method: GET, origin: %[1]s, path: /, check: {status: [200], kind: html}}]
+result: {kind: content, facts: main, fields: [{name: pages, type: number}, {name: binding, type: string}]}
+`
+
 const usersProgram = `package main
 
 import (
@@ -49,6 +60,7 @@ import (
 	"github.com/bowmark/bowmark/providers/rows/flight"
 	"github.com/bowmark/bowmark/reach"
 
+	"example.com/app/book"
 	"example.com/app/export"
 	"example.com/app/hours"
 	"example.com/app/search"
@@ -71,7 +83,9 @@ func main() {
 
 	found := must(search.Call(ctx, search.Request{Q: "cliff"}))
 	fmt.Println(found.Verified, found.Rows[1].Title, found.Rows[1].Price, found.Rows[1].Shelf.Floor)
-	fmt.Println(must(export.Call(ctx, export.Request{Q: "cliff"})).File.Name)
+	sheet := must(export.Call(ctx, export.Request{Q: "cliff"}))
+	fmt.Println(sheet.File.Name, sheet.Rows[1].Title, sheet.Rows[1].Price)
+	fmt.Println(must(book.Call(ctx, book.Request{})).Fields.Pages)
 	waits, err := hours.Call(ctx, hours.Request{Q: "harbour"})
 	fmt.Println(bowmark.CodeOf(err), must(hours.Resume(ctx, waits, waits.Choice.Options[1].Value)).Rows[0].Opens)
 
@@ -118,10 +132,16 @@ func TestGeneratedPackagesRunInAnotherModule(t *testing.T) {
 	testkit.Slow(t)
 	home, shop, dir := freshHome(t), newBookshop(t, ""), usersModule(t, "main.go", usersProgram)
 	shop.learn(t, "search", "export", "hours")
-	require.NoError(t, os.Mkdir(filepath.Join(home, "learned", "func"), 0o700))
-	require.NoError(t, os.WriteFile(filepath.Join(home, "learned", "func", "recipe.yaml"), []byte(awkwardRecipe), 0o600))
+	page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><main><h1>Under the Cliff</h1><dl><dt>Pages<dd>320<dt>Binding<dd>Cloth</dl></main>`)
+	}))
+	defer page.Close()
+	for name, text := range map[string]string{"func": awkwardRecipe, "book": fmt.Sprintf(detailRecipe, page.URL)} {
+		require.NoError(t, os.Mkdir(filepath.Join(home, "learned", name), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(home, "learned", name, "recipe.yaml"), []byte(text), 0o600))
+	}
 	t.Chdir(dir)
-	for _, name := range []string{"search", "learned.search", "export", "hours", "func"} {
+	for _, name := range []string{"search", "learned.search", "export", "hours", "func", "book"} {
 		local(t, "gen", name).exits(t, 0)
 	}
 	local(t, "gen", "hours", "--out", "search").exits(t, exitFailed)
@@ -137,5 +157,5 @@ func TestGeneratedPackagesRunInAnotherModule(t *testing.T) {
 	run.Env = []string{"HOME=" + home, "LocalAppData=" + home, "SystemRoot=" + os.Getenv("SystemRoot")} // where its downloads go
 	out, err = run.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	assert.Equal(t, "true Under the Cliff 15.5 2\nbooks.csv\ninput_required 9\n1 search 16.5\n", string(out))
+	assert.Equal(t, "true Under the Cliff 15.5 2\nbooks.csv Under the Cliff 15.5\n320\ninput_required 9\n1 search 16.5\n", string(out))
 }

@@ -14,6 +14,7 @@ import (
 	"text/template"
 
 	"github.com/bowmark/bowmark/internal/base/atomicfile"
+	"github.com/bowmark/bowmark/internal/document/records"
 	"github.com/bowmark/bowmark/internal/learn/recipe"
 	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach/fault"
@@ -76,8 +77,13 @@ func source(pkg string, site *learned.Site) ([]byte, error) {
 		Kind: r.Result.Kind, Writes: r.Writes, Chooses: len(r.Choices()) > 0,
 	}
 	m.addInputs(r)
-	if r.Result.Kind == recipe.Rows {
-		m.addStruct("Row", "is one row. A field that the site left out is empty.", r.Result.Shown())
+	switch fields := r.Result.Shown(); {
+	case r.Result.Kind == recipe.Rows, r.Result.Layout == records.CSV:
+		m.HasRows = true
+		m.addStruct("Row", "is one row. A field that the site left out is empty.", fields)
+	case r.Result.Kind == recipe.Content && len(fields) > 0:
+		m.HasFields = true
+		m.addStruct("Row", "holds the values that a page labels. One that it left out is empty.", fields)
 	}
 	var text bytes.Buffer
 	if err := template.Must(template.New("").Parse(packageTemplate)).Execute(&text, m); err != nil {

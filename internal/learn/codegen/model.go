@@ -23,6 +23,8 @@ type model struct {
 	Options []optionSet
 	// HasID and HasURL report that a write names what it made.
 	HasID, HasURL bool
+	// HasRows reports that the result has a list of Row, and HasFields that it has one Row.
+	HasRows, HasFields bool
 }
 
 // optionSet holds the constants of an input, each with its value as its Key.
