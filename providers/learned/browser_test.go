@@ -97,3 +97,55 @@ func TestBrowsing(t *testing.T) {
 	_, err = site.Call(offlineBrowser(t), herbal)
 	assert.Equal(t, bowmark.CodeNoBrowser, bowmark.CodeOf(err))
 }
+
+func TestRelearnKeepsTheCorrections(t *testing.T) {
+	testkit.Slow(t)
+	testkit.NeedChromium(t)
+	const before, renamed, moved = 0, 1, 2
+	var stage atomic.Int32
+	var traced atomic.Bool
+	srv := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		list, now := teas(r.FormValue("kind")), stage.Load()
+		switch r.URL.Path {
+		case "/teas":
+			_, _ = io.WriteString(w, toJSON(list))
+		case "/stock":
+			traced.Store(r.Header.Get("X-Trace") != "")
+			last := object{"name": list[len(list)-1].Name, []string{"cost", "outlay", "outlay"}[now]: 3}
+			_, _ = io.WriteString(w, toJSON(object{"all": list, []string{"last", "last", "latest"}[now]: []object{last}}))
+		default:
+			_, _ = fmt.Fprintf(w, searchPage,
+				`await fetch('/stock?kind=' + k, {headers: {'X-Trace': 'on'}}).then(r => r.text()) && '/teas?kind=' + k`)
+		}
+	}))
+	defer srv.Close()
+	ctx := newClient(t, reach.Config{}).Bind(t.Context())
+
+	var recordings []*learned.Recording
+	for _, kind := range []string{"green", "black"} {
+		b, err := learned.Open(ctx, srv.URL, nil)
+		require.NoError(t, err)
+		require.NoError(t, b.Act(ctx, learned.Action{Do: "fill", Target: "#kind", Value: kind, Name: "kind"}, click("button")))
+		rec, _, err := b.Finish(ctx)
+		require.NoError(t, err)
+		recordings = append(recordings, rec)
+	}
+	site, err := learned.Learn(ctx, learned.Options{Name: "teas", Outcome: "/stock", Rows: "$.last[*]", Offline: true, Edits: &learned.Edits{
+		Rename: map[string]string{"name": "tea"}, Drop: []string{"cost"}, DropHeaders: []string{"X-Trace"},
+	}}, recordings...)
+	require.NoError(t, err)
+
+	stage.Store(renamed)
+	site, err = learned.MustParse(site.YAML()).Relearn(ctx)
+	require.NoError(t, err)
+	res, err := site.Call(ctx, learned.Request{"kind": "herbal"})
+	require.NoError(t, err)
+	assert.JSONEq(t, `[{"tea": "Nettle", "outlay": 3}]`, toJSON(res.Rows))
+	assert.False(t, traced.Load())
+	assert.Contains(t, toJSON(site.Overview()), `the field \"cost\" was renamed or dropped`)
+
+	stage.Store(moved)
+	_, err = site.Relearn(ctx)
+	assert.Equal(t, bowmark.CodeSiteChanged, bowmark.CodeOf(err))
+	assert.ErrorContains(t, err, `"$.last[*]" selects no rows`)
+}

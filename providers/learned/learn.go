@@ -92,11 +92,18 @@ const shownRows = 3
 // Learn compiles two or more recordings of one task, made with different inputs. A sign-in
 // in them is found by the values of the logins that the client bound to ctx has for the site.
 func Learn(ctx context.Context, opts Options, recordings ...*Recording) (*Site, error) {
-	return learn(ctx, opts, nil, recordings)
+	return learn(ctx, opts, background{}, recordings)
 }
 
-// learn is Learn. signIn, if it is not nil, is how the session began that the recordings were made in.
-func learn(ctx context.Context, opts Options, signIn *recipe.SignIn, recordings []*Recording) (*Site, error) {
+// background is what this package knows of recordings that it made itself.
+type background struct {
+	// signIn, if it is not nil, is how the session began that they were made in.
+	signIn *recipe.SignIn
+	// again reports that they repeat the steps of an earlier recipe.
+	again bool
+}
+
+func learn(ctx context.Context, opts Options, known background, recordings []*Recording) (*Site, error) {
 	var all []compile.Recording
 	for _, r := range recordings {
 		if r == nil || r.log == nil {
@@ -112,7 +119,7 @@ func learn(ctx context.Context, opts Options, signIn *recipe.SignIn, recordings 
 	fix := cmp.Or(opts.Edits, &Edits{})
 	compiled, err := compile.Compile(all, compile.Options{
 		Name: opts.Name, Summary: opts.Summary, Writes: opts.Writes, Logins: logins, DropHeaders: fix.DropHeaders,
-		Outcome: opts.Outcome, Rows: opts.Rows, Rename: fix.Rename, Drop: fix.Drop, SignIn: signIn,
+		Outcome: opts.Outcome, Rows: opts.Rows, Rename: fix.Rename, Drop: fix.Drop, SignIn: known.signIn, Again: known.again,
 	})
 	if err != nil {
 		return nil, err
@@ -149,6 +156,8 @@ func learn(ctx context.Context, opts Options, signIn *recipe.SignIn, recordings 
 // recorded inputs, and learns from that. It is for a site whose requests or
 // answers have changed while its pages still work the same way. In a
 // [bowmark.Session], the browser has that session's sign-in.
+//
+// The corrections that the site was learned with hold. If its Outcome or Rows no longer fit, the error is site_changed.
 func (s *Site) Relearn(ctx context.Context) (*Site, error) {
 	old := s.recipe
 	switch {
@@ -167,12 +176,19 @@ func (s *Site) Relearn(ctx context.Context) (*Site, error) {
 		}
 		recordings = append(recordings, rec)
 	}
-	fresh, err := Learn(ctx, Options{Name: old.Name, Summary: old.Summary, Writes: new(false)}, recordings...)
+	fresh, err := learn(ctx, Options{
+		Name: old.Name, Summary: old.Summary, Writes: new(false), Outcome: old.Stated.Outcome, Rows: old.Stated.Rows,
+		Edits: &Edits{Rename: old.Result.Rename, Drop: old.Result.Drop, DropHeaders: old.Stated.DropHeaders},
+	}, background{again: true}, recordings)
+	if e := fault.From(err); e != nil && slices.Contains([]string{"outcome", "rows", "rename"}, e.Field) {
+		return nil, fault.New(fault.SiteChanged, "a correction that %s was learned with no longer fits (%s); record the task again",
+			old.Name, e.Message)
+	}
 	if err != nil {
 		return nil, err
 	}
 	r := fresh.recipe
-	r.Result.Rename, r.Result.Drop, r.Result.Search = old.Result.Rename, old.Result.Drop, old.Result.Search
+	r.Result.Search = old.Result.Search
 	// The sign-in was not done again, so it is carried over unless the task rests on its values.
 	if r.SignIn == nil && old.SignIn != nil && !slices.ContainsFunc(old.SignIn.Steps, func(step *recipe.Step) bool {
 		return slices.ContainsFunc(recipe.Variables(step.Templates()...), func(name string) bool { return old.Made[name] != nil })

@@ -99,7 +99,7 @@ func (l *searchLearner) Learn(ctx context.Context, logs []*har.Log, hints scout.
 	}
 	o := l.opts
 	l.site, err = learn(ctx, Options{Name: o.Name, Summary: o.Summary, Writes: new(false), Outcome: o.Outcome,
-		Rows: cmp.Or(o.Rows, hints.Rows), Edits: o.Edits, Offline: hints.Shown}, signIn, recordings)
+		Rows: cmp.Or(o.Rows, hints.Rows), Edits: o.Edits, Offline: hints.Shown}, background{signIn: signIn}, recordings)
 	if err != nil {
 		return nil, err
 	}

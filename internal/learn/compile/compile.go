@@ -52,6 +52,8 @@ type Options struct {
 	// Rename holds new names of fields by their old ones, and Drop the fields to leave out.
 	Rename map[string]string
 	Drop   []string
+	// Again reports that the options are those of an earlier recipe. A header or a field that the site no longer has is then no error.
+	Again bool
 }
 
 // compiler holds one part of a task, the sign-in or the rest, in each recording.
@@ -72,6 +74,8 @@ type compiler struct {
 	recipe *recipe.Recipe
 	// names holds the variable of each value that has one, by where it comes from.
 	names map[string]string
+	// goneFields are the fields that an earlier recipe renamed or dropped, and that the result no longer has.
+	goneFields []string
 }
 
 // Compiled is a recipe, with what a person needs to judge it.
@@ -144,6 +148,7 @@ func newCompiler(recordings []Recording, opts Options) (*compiler, error) {
 	c.recipe = &recipe.Recipe{
 		Version: recipe.Version, Name: opts.Name, Site: originOf(c.site), Mode: recipe.Compiled,
 		Learned: newest.UTC().Format(time.DateOnly), Made: map[string]*recipe.Made{},
+		Stated: recipe.Stated{Outcome: opts.Outcome, Rows: opts.Rows, DropHeaders: opts.DropHeaders},
 	}
 	return c, nil
 }

@@ -24,6 +24,9 @@ func (c *compiler) doubts(p *plan, opts Options) (doubts []string) {
 	case !hasAny(x.verbs(), writeWords) && (r.Receipt == nil || !r.Receipt.New) && r.ReadBack == nil:
 		add("%s is taken for a write, since nothing shows that it only reads; if it does, say so", p.outcome)
 	}
+	for _, name := range slices.Sorted(slices.Values(c.goneFields)) {
+		add("the field %q was renamed or dropped, and the result no longer has it; it may be there by another name", name)
+	}
 	if c.infersInputs() {
 		add("the inputs are inferred from what differs; name them to be sure")
 	}

@@ -320,7 +320,7 @@ func (c *compiler) dropHeaders(names []string) error {
 				x.index()
 			}
 		}
-		if !found {
+		if !found && !c.opts.Again {
 			return fault.Argument("dropHeaders", "no recorded request has the header %q", name)
 		}
 	}

@@ -43,10 +43,15 @@ func (c *compiler) emitResult(p *plan, endsInWrite bool) error {
 // editFields applies the user's changes to the fields.
 func (c *compiler) editFields(result *recipe.Result) error {
 	names := each(result.Shown(), func(f *recipe.Field) string { return f.Name })
+	has := cmp.Or(strings.Join(names, ", "), "none")
 	for option, edited := range map[string][]string{"rename": slices.Sorted(maps.Keys(c.opts.Rename)), "drop": c.opts.Drop} {
 		for _, name := range edited {
-			if !slices.Contains(names, name) && !result.AnyColumns {
-				return fault.Argument(option, "the result has no field %q; it has %s", name, cmp.Or(strings.Join(names, ", "), "none"))
+			switch {
+			case slices.Contains(names, name) || result.AnyColumns:
+			case c.opts.Again:
+				c.goneFields = append(c.goneFields, name)
+			default:
+				return fault.Argument(option, "the result has no field %q; it has %s", name, has)
 			}
 		}
 	}

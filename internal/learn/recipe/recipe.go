@@ -54,6 +54,14 @@ type Recipe struct {
 	Receipt  *Receipt  `yaml:"receipt,omitempty"`
 	// Actions are what was done in the browser, where that was recorded.
 	Actions []Action `yaml:"actions,omitempty"`
+	Stated  Stated   `yaml:"stated,omitempty"`
+}
+
+// Stated holds what was said when the recipe was learned, for when it is learned again. No call reads it.
+type Stated struct {
+	Outcome     string   `yaml:"outcome,omitempty"`
+	Rows        string   `yaml:"rows,omitempty"`
+	DropHeaders []string `yaml:"dropHeaders,omitempty,flow"`
 }
 
 // The types of inputs and of the fields of rows, as JSON Schema names them.
