@@ -28,6 +28,11 @@ type Document struct {
 	HasTeX bool
 	// Cut reports that the page has more than [MaxNodes], so that the tree is only its start.
 	Cut bool
+
+	// nodes is an upper bound on the size of the tree.
+	nodes int
+	// mayHaveInlineFrames reports that the page has an iframe with srcdoc in its tag.
+	mayHaveInlineFrames bool
 }
 
 // Parse reads UTF-8 HTML whole, or refuses it as too large. Unless allAttributes
@@ -42,6 +47,18 @@ func Parse(source []byte, allAttributes bool) (*Document, error) {
 
 // ParseStart is [Parse] for as much of source as has maxNodes elements and texts. It stops when ctx ends.
 func ParseStart(ctx context.Context, source []byte, maxNodes int, allAttributes bool) (*Document, error) {
+	doc, err := parseOne(ctx, source, maxNodes, allAttributes)
+	if err == nil && !allAttributes {
+		err = placeInlineFrames(ctx, doc, maxNodes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return doc, nil
+}
+
+// parseOne parses a document without those that its frames hold.
+func parseOne(ctx context.Context, source []byte, maxNodes int, allAttributes bool) (*Document, error) {
 	s := slimmer{src: source, maxNodes: maxNodes, doc: &Document{}, allAttributes: allAttributes}
 	slim := s.run(ctx)
 	if s.doc.Cut && s.clones > 0 {
@@ -49,6 +66,7 @@ func ParseStart(ctx context.Context, source []byte, maxNodes int, allAttributes 
 		slim = s.run(ctx)
 	}
 	doc := s.doc
+	doc.nodes = s.nodes + s.clones
 	root, err := parse(ctx, slim)
 	// The parser's only complaint is depth. It opens some elements of its own,
 	// so the first cap may not be enough.

@@ -30,10 +30,8 @@ func IsEmbed(n *html.Node) bool {
 // Embed returns what an element for which [IsEmbed] holds shows. It reports
 // false for one with no address, or too small to be seen, as trackers are.
 func (b Base) Embed(n *html.Node) (Embed, bool) {
-	for _, key := range [...]string{"width", "height"} {
-		if size := strings.TrimSuffix(Attr(n, key), "px"); size == "0" || size == "1" {
-			return Embed{}, false
-		}
+	if isTiny(n) {
+		return Embed{}, false
 	}
 	var address string
 	refs := [...]string{player(n), Attr(n, "data-src"), Attr(n, "data-lazy-src"), Attr(n, "src"), Attr(n, "data"), innerSource(n)}
@@ -63,6 +61,15 @@ func (b Base) Embed(n *html.Node) (Embed, bool) {
 	}
 	title := OneLine(cmp.Or(Attr(n, "title"), Attr(n, "aria-label"), Attr(n, "playlabel")))
 	return Embed{URL: address, Title: cmp.Or(title, kind), Media: media}, true
+}
+
+func isTiny(n *html.Node) bool {
+	for _, key := range [...]string{"width", "height"} {
+		if size := strings.TrimSuffix(Attr(n, key), "px"); size == "0" || size == "1" {
+			return true
+		}
+	}
+	return false
 }
 
 func isPlayer(address string) bool {

@@ -159,6 +159,9 @@ func (s *slimmer) startTag() {
 			s.iconLabel(s.src[start:s.pos])
 		}
 	case "title", "textarea", "xmp", "iframe", "noembed", "noframes":
+		if tag == atom.Iframe && bytes.Contains(bytes.ToLower(s.out[mark:]), []byte("srcdoc")) {
+			s.doc.mayHaveInlineFrames = true
+		}
 		if end, ok := s.closing(string(name)); ok {
 			s.copyTo(end)
 		} else if tag == atom.Iframe { // left open, it would swallow the rest of the page

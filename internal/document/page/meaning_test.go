@@ -113,6 +113,18 @@ func TestLineNumbersLeaveCode(t *testing.T) {
 	})
 }
 
+func TestInlineFramesAreRead(t *testing.T) {
+	t.Parallel()
+	requireMarkdown(t, map[string]string{
+		`a<iframe srcdoc="<title>no</title><h2>Fares</h2><p>&amp;pound;5 <a href=/b>b</a>">no</iframe>c`: "a\n\n## Fares\n\n" +
+			"£5 [b](https://site.test/b)\n\nc",
+		`<IFRAME SRCDOC="<iframe srcdoc='<p>deep'></iframe>"></IFRAME>`:                               "deep",
+		`<iframe srcdoc="</div><b>open<table>"></iframe><p>plain`:                                     "**open**\n\nplain",
+		`a<iframe srcdoc="<p>no" hidden></iframe><iframe srcdoc="<p>no" width=1></iframe>`:            "a",
+		`<iframe src=https://player.test/1 srcdoc="<a href=https://player.test/1>Play</a>"></iframe>`: "[Video](https://player.test/1)",
+	})
+}
+
 func TestEmbedsAreNamed(t *testing.T) {
 	t.Parallel()
 	requireMarkdown(t, map[string]string{
