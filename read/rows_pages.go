@@ -82,8 +82,18 @@ func (t *tree) isAboutOneThing() bool {
 			subjects++
 		}
 	}
-	return subjects == 1 || subjects == 0 && t.find(`meta[property="og:type"][content="article"]`).Length() > 0
+	if subjects > 0 {
+		return subjects == 1
+	}
+	if slices.Contains(openGraphThings, strings.ToLower(t.find(`meta[property="og:type"]`).AttrOr("content", ""))) {
+		return true
+	}
+	// The cards of a list may each be marked as a product, but none of them holds the page's heading.
+	return t.find(`[itemtype$="schema.org/Product"]:has(h1)`).Length() == 1
 }
+
+// openGraphThings are the values of og:type for one article or product. A "product.group" is a list.
+var openGraphThings = []string{"article", "product", "product.item", "og:product"}
 
 // findList loads the first page and looks for its rows: in a browser too, if the page as it was served has none and has scripts.
 func (l *lister) findList(ctx context.Context) (t *tree, list records.List, err error) {

@@ -103,6 +103,25 @@ func TestPagesWithoutRows(t *testing.T) {
 	assert.Equal(t, bowmark.CodeBadArgument, bowmark.CodeOf(err))
 }
 
+func TestAListOnAPageAboutOneThingIsInDoubt(t *testing.T) {
+	t.Parallel()
+	const product = ` itemscope itemtype="https://schema.org/Product"`
+	for name, tt := range map[string]struct {
+		page     string
+		warnings int
+	}{
+		"by Open Graph":       {`<meta property=og:type content=product>` + framed(cards(1, 7)), 1},
+		"by microdata":        {strings.Replace(framed(cards(1, 7)), ` id="page"`, product, 1), 1},
+		"a group of products": {`<meta property=og:type content=product.group>` + framed(cards(1, 7)), 0},
+		"marked cards":        {framed(strings.ReplaceAll(cards(1, 7), ` class="card"`, ` class="card"`+product)), 0},
+	} {
+		list, err := read.Rows(noBrowser(t), serve(t, routes{"/": html(tt.page)}), nil)
+		require.NoError(t, err, name)
+		assert.Len(t, list.Rows, 7, name)
+		assert.Len(t, list.Warnings, tt.warnings, name)
+	}
+}
+
 func TestRowsFollowThePager(t *testing.T) {
 	t.Parallel()
 	const next, carousel = `<div class="pager"><a href="?page=2">Next »</a></div>`, `<a class="next" href="/offers">›</a>`
