@@ -2,15 +2,19 @@ package providers_test
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/bowmark/bowmark"
 	"github.com/bowmark/bowmark/internal/dev/sitetest"
+	"github.com/bowmark/bowmark/internal/dev/testkit"
 	"github.com/bowmark/bowmark/providers/coingecko"
 	"github.com/bowmark/bowmark/providers/yahoofinance"
+	"github.com/bowmark/bowmark/reach"
 )
 
 func TestYahooCaptures(t *testing.T) {
@@ -100,6 +104,37 @@ func TestMarketSitesConform(t *testing.T) {
 		none := sitetest.New(sitetest.OK(`{"coins":[]}`), sitetest.OK(`[]`))
 		sitetest.Conform(t, coingecko.Provider{}.GetRate, coingecko.Request{Coin: "BTC", Quote: "USD"}, none, bowmark.CodeNotFound)
 	})
+}
+
+func TestYahooIsAskedAsABrowserAfterABare429(t *testing.T) {
+	for name, tt := range map[string]struct {
+		refusals, requests int
+		retryAfter         string
+		want               bowmark.Code
+	}{
+		"the handshake was at fault": {1, 2, "", ""},
+		"it was not":                 {9, 4, "", bowmark.CodeRateLimited}, // with the two retries that any read has
+		"the site names a wait":      {9, 1, "600", bowmark.CodeRateLimited},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			requests := 0
+			site := testkit.Transport(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				if requests++; requests <= tt.refusals {
+					w.Header().Set("Retry-After", tt.retryAfter)
+					http.Error(w, "Too Many Requests", http.StatusTooManyRequests)
+				} else {
+					fmt.Fprint(w, `{"quotes":[]}`)
+				}
+			}))
+			// A Transport would skip the rung that has a browser's handshake.
+			client, err := bowmark.New(bowmark.Config{Reach: reach.Config{WrapTransport: func(http.RoundTripper) http.RoundTripper { return site }}})
+			require.NoError(t, err)
+			defer client.Close()
+			_, err = yahoofinance.Provider{}.Search(client.Bind(t.Context()), yahoofinance.SearchRequest{Query: "apple"})
+			assert.Equal(t, tt.want, bowmark.CodeOf(err), name)
+			assert.Equal(t, tt.requests, requests, name)
+		})
+	}
 }
 
 func TestYahooBars(t *testing.T) {

@@ -24,6 +24,7 @@ import (
 	"github.com/bowmark/bowmark/cmd/server"
 	"github.com/bowmark/bowmark/cmd/server/durable"
 	"github.com/bowmark/bowmark/internal/dev/storetest"
+	"github.com/bowmark/bowmark/providers/learned"
 	"github.com/bowmark/bowmark/reach"
 	"github.com/bowmark/bowmark/reach/fault"
 	"github.com/bowmark/bowmark/reach/vault"
@@ -199,6 +200,41 @@ func TestAFunctionMayWriteByItsOwnMeans(t *testing.T) {
 		assert.Equal(t, want.status, run.Status, failure)
 		assert.Equal(t, "office.book", gjson.GetBytes(run.JSON, "receipt."+want.receipt+".0.function").Str, "%s", run.JSON)
 	}
+}
+
+const hoursRecipe = `{version: 2, name: hours, site: "%[1]s", mode: compiled, result: {kind: rows, json: $}, steps: [
+  {method: GET, origin: "%[1]s", path: /branches, check: {status: [200]},
+    choose: {name: branch, options: "$[*]", label: {json: $.town}, take: {id: {json: $.id}}}},
+  {method: GET, origin: "%[1]s", path: /hours, query: {$form: {id: "${id}"}}, check: {status: [200]}}]}`
+
+func TestAWaitingRunIsKeptInItsTenantsSecretsUntilItEnds(t *testing.T) {
+	t.Parallel()
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		if r.URL.Path == "/branches" {
+			fmt.Fprint(w, `[{"id": "b1", "town": "Porto"}, {"id": "b2", "town": "Faro"}]`)
+		} else {
+			fmt.Fprintf(w, `[{"branch": %q}]`, r.FormValue("id"))
+		}
+	}))
+	defer shop.Close()
+	site := learned.MustParse(fmt.Appendf(nil, hoursRecipe, shop.URL)).In(t.TempDir())
+	b := newBackend(t, filepath.Join(t.TempDir(), "runs.db"), site.Function())
+	acme := b.as(t, "acme")
+	ask := func() string {
+		run := must(b.Wait(acme, must(b.Start(acme, durable.Request{Function: "learned.hours"})).ID))
+		require.Equal(t, durable.InputRequired, run.Status, "%s", run.JSON)
+		return run.ID
+	}
+	kept := func() []string { return must(bowmark.Bound(acme).Secrets().Keys(t.Context(), "waiting/")) }
+
+	resumed, cancelled := ask(), ask()
+	assert.Len(t, kept(), 2)
+	must(b.Resume(acme, resumed, json.RawMessage(`{"branch": "Faro"}`)))
+	assert.Equal(t, "b2", gjson.GetBytes(must(b.Wait(acme, resumed)).Result, "rows.0.branch").Str)
+	must(b.Cancel(acme, cancelled))
+	require.NoError(t, b.Close()) // waits for the worker, which tidies up after it has stored the result
+	assert.Empty(t, kept())
 }
 
 // testdata/v2.db is a store of schema 2, copied while a tenant had one read and one write of its own under way. It must
