@@ -91,12 +91,9 @@ func visit(t *testing.T, client *bowmark.Client, link string) person {
 
 // clickLive clicks the picture of the live browser, at a point of its page.
 func (p person) clickLive(x, y float64) {
-	raw, err := p.Eval(p.t.Context(), `(async (s) => {
-		await s.decode();
-		const b = s.getBoundingClientRect();
-		return [b.x, b.y, b.width / s.naturalWidth];
-	})(document.getElementById("screen"))`)
-	require.NoError(p.t, err)
+	// The picture's decode() would fail whenever the next frame replaced it.
+	raw := p.until(`((s, b = s.getBoundingClientRect()) => s.naturalWidth && [b.x, b.y, b.width / s.naturalWidth])(
+		document.getElementById("screen"))`)
 	var at [3]float64
 	require.NoError(p.t, json.Unmarshal(raw, &at))
 	for _, kind := range []string{"down", "up"} {
@@ -104,11 +101,13 @@ func (p person) clickLive(x, y float64) {
 	}
 }
 
-func (p person) until(condition string) {
+// until returns the first value of condition that is true.
+func (p person) until(condition string) json.RawMessage {
 	ctx, cancel := context.WithTimeout(p.t.Context(), 2*time.Minute)
 	defer cancel()
-	_, err := p.Eval(ctx, `new Promise((done) => setInterval(() => (`+condition+`) && done(), 20))`)
+	value, err := p.Eval(ctx, `new Promise((done) => setInterval(() => { const v = (`+condition+`); if (v) done(v); }, 20))`)
 	require.NoError(p.t, err, condition)
+	return value
 }
 
 // keepPicture saves a screenshot if BOWMARK_SCREENSHOTS names a folder.
