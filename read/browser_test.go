@@ -16,6 +16,7 @@ import (
 )
 
 func TestBrowser(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.NeedChromium(t)
 	app := func(script string) http.HandlerFunc {
